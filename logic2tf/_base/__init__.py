@@ -1,0 +1,1 @@
+"""What every other layer needs: errors, budgets, terms, words, predicates and solvers."""

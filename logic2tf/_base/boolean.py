@@ -1,0 +1,140 @@
+"""The connectives that all the languages share. These constructors apply the trivial identities."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from logic2tf._base.terms import Term, fold, postorder, term
+
+TRUE = term("true")
+FALSE = term("false")
+CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "xor", "iff", "implies"})
+
+# Splicing wide operands into their parent would make a deep nest quadratic.
+_WIDEST_SPLICED = 8
+
+
+def atom(name: str) -> Term:
+    """A letter or proposition at the current position."""
+    return term("atom", data=name)
+
+
+def constant(value: object) -> Term:
+    return TRUE if value else FALSE
+
+
+def is_constant(node: Term) -> bool:
+    return node is TRUE or node is FALSE
+
+
+def is_connective(node: Term) -> bool:
+    return node.op in CONNECTIVES
+
+
+def not_(node: Term) -> Term:
+    if node.op == "not":
+        return node.args[0]
+    return constant(node is FALSE) if is_constant(node) else term("not", node)
+
+
+def positive(node: Term) -> Term:
+    return node.args[0] if node.op == "not" else node
+
+
+def _junction(op: str, parts: Iterable[Term], neutral: Term, absorbing: Term) -> Term:
+    kept: dict[Term, None] = {}
+    for part in parts:
+        if part is absorbing:
+            return absorbing
+        if part.op == op and len(part.args) <= _WIDEST_SPLICED:
+            kept.update(dict.fromkeys(part.args))
+        elif part is not neutral:
+            kept[part] = None
+    if any(part.op == "not" and part.args[0] in kept for part in kept):
+        return absorbing
+    return term(op, *kept) if len(kept) > 1 else next(iter(kept), neutral)
+
+
+def all_of(parts: Iterable[Term]) -> Term:
+    return _junction("and", parts, TRUE, FALSE)
+
+
+def any_of(parts: Iterable[Term]) -> Term:
+    return _junction("or", parts, FALSE, TRUE)
+
+
+def and_(*parts: Term) -> Term:
+    return all_of(parts)
+
+
+def or_(*parts: Term) -> Term:
+    return any_of(parts)
+
+
+def ite(condition: Term, then: Term, otherwise: Term) -> Term:
+    if then is otherwise:
+        return then
+    if then is TRUE or then is condition:
+        return or_(condition, otherwise)
+    if otherwise is TRUE:
+        return or_(not_(condition), then)
+    return or_(and_(condition, then), and_(not_(condition), otherwise))
+
+
+def xor(left: Term, right: Term) -> Term:
+    return ite(left, not_(right), right)
+
+
+def connect(op: str, args: Sequence[Term]) -> Term:
+    """Any connective, written with `not`, `and` and `or` alone."""
+    match op:
+        case "and":
+            return all_of(args)
+        case "or":
+            return any_of(args)
+        case "not":
+            return not_(args[0])
+        case "implies":
+            return or_(not_(args[0]), args[1])
+        case "xor":
+            return xor(args[0], args[1])
+        case "iff":
+            return ite(args[0], args[1], not_(args[1]))
+    return constant(op == "true")
+
+
+def truth(op: str, values: Sequence[bool]) -> bool:
+    """What a connective means."""
+    match op:
+        case "and":
+            return all(values)
+        case "or":
+            return any(values)
+        case "not":
+            return not values[0]
+        case "implies":
+            return not values[0] or values[1]
+        case "xor":
+            return values[0] != values[1]
+        case "iff":
+            return values[0] == values[1]
+    return op == "true"
+
+
+def leaves(*roots: Term) -> list[Term]:
+    """The distinct subterms that the connectives at the top combine."""
+    return [node for node in postorder(roots, is_connective) if not is_connective(node)]
+
+
+def map_leaves(root: Term, change: Callable[[Term], Term]) -> Term:
+    def rebuild(node: Term, args: Sequence[Term]) -> Term:
+        return connect(node.op, args) if is_connective(node) else change(node)
+
+    return fold([root], rebuild, is_connective)[root]
+
+
+def replace(root: Term, known: Mapping[Term, Term], enter: Callable[[Term], bool] = is_connective) -> Term:
+    """Put `known` terms in place of others, looking only inside the connectives that `enter` allows."""
+
+    def rebuild(node: Term, args: Sequence[Term]) -> Term:
+        return connect(node.op, args) if args else known.get(node, node)
+
+    return fold([root], rebuild, lambda node: node not in known and enter(node))[root]

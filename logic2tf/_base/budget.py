@@ -1,0 +1,116 @@
+"""Budgets for steps that can explode.
+
+Work is counted rather than timed, so that the same input gives the same output on every machine.
+Only `timeout` looks at the clock.
+"""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TypeVar
+
+from logic2tf._base.errors import InputError, LimitReached
+
+T = TypeVar("T")
+_TICKS_BETWEEN_CLOCK_READINGS = 64
+
+
+class OverBudget(LimitReached):
+    """A count ran out. Unlike a timeout, this leaves room to try another method."""
+
+    def __init__(self, step: str) -> None:
+        super().__init__(f"{step} ran out of its budget; raise it with --budget {4 * scale():g}")
+
+
+@dataclass
+class Limits:
+    scale: float = 1.0
+    deadline: float = math.inf
+    allowance: float = math.inf
+    """What is left for the innermost `attempt`."""
+
+
+class Progress:
+    """The latest step to do work, for the command line to report."""
+
+    step = "starting"
+
+
+_LIMITS: ContextVar[Limits | None] = ContextVar("limits", default=None)
+
+
+def _current() -> Limits:
+    return _LIMITS.get() or Limits()
+
+
+def scale() -> float:
+    return _current().scale
+
+
+def seconds_left() -> float:
+    return _current().deadline - time.monotonic()
+
+
+def out_of_time(step: str) -> LimitReached:
+    return LimitReached(f"time ran out while {step}; raise the limit with --timeout")
+
+
+@contextmanager
+def limited(timeout: float | None = None, budget: float | None = None) -> Iterator[None]:
+    """Apply a user's limits to everything inside. An enclosing deadline still holds."""
+    for name, value in (("timeout", timeout), ("budget", budget)):
+        if value is not None and not (isinstance(value, int | float) and 0 < value < math.inf):
+            raise InputError(f"{name} must be a positive number, not {value!r}")
+    outer = _current()
+    deadline = outer.deadline if timeout is None else min(outer.deadline, time.monotonic() + timeout)
+    token = _LIMITS.set(Limits(budget or outer.scale, deadline, outer.allowance))
+    try:
+        yield
+    except MemoryError:
+        raise LimitReached(f"memory ran out while {Progress.step}") from None
+    finally:
+        _LIMITS.reset(token)
+
+
+def attempt(allowance: float, work: Callable[[], T]) -> T | None:
+    """The result of optional work, or None if its meters count more than `allowance` in all."""
+    outer = _current()
+    granted = min(allowance * outer.scale, outer.allowance)
+    inner = Limits(outer.scale, outer.deadline, granted)
+    token = _LIMITS.set(inner)
+    try:
+        return work()
+    except OverBudget:
+        return None
+    finally:
+        _LIMITS.reset(token)
+        if granted < math.inf:
+            outer.allowance -= granted - inner.allowance
+
+
+class Meter:
+    """Counts one step's work. `step` completes the phrase "while ..."; a tick is about a microsecond."""
+
+    __slots__ = ("_left", "_limits", "_until_clock", "step")
+
+    def __init__(self, step: str, limit: float = math.inf) -> None:
+        self.step = step
+        self._limits = _current()
+        self._left = limit * self._limits.scale
+        self._until_clock = 0
+
+    def tick(self, amount: int = 1) -> None:
+        limits = self._limits
+        self._left -= amount
+        limits.allowance -= amount
+        if self._left < 0 or limits.allowance < 0:
+            raise OverBudget(self.step)
+        self._until_clock -= amount
+        if self._until_clock <= 0:
+            self._until_clock = _TICKS_BETWEEN_CLOCK_READINGS
+            Progress.step = self.step
+            if time.monotonic() > limits.deadline:
+                raise out_of_time(self.step)

@@ -1,0 +1,86 @@
+"""The errors and notes that users see."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from logic2tf._base.witness import Witness
+
+_EXCERPT_REACH = 60
+
+
+class Error(Exception):
+    """The root of every error that logic2tf raises on purpose."""
+
+
+class InputError(Error):
+    """The input is malformed. `line` and `column` count from 1, and are None if it has no place."""
+
+    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column
+
+
+class NotExpressible(Error):
+    """No program of the requested kind exists. `witness` shows why."""
+
+    def __init__(self, message: str, witness: "Witness | None" = None) -> None:
+        super().__init__(message if witness is None else f"{message}\n{witness}")
+        self.witness = witness
+
+
+class LimitReached(Error):
+    """A budget, a time limit or a size limit ran out, so the answer is unknown."""
+
+
+class Note(UserWarning):
+    """A reading that logic2tf chose, where the input could be read in another way."""
+
+
+def note(message: str) -> None:
+    warnings.warn(Note(message), stacklevel=2)
+
+
+def shorten(text: str, limit: int = 80) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A clause that suggests the closest known name, or nothing."""
+    from difflib import get_close_matches
+
+    folded = {candidate.casefold(): candidate for candidate in known}
+    close = get_close_matches(name[:100].casefold(), folded, n=1, cutoff=0.5)
+    return f"; did you mean '{folded[close[0]]}'?" if close else ""
+
+
+def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
+    known = tuple(choices)
+    if value not in known:
+        hint = did_you_mean(str(value), known)
+        raise InputError(f"{option} must be one of {', '.join(known)}, not {value!r}{hint}")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text, and the name under which messages refer to it."""
+
+    text: str
+    name: str = "<text>"
+    first_line: int = 1
+
+    def error(self, message: str, offset: int) -> InputError:
+        """An error that points at one character."""
+        start = self.text.rfind("\n", 0, offset) + 1
+        end = self.text.find("\n", offset)
+        end = len(self.text) if end < 0 else end
+        line, column = self.text.count("\n", 0, start) + self.first_line, offset - start + 1
+        left, right = max(start, offset - _EXCERPT_REACH), min(end, offset + _EXCERPT_REACH)
+        before = ("..." if left > start else "") + self.text[left:offset]
+        excerpt = before + self.text[offset:right] + ("..." if right < end else "")
+        excerpt = "".join(char if char.isprintable() else " " for char in excerpt)
+        place = f"{self.name}, line {line}, column {column}"
+        return InputError(f"{place}: {message}\n  {excerpt}\n  {' ' * len(before)}^", line, column)

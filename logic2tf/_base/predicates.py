@@ -1,0 +1,98 @@
+"""Monadic numerical predicates: properties of a position i and the length n."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from logic2tf._base import arithmetic, bits
+from logic2tf._base.budget import Meter
+from logic2tf._base.errors import InputError
+from logic2tf._base.periodicity import Periodicity, periodicity
+from logic2tf._base.terms import Term, term
+from logic2tf._base.words import Word, chosen_rows
+
+# Analysing a predicate loads sympy, which only pays on a word at least this long.
+_WORTH_TILING = 200_000
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """Defined by arithmetic, by a Python function, or not at all (uninterpreted)."""
+
+    name: str
+    body: Term | None = None
+    function: Callable[[int, int], object] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Predicate, (self.name, self.body, self.function)
+
+    @property
+    def uninterpreted(self) -> bool:
+        return self.body is None and self.function is None
+
+    @property
+    def reads_length(self) -> bool:
+        """Whether the value may depend on n. Without a body, it may."""
+        return self.body is None or "n" in self.body.free
+
+    @property
+    def reads_position(self) -> bool:
+        return self.body is None or "i" in self.body.free
+
+    @cached_property
+    def periodicity(self) -> Periodicity | None:
+        return None if self.body is None else periodicity(self.body)
+
+    @cached_property
+    def _evaluate(self) -> Callable[[int, int], object]:
+        if self.body is not None:
+            return arithmetic.as_function(self.body)
+        if self.function is not None:
+            return self.function
+        raise InputError(
+            f"the predicate '{self.name}' is uninterpreted, so it has no value on a word; "
+            f"define it, as in --predicate '{self.name} := i % 2 == 0'"
+        )
+
+    def holds(self, i: int, n: int) -> bool:
+        try:
+            return bool(self._evaluate(i, n))
+        except (ZeroDivisionError, arithmetic.Undefined) as error:
+            cause = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
+            raise InputError(
+                f"{cause} at position i = {i} (with n = {n}) in: {self.line()}\n"
+                "guard it, as in 'i > 0 and n % i == 0'"
+            ) from None
+
+    def row(self, n: int) -> int:
+        """The value at every position of a word of length n, as bits."""
+        shape = self.periodicity if n >= _WORTH_TILING else None
+        if shape is not None and shape.right.size == 1 and shape.left.size < n:
+            start = "".join("01"[self.holds(i, n)] for i in range(shape.left.size))
+            tiled = start + start[shape.left.threshold :] * (n // shape.left.period)
+            return int(tiled[n - 1 :: -1], 2)
+        meter = Meter(f"evaluating the predicate {self.name}")
+
+        def value(i: int) -> bool:
+            meter.tick()
+            return self.holds(i, n)
+
+        return bits.pack(map(value, range(n)))
+
+    def row_on(self, word: Word) -> int:
+        chosen = chosen_rows(word)
+        return chosen[self.name] if self.uninterpreted and self.name in chosen else self.row(len(word))
+
+    def line(self) -> str:
+        if self.body is not None:
+            return f"predicate {self.name} := {arithmetic.text(self.body)}"
+        return f"predicate {self.name}" + ("" if self.function is None else "  # defined in Python")
+
+
+def numerical(predicate: Predicate) -> Term:
+    """A numerical predicate at the current position."""
+    return term("predicate", data=predicate)
+
+
+def predicates_in(nodes: Iterable[Term]) -> tuple[Predicate, ...]:
+    return tuple(dict.fromkeys(node.data for node in nodes if node.op == "predicate"))

@@ -1,0 +1,57 @@
+"""What every kind of specification offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from logic2tf._base import bits
+from logic2tf._base.predicates import Predicate
+from logic2tf._base.terms import Term
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._base.words import Word, atom_row
+
+At = Literal["first", "last", "every"]
+READ_POSITIONS: tuple[At, ...] = ("first", "last", "every")
+
+
+@dataclass(frozen=True)
+class Spec(ABC):
+    """A language, or with `at == "every"` a row of truth values for each word."""
+
+    kind: ClassVar[str]
+    """The name that `--from` uses."""
+    vocabulary: Vocabulary
+    at: At
+
+    @property
+    def predicates(self) -> tuple[Predicate, ...]:
+        return ()
+
+    @abstractmethod
+    def meaning(self, word: Word) -> tuple[bool, ...]:
+        """The answer by the definition: one value for a language, one at each position for a row."""
+
+    @abstractmethod
+    def text(self) -> str:
+        """A file that reads back as this specification."""
+
+    def read(self, row: Sequence[bool]) -> tuple[bool, ...]:
+        """The part of a row that is the answer."""
+        return tuple(row) if self.at == "every" else (row[0 if self.at == "first" else -1],)
+
+    def header(self) -> list[str]:
+        fixed = self.vocabulary.declared or (self.vocabulary.letters and self.vocabulary.names)
+        return [self.vocabulary.line()] * bool(fixed) + [predicate.line() for predicate in self.predicates]
+
+
+def input_row(signal: Term, word: Word) -> int:
+    """Where an atom or a numerical predicate holds, as bits."""
+    if signal.op == "atom":
+        return atom_row(word, signal.data)
+    predicate: Predicate = signal.data
+    return predicate.row_on(word)
+
+
+def input_values(signal: Term, word: Word) -> tuple[bool, ...]:
+    return bits.unpack(input_row(signal, word), len(word))

@@ -1,0 +1,126 @@
+"""Interned, immutable terms, and the loops that walk them without using the call stack.
+
+Formulas, regular expressions, arithmetic and program expressions are all terms. Equal terms are one
+object, so `is` compares them. Their hashes differ between runs: never iterate over a set of terms.
+"""
+
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+_NO_VARIABLES: frozenset[str] = frozenset()
+
+
+class Term:
+    __slots__ = ("__weakref__", "args", "data", "free", "op")
+
+    op: str
+    args: tuple["Term", ...]
+    data: Any
+    free: frozenset[str]
+    """The variables that occur unbound."""
+
+    def __repr__(self) -> str:
+        return f"<{self.op} {self.data!r} with {len(self.args)} operands>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        number = {node: index for index, node in enumerate(postorder([self]))}
+        return _unpickle, ([(t.op, [number[a] for a in t.args], t.data, t.free) for t in number],)
+
+
+_INTERNED: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
+
+
+def term(op: str, *args: Term, data: Any = None, uses: Iterable[str] = (), binds: str | None = None) -> Term:
+    key = (op, args, data)
+    node = _INTERNED.get(key)
+    if node is None:
+        node = _INTERNED[key] = Term()
+        node.op, node.args, node.data = key
+        free = frozenset(uses) if uses else _NO_VARIABLES
+        for arg in args:
+            if not arg.free <= free:
+                free = free | arg.free if free else arg.free
+        node.free = free - {binds} if binds in free else free
+    return node
+
+
+def _unpickle(rows: list[tuple[str, list[int], Any, frozenset[str]]]) -> Term:
+    nodes: list[Term] = []
+    for op, operands, data, free in rows:
+        nodes.append(term(op, *(nodes[index] for index in operands), data=data))
+        nodes[-1].free = free
+    return nodes[-1]
+
+
+def postorder(roots: Iterable[Term], enter: Callable[[Term], bool] | None = None) -> list[Term]:
+    """Each distinct subterm once, operands first. A term that `enter` refuses is listed as a leaf."""
+    order: list[Term] = []
+    seen: set[Term] = set()
+    parents: list[Term] = []
+    pending = [iter(roots)]
+    while pending:
+        for node in pending[-1]:
+            if node in seen:
+                continue
+            seen.add(node)
+            if node.args and (enter is None or enter(node)):
+                parents.append(node)
+                pending.append(iter(node.args))
+                break
+            order.append(node)
+        else:
+            pending.pop()
+            if parents:
+                order.append(parents.pop())
+    return order
+
+
+def fold(
+    roots: Iterable[Term],
+    combine: Callable[[Term, Sequence[V]], V],
+    enter: Callable[[Term], bool] | None = None,
+) -> dict[Term, V]:
+    """The value of every subterm, from its operands' values. A term not entered is given none."""
+    values: dict[Term, V] = {}
+    for node in postorder(roots, enter):
+        entered = enter is None or enter(node)
+        values[node] = combine(node, [values[arg] for arg in node.args] if entered else ())
+    return values
+
+
+def operands(root: Term, op: str) -> list[Term]:
+    """The distinct operands of a nest of one associative operator."""
+    return [node for node in postorder([root], lambda node: node.op == op) if node.op != op]
+
+
+def recurse(step: Callable[[K], Generator[K, V, V]], root: K, memo: dict[K, V] | None = None) -> V:
+    """Run a memoised recursion on the heap. `step` writes each recursive call as `yield argument`."""
+    memo = {} if memo is None else memo
+    if root in memo:
+        return memo[root]
+    stack = [(root, step(root))]
+    answer: Any = None
+    while stack:
+        key, call = stack[-1]
+        try:
+            wanted = call.send(answer)
+            while wanted in memo:
+                wanted = call.send(memo[wanted])
+        except StopIteration as finished:
+            answer = memo[key] = finished.value
+            stack.pop()
+        else:
+            stack.append((wanted, step(wanted)))
+            answer = None
+    return memo[root]
+
+
+def each(arguments: Iterable[K]) -> Generator[K, Any, list[Any]]:
+    """Several recursive calls inside a `recurse` step: `values = yield from each(arguments)`."""
+    values = []
+    for argument in arguments:
+        values.append((yield argument))
+    return values

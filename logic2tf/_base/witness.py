@@ -1,0 +1,25 @@
+"""Evidence for a "no"."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from logic2tf._base.words import Word
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Why a language or row is outside a class.
+
+    `words` are two words that the specification tells apart, though the class cannot. For a row,
+    `positions` says where to read each. `parts` are the pieces that a pumping argument names; a piece may
+    be empty.
+    """
+
+    kind: str
+    explanation: str
+    words: tuple[Word, Word]
+    positions: tuple[int, int] | None = None
+    parts: Mapping[str, Word] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.explanation

@@ -1,0 +1,131 @@
+"""The bit-parallel evaluator: a vector is one integer, with a bit for each position of each word."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import accumulate
+
+from logic2tf._base import bits
+from logic2tf._base.boolean import is_connective
+from logic2tf._base.budget import Meter
+from logic2tf._base.spec import At, input_row
+from logic2tf._base.terms import Term, fold, postorder
+from logic2tf._base.words import Word
+from logic2tf._brasp.vectors import Gaze, mixes, parts
+
+
+class Batch:
+    """Words laid end to end. Attention never crosses from one into the next."""
+
+    def __init__(self, lengths: Sequence[int], inputs: Callable[[Term], int]) -> None:
+        self.offsets = [0, *accumulate(lengths)]
+        self.size = self.offsets[-1]
+        self.ones = (1 << self.size) - 1
+        self.firsts = bits.from_members(self.offsets[:-1])
+        self.lasts = bits.from_members(offset - 1 for offset in self.offsets[1:])
+        self._inputs = inputs
+        self._meter = Meter("running the program")
+        self._inner = self.ones ^ self.lasts
+        self._inner_reversed = self.ones ^ bits.reverse(self.firsts, self.size)
+
+    @classmethod
+    def of(cls, words: Sequence[Word]) -> "Batch":
+        def joined(signal: Term) -> int:
+            if len(words) == 1:
+                return input_row(signal, words[0])
+            rows = [format(input_row(signal, word), f"0{len(word)}b") for word in reversed(words)]
+            return int("0" + "".join(rows), 2)
+
+        return cls([len(word) for word in words], joined)
+
+    def _nearest(self, backward: bool, score: int, value: int) -> int:
+        """`value` at the nearest match strictly before (or after) each position, or 0."""
+        inner = self._inner
+        if not backward:
+            score, value = bits.reverse(score, self.size), bits.reverse(value, self.size)
+            inner = self._inner_reversed
+        # A carry starts at each true match and runs through the non-matches after it.
+        starts = score & value & inner
+        passes = starts | (inner ^ (score & inner))
+        carried = (passes + starts) ^ passes ^ starts
+        return carried if backward else bits.reverse(carried, self.size)
+
+    def _fetch(self, gaze: Gaze, score: int, value: int) -> int:
+        """`value` at the chosen position, or 0 where there is none."""
+        backward = gaze.tie == "rightmost"
+        nearest_wins = not (gaze.looks_right if backward else gaze.looks_left)
+        if nearest_wins:
+            found = self._nearest(backward, score, value)
+            return found if gaze.strict else (score & value) | (found & ~score)
+        # The farthest match wins: there is one in the word, and everyone who sees it takes it.
+        winner = score & ~self._nearest(not backward, score, score) & value
+        seen = self._nearest(not backward, winner, winner)
+        if gaze.mask == "1":
+            seen |= self._nearest(backward, winner, winner)
+        return seen if gaze.strict else seen | winner
+
+    def _connect(self, op: str, args: Sequence[int]) -> int:
+        if op == "not":
+            return args[0] ^ self.ones
+        if not args:
+            return self.ones if op == "true" else 0
+        return reduce(int.__and__ if op == "and" else int.__or__, args)
+
+    def _mix(self, expression: Term, leaf: Callable[[Term], int]) -> int:
+        return fold([expression], lambda n, args: self._connect(n.op, args) if args else leaf(n), mixes)[
+            expression
+        ]
+
+    def _attend(self, node: Term, rows: dict[Term, int]) -> int:
+        score, value, default = node.args
+        # Positions that agree on all that the score reads at i can be served together.
+        groups = [self.ones]
+        for part in parts(score)[0]:
+            self._meter.tick(len(groups))
+            groups = [half for group in groups for half in (group & rows[part], group & ~rows[part]) if half]
+        result = 0
+        for group in groups:
+            self._meter.tick(1 + self.size // 4096)
+            result |= group & self._serve(node.data, score, value, rows[default], rows, group)
+        return result
+
+    def _serve(
+        self, gaze: Gaze, score: Term, value: Term, default: int, rows: dict[Term, int], group: int
+    ) -> int:
+        match = self._mix(
+            score, lambda leaf: rows[leaf] if leaf.free else self.ones if rows[leaf] & group else 0
+        )
+        answer = self._mix(
+            value, lambda leaf: self._fetch(gaze, match, rows[leaf]) if leaf.free else rows[leaf]
+        )
+        if value.op == "j" and not default:
+            return answer
+        found = self._fetch(gaze, match, match)
+        return (found & answer) | (default & ~found)
+
+    def run(self, roots: Sequence[Term], rows: dict[Term, int] | None = None) -> dict[Term, int]:
+        """The row of every vector under `roots`, added to the `rows` that are known already."""
+        known = {} if rows is None else rows
+        for node in postorder(roots, lambda node: node not in known):
+            if node in known or mixes(node):
+                continue
+            self._meter.tick(1 + self.size // 65536)
+            if node.op == "attend":
+                known[node] = self._attend(node, known)
+            elif node.op == "j":
+                known[node] = known[node.args[0]]
+            elif is_connective(node):
+                known[node] = self._connect(node.op, [known[arg] for arg in node.args])
+            else:
+                known[node] = self._inputs(node)
+        return known
+
+    def answers(self, root: Term, at: At) -> list[tuple[bool, ...]]:
+        """For each word, the vector where it is read."""
+        row = self.run([root])[root]
+        if len(self.offsets) == 2 and at != "every":
+            return [(bool(row & (self.firsts if at == "first" else self.lasts)),)]
+        text = bits.digits(row, self.size)
+        spans = zip(self.offsets, self.offsets[1:], strict=False)
+        if at == "every":
+            return [tuple(map("1".__eq__, text[start:end])) for start, end in spans]
+        return [(text[start if at == "first" else end - 1] == "1",) for start, end in spans]

@@ -1,0 +1,214 @@
+"""A B-RASP program as it is written: named lines, with their meaning and their text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from logic2tf._base import layout
+from logic2tf._base.boolean import FALSE, is_connective, leaves, map_leaves, truth
+from logic2tf._base.budget import Meter
+from logic2tf._base.predicates import Predicate, predicates_in
+from logic2tf._base.spec import Spec, input_values
+from logic2tf._base.terms import Term, postorder, term
+from logic2tf._base.vocabulary import quote
+from logic2tf._base.words import Word
+from logic2tf._brasp.vectors import Gaze, Graph, Label, at_j, attend
+
+FORMAT_VERSION = 1
+_SYMBOLS = layout.ASCII | {"true": "1", "false": "0"}
+_COMMENT_COLUMN = 72
+
+
+def ref(name: str) -> Term:
+    """An earlier line, read at i."""
+    return term("ref", data=name)
+
+
+def unwrap(leaf: Term) -> tuple[Term, str]:
+    """What a leaf of a line's expression reads (a `ref`, an atom or a predicate), and at `i` or `j`."""
+    return (leaf.args[0], "j") if leaf.op == "j" else (leaf, "i")
+
+
+class Head(NamedTuple):
+    gaze: Gaze
+    score: Term
+
+
+@dataclass(frozen=True)
+class Line:
+    """`name(i) := value`, or with a head, `name(i) := tie [mask, score] value : default`.
+
+    Expressions use `not`, `and`, `or` and constants. Their leaves are those that `unwrap` describes.
+    """
+
+    name: str
+    value: Term
+    head: Head | None = None
+    default: Term = FALSE
+    comment: str = field(default="", compare=False)
+
+    @property
+    def expressions(self) -> tuple[Term, ...]:
+        return (self.value,) if self.head is None else (self.head.score, self.value, self.default)
+
+    def text(self) -> str:
+        if self.head is None:
+            return f"{self.name}(i) := {expression_text(self.value)}"
+        score, value, default = map(expression_text, self.expressions)
+        return f"{self.name}(i) := {self.head.gaze.tie} [{self.head.gaze.mask}, {score}] {value} : {default}"
+
+
+def signal_name(signal: Term) -> str:
+    """How a program spells a `ref`, an atom or a predicate."""
+    if signal.op == "atom":
+        return "Q_" + (signal.data if re.fullmatch(r"[\w?]+", signal.data) else quote(signal.data))
+    return str(signal.data.name if signal.op == "predicate" else signal.data)
+
+
+def expression_text(expression: Term) -> str:
+    def shape(node: Term) -> layout.Layout:
+        if is_connective(node):
+            return layout.connective_layout(node, _SYMBOLS)
+        signal, index = unwrap(node)
+        return layout.ATOM, [f"{signal_name(signal)}({index})"]
+
+    return layout.render(expression, shape)
+
+
+class Evaluation(NamedTuple):
+    """Everything that a program computes on one word."""
+
+    rows: dict[Term, Sequence[bool]]
+    """By `ref`, atom or predicate."""
+    attended: dict[str, list[int | None]]
+    """For each attention line, the position chosen from each position; None where the default is used."""
+
+
+def _visible(gaze: Gaze, i: int, n: int) -> range:
+    """The positions that a head may attend to, the preferred one first."""
+    allowed = {
+        "j<i": range(i),
+        "j<=i": range(i + 1),
+        "j>i": range(i + 1, n),
+        "j>=i": range(i, n),
+        "1": range(n),
+    }
+    return allowed[gaze.mask] if gaze.tie == "leftmost" else allowed[gaze.mask][::-1]
+
+
+@dataclass(frozen=True)
+class Brasp(Spec):
+    kind = "brasp"
+    lines: tuple[Line, ...]
+    output: str
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+    """Comments for the top of the text."""
+
+    @cached_property
+    def inputs(self) -> tuple[Term, ...]:
+        """The atoms and predicates that the lines read."""
+        read = (unwrap(leaf)[0] for leaf in leaves(*(e for line in self.lines for e in line.expressions)))
+        return tuple(dict.fromkeys(signal for signal in read if signal.op != "ref"))
+
+    @cached_property
+    def predicates(self) -> tuple[Predicate, ...]:
+        return predicates_in(self.inputs)
+
+    @cached_property
+    def layers(self) -> dict[str, int]:
+        """For each line, how many attention layers must come before its value is known."""
+        known: dict[str, int] = {}
+
+        def latest(*expressions: Term) -> int:
+            read = (unwrap(leaf)[0] for leaf in leaves(*expressions))
+            return max((known[signal.data] for signal in read if signal.op == "ref"), default=0)
+
+        for line in self.lines:
+            if line.head is None:
+                known[line.name] = latest(line.value)
+            else:
+                known[line.name] = max(latest(line.head.score, line.value) + 1, latest(line.default))
+        return known
+
+    @property
+    def depth(self) -> int:
+        return max(self.layers.values())
+
+    @cached_property
+    def heads(self) -> tuple[Head, ...]:
+        return tuple(dict.fromkeys(line.head for line in self.lines if line.head is not None))
+
+    @cached_property
+    def vectors(self) -> dict[str, Term]:
+        """Each line as a vector (see `vectors.py`), with the lines that it reads written out."""
+        known: dict[str, Term] = {}
+
+        def inline(leaf: Term) -> Term:
+            signal, index = unwrap(leaf)
+            vector = known[signal.data] if signal.op == "ref" else signal
+            return at_j(vector) if index == "j" else vector
+
+        for line in self.lines:
+            operands = [map_leaves(expression, inline) for expression in line.expressions]
+            known[line.name] = operands[0] if line.head is None else attend(line.head.gaze, *operands)
+        return known
+
+    def graph(self) -> Graph:
+        labels = {self.vectors[line.name]: Label(line.name, line.comment) for line in reversed(self.lines)}
+        return Graph(self.vocabulary, self.at, self.vectors[self.output], labels)
+
+    def evaluate(self, word: Word) -> Evaluation:
+        """Run the program by the definition of attention, one pair of positions at a time."""
+        n, meter = len(word), Meter("evaluating the program")
+        result = Evaluation({signal: input_values(signal, word) for signal in self.inputs}, {})
+
+        def value(nodes: list[Term], i: int, j: int) -> bool:
+            meter.tick(len(nodes))
+            known: dict[Term, bool] = {}
+            for node in nodes:
+                if is_connective(node):
+                    known[node] = truth(node.op, [known[arg] for arg in node.args])
+                else:
+                    signal, index = unwrap(node)
+                    known[node] = result.rows[signal][j if index == "j" else i]
+            return known[nodes[-1]]
+
+        for line in self.lines:
+            steps = [postorder([expression], is_connective) for expression in line.expressions]
+            if line.head is None:
+                row = [value(steps[0], i, i) for i in range(n)]
+            else:
+                chosen = result.attended[line.name] = [
+                    next((j for j in _visible(line.head.gaze, i, n) if value(steps[0], i, j)), None)
+                    for i in range(n)
+                ]
+                row = [
+                    value(steps[2], i, i) if j is None else value(steps[1], i, j)
+                    for i, j in enumerate(chosen)
+                ]
+            result.rows[ref(line.name)] = row
+        return result
+
+    def meaning(self, word: Word) -> tuple[bool, ...]:
+        return self.read(self.evaluate(word).rows[ref(self.output)])
+
+    def summary(self) -> str:
+        return f"depth {self.depth}, {len(self.heads)} head{'' if len(self.heads) == 1 else 's'}"
+
+    def text(self) -> str:
+        code = [line.text() for line in self.lines]
+        width = max((len(text) for text in code if len(text) <= _COMMENT_COLUMN), default=0)
+        lines = [
+            f"# logic2tf B-RASP, format {FORMAT_VERSION}: {self.summary()}",
+            *(f"# {remark}" for remark in self.remarks),
+            self.vocabulary.line(),
+            *(predicate.line() for predicate in self.predicates),
+            *(
+                f"{text:<{width}}  # {line.comment}" if line.comment else text
+                for text, line in zip(code, self.lines, strict=True)
+            ),
+            f"output {self.output} at {self.at}",
+        ]
+        return "\n".join(lines) + "\n"

@@ -1,0 +1,163 @@
+"""First-order logic over the positions of a word, with `<` and monadic numerical predicates.
+
+Besides the connectives, a formula is built from:
+
+- `holds`, with data (signal, position): the signal is true there, and the position is inside the word;
+- `less` and `equal`, with data (position, position), which compare integers;
+- `exists` and `forall`, with the bound variable as data.
+"""
+
+import re
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from logic2tf._base import layout
+from logic2tf._base.boolean import is_connective, truth
+from logic2tf._base.budget import Meter
+from logic2tf._base.names import Namer
+from logic2tf._base.predicates import Predicate, predicates_in
+from logic2tf._base.spec import Spec, input_values
+from logic2tf._base.terms import Term, each, postorder, recurse, term
+from logic2tf._base.vocabulary import quote
+from logic2tf._base.words import Word
+
+ANCHORS = ("first", "last")
+QUANTIFIERS = ("exists", "forall")
+_RESERVED = re.compile(
+    r"Q_.*|(?i:true|false)|not|and|or|xor|let|exists|forall|prime|square|first|last"
+    r"|at|alphabet|props|dialect|predicate|[FGXYZOHUWRMST]+|wX"
+)
+_MAX_EVALUATION_STEPS = 20_000_000
+
+Assignment = tuple[tuple[str, int], ...]
+
+
+class Position(NamedTuple):
+    base: str
+    """A variable, `first` or `last`."""
+    offset: int = 0
+
+    def __str__(self) -> str:
+        if self.base == "first" and self.offset:
+            return str(self.offset)
+        return (
+            f"{self.base} {'-' if self.offset < 0 else '+'} {abs(self.offset)}" if self.offset else self.base
+        )
+
+
+def _variables(*positions: Position) -> list[str]:
+    return [position.base for position in positions if position.base not in ANCHORS]
+
+
+def holds(signal: Term, position: Position) -> Term:
+    return term("holds", data=(signal, position), uses=_variables(position))
+
+
+def comparison(op: str, left: Position, right: Position) -> Term:
+    return term(op, data=(left, right), uses=_variables(left, right))
+
+
+def quantified(op: str, variable: str, body: Term) -> Term:
+    return term(op, body, data=variable, binds=variable)
+
+
+def signals(root: Term) -> list[Term]:
+    return list(dict.fromkeys(node.data[0] for node in postorder([root]) if node.op == "holds"))
+
+
+def restrict(assignment: Assignment, node: Term) -> Assignment:
+    """Only a subformula's free variables matter to it, so a memo need not tell the others apart."""
+    if len(assignment) == len(node.free):
+        return assignment
+    return tuple([pair for pair in assignment if pair[0] in node.free])
+
+
+@dataclass(frozen=True)
+class Fo(Spec):
+    """A sentence, or a formula whose one free variable is the position at which it is read."""
+
+    kind = "fo"
+    root: Term
+    written: str | None = field(default=None, compare=False)
+    """A better text than the printer's, from the translator that made the formula."""
+
+    @cached_property
+    def predicates(self) -> tuple[Predicate, ...]:
+        return predicates_in(signals(self.root))
+
+    def meaning(self, word: Word) -> tuple[bool, ...]:
+        n, meter = len(word), Meter("evaluating the formula", _MAX_EVALUATION_STEPS)
+        rows = {signal: input_values(signal, word) for signal in signals(self.root)}
+
+        def satisfied(key: tuple[Term, Assignment]) -> Generator[tuple[Term, Assignment], bool, bool]:
+            node, assignment = key
+            meter.tick()
+            if node.op in QUANTIFIERS:
+                cases = (
+                    (node.args[0], restrict((*assignment, (node.data, i)), node.args[0])) for i in range(n)
+                )
+            else:
+                cases = ((arg, restrict(assignment, arg)) for arg in node.args)
+            if node.op in ("exists", "or", "forall", "and"):
+                decisive = node.op in ("exists", "or")
+                for case in cases:
+                    if (yield case) == decisive:
+                        return decisive
+                return not decisive
+            if node.op == "implies":
+                return not (yield next(cases)) or (yield next(cases))
+            if is_connective(node):
+                return truth(node.op, (yield from each(cases)))
+            value = dict(assignment, first=0, last=n - 1)
+            left, right = node.data
+            index = value[right.base] + right.offset
+            if node.op == "holds":
+                return 0 <= index < n and bool(rows[left][index])
+            other = value[left.base] + left.offset
+            return bool(other < index if node.op == "less" else other == index)
+
+        memo: dict[tuple[Term, Assignment], bool] = {}
+        read = {"first": [0], "last": [n - 1], "every": list(range(n))}[self.at]
+        return tuple(
+            recurse(satisfied, (self.root, tuple((x, i) for x in self.root.free)), memo) for i in read
+        )
+
+    def text(self) -> str:
+        if self.written is not None:
+            return self.written
+        namer = Namer([*self.vocabulary.names, *(predicate.name for predicate in self.predicates)])
+        calls = {
+            node: namer.fresh(f"s{k}") + (f"({', '.join(sorted(node.free))})" if node.free else "")
+            for k, node in enumerate(layout.shared_subterms(self.root), 1)
+        }
+        macros = [f"let {call} := {layout.render(node, _layout, calls)}" for node, call in calls.items()]
+        at = [f"at {self.at}"] if self.root.free or self.at == "every" else []
+        return "\n".join([*self.header(), *at, *macros, layout.render(self.root, _layout, calls)]) + "\n"
+
+
+def spell_signal(signal: Term) -> str:
+    if signal.op == "predicate":
+        return str(signal.data.name)
+    plain = re.fullmatch(r"[^\W\d]\w*", signal.data) and not _RESERVED.fullmatch(signal.data)
+    return signal.data if plain else "Q_" + quote(signal.data)
+
+
+def _layout(node: Term) -> layout.Layout:
+    if node.op in QUANTIFIERS:
+        return layout.BINDER, [f"{node.op} {node.data}. ", (node.args[0], layout.BINDER)]
+    if node.op == "not" and node.args[0].op in ("less", "equal"):
+        left, right = node.args[0].data
+        return layout.TEMPORAL, [f"{right} <= {left}" if node.args[0].op == "less" else f"{left} != {right}"]
+    if is_connective(node):
+        return layout.connective_layout(node)
+    left, right = node.data
+    if node.op == "holds":
+        return layout.ATOM, [f"{spell_signal(left)}({right})"]
+    return layout.TEMPORAL, [f"{left} {'<' if node.op == 'less' else '='} {right}"]
+
+
+def describe(node: Term, names: Mapping[Term, str] | None = None, limit: int = 100) -> str:
+    """A subformula on one line, for comments and messages."""
+    return layout.render(node, _layout, names, limit)

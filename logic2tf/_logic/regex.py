@@ -1,0 +1,110 @@
+"""Regular expressions with intersection and complement.
+
+The operators are `letter` (data: the names, and whether the class is negated), `empty` (the empty word),
+`concat` (two operands), `star`, and the connectives `or`, `and` and `not` on languages.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from logic2tf._base import bits, layout
+from logic2tf._base.boolean import any_of, atom, not_
+from logic2tf._base.budget import Meter
+from logic2tf._base.spec import Spec
+from logic2tf._base.terms import Term, fold, term
+from logic2tf._base.vocabulary import quote
+from logic2tf._base.words import Word
+
+EMPTY_WORD = term("empty")
+
+
+def letter(names: Sequence[str], negated: bool = False) -> Term:
+    return term("letter", data=(tuple(names), negated))
+
+
+def letter_test(node: Term) -> Term:
+    """A class of letters as a Boolean term over atoms."""
+    names, negated = node.data
+    listed = any_of(map(atom, names))
+    return not_(listed) if negated else listed
+
+
+def concat(parts: Sequence[Term]) -> Term:
+    """A balanced tree, which keeps the automata on the way small."""
+    level = list(parts) or [EMPTY_WORD]
+    while len(level) > 1:
+        pairs = [level[k : k + 2] for k in range(0, len(level), 2)]
+        level = [term("concat", *pair) if len(pair) == 2 else pair[0] for pair in pairs]
+    return level[0]
+
+
+def repeat(body: Term, least: int, most: int | None) -> Term:
+    rest = [term("star", body)] if most is None else [term("or", body, EMPTY_WORD)] * (most - least)
+    return concat([body] * least + rest)
+
+
+@dataclass(frozen=True)
+class Regex(Spec):
+    kind = "regex"
+    root: Term
+    written: str
+    """The expression as the user wrote it, since the term has its counts written out."""
+
+    def matches(self, letters: Sequence[frozenset[str]]) -> bool:
+        n, meter = len(letters), Meter("matching the regular expression")
+
+        def ends(node: Term, args: Sequence[list[int]]) -> list[int]:
+            """For each start i, the set of ends j such that letters i to j - 1 match."""
+            meter.tick(n + 1)
+            starts = range(n + 1)
+            match node.op:
+                case "letter":
+                    names, negated = node.data
+                    return [(i < n and letters[i].isdisjoint(names) == negated) << (i + 1) for i in starts]
+                case "empty":
+                    return [1 << i for i in starts]
+                case "not":
+                    return [args[0][i] ^ ((2 << n) - (1 << i)) for i in starts]
+                case "and" | "or":
+                    join = int.__and__ if node.op == "and" else int.__or__
+                    return [reduce(join, (arg[i] for arg in args)) for i in starts]
+                case "concat":
+                    return [reduce(int.__or__, (args[1][k] for k in bits.members(row)), 0) for row in args[0]]
+            repeated = [1 << i for i in starts]
+            for i in reversed(starts):
+                for middle in bits.members(args[0][i]):
+                    repeated[i] |= repeated[middle]
+            return repeated
+
+        return bool(fold([self.root], ends)[self.root][0] >> n & 1)
+
+    def meaning(self, word: Word) -> tuple[bool, ...]:
+        return (self.matches(list(word)),)
+
+    def text(self) -> str:
+        return "\n".join([*self.header(), self.written]) + "\n"
+
+
+def describe(root: Term, limit: int = 100) -> str:
+    def spelt(name: str) -> str:
+        return name if len(name) == 1 and name.isalnum() else quote(name)
+
+    def shape(node: Term) -> layout.Layout:
+        match node.op:
+            case "letter":
+                names, negated = node.data
+                listed = "".join(map(spelt, names))
+                if len(names) == negated ^ 1:
+                    return 4, [listed or "."]
+                return 4, [f"[{'^' * negated}{listed}]"]
+            case "empty":
+                return 4, ["()"]
+            case "star":
+                return 3, [(node.args[0], 4), "*"]
+            case "not":
+                return 1, ["~", (node.args[0], 4)]
+        level, separator = {"or": (0, "|"), "and": (1, "&"), "concat": (2, "")}[node.op]
+        return layout.infix(level, separator, node.args, level)
+
+    return layout.render(root, shape, limit=limit)
