@@ -1,0 +1,121 @@
+"""Reading arithmetic: the bodies of predicates, and the terms of first-order formulas."""
+
+from collections.abc import Generator, Iterator, Sequence
+
+from lark import Token
+
+from logic2tf._base import arithmetic
+from logic2tf._base.errors import InputError, LimitReached, Source
+from logic2tf._base.terms import Term, each, recurse, term
+from logic2tf._parsing.engine import Node, offset_of, parse_tree
+
+_MAX_SIZE = 100_000
+_MAX_DIGITS = 4_000
+_SYNONYMS = {"=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "~=": "!="} | dict.fromkeys(
+    "×·⋅", "*"
+)
+_PHRASES = {"NUMBER": "a number, i or n", "COMPARE": "an operator", "LPAR": ""}
+_PYTHON_WORDS = {"AND": "and", "OR": "or", "NOT": "not"}
+
+OPERATIONS = ("sum", "product", "sign", "power")
+FUNCTIONS = ("prime", "square")
+POWER_HINT = "'^' is not a power; write '**'"
+
+
+def comparison_symbol(token: Token) -> str:
+    return _SYNONYMS.get(token, str(token))
+
+
+def operand_trees(tree: Node) -> list[Node | Token]:
+    return tree.children[1:] if tree.data in ("sign", "prefix", "call") else tree.children[::2]
+
+
+class Builder:
+    """Makes arithmetic terms, and refuses those too large to evaluate safely."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._extents: dict[Term, tuple[int, int]] = {}
+
+    def _limit(self, cause: str, tree: Node | Token) -> LimitReached:
+        return LimitReached(str(self.source.error(cause, offset_of(tree))))
+
+    def number(self, token: Token) -> Term:
+        if len(token) > _MAX_DIGITS:
+            raise self._limit(f"a number has more than {_MAX_DIGITS:,} digits, which is the limit", token)
+        return arithmetic.number(int(token))
+
+    def make(self, tree: Node | Token, op: str, args: Sequence[Term], data: object = None) -> Term:
+        node = term(op, *args, data=data)
+        extents = [self._extents.get(arg, (1, 1)) for arg in args]
+        depth, size = self._extents[node] = 1 + max(d for d, _ in extents), 1 + sum(s for _, s in extents)
+        if depth > arithmetic.MAX_DEPTH or size > _MAX_SIZE:
+            cause = f"arithmetic is limited to {arithmetic.MAX_DEPTH} levels and {_MAX_SIZE:,} operations"
+            raise self._limit(cause, tree)
+        if not node.free and op in ("**", "*"):
+            try:
+                arithmetic.as_function(node)(0, 0)
+            except (ZeroDivisionError, arithmetic.Undefined):
+                pass  # a guard may keep it from being evaluated
+            except LimitReached as error:
+                raise self._limit(str(error), tree) from None
+        return node
+
+    def operation(self, tree: Node, operands: Sequence[Term]) -> Term:
+        """One of the `OPERATIONS`."""
+        if tree.data == "sign":
+            return operands[0] if tree.children[0] == "+" else self.make(tree, "neg", operands)
+        result = operands[0]
+        for token, operand in zip(tree.children[1::2], operands[1:], strict=True):
+            if token == "/":
+                raise self.source.error("numbers are integers here; write '//' to divide", token.start_pos)
+            result = self.make(token, _SYNONYMS.get(token, str(token)), [result, operand])
+        return result
+
+
+def read_body(source: Source, start: int, end: int) -> Term:
+    """The body of a numerical predicate, which has Python's meaning."""
+    builder = Builder(source)
+
+    def fail(cause: str, tree: Node | Token) -> InputError:
+        return source.error(cause, offset_of(tree))
+
+    def python_only(tokens: Iterator[Token]) -> Iterator[Token]:
+        for token in tokens:
+            if token == "^":
+                raise fail(POWER_HINT, token)
+            if _PYTHON_WORDS.get(token.type, token) != token or token.type in (
+                "XOR",
+                "IMPLIES",
+                "IFF",
+                "QUANTIFIER",
+                "_LET",
+            ):
+                raise fail(f"a predicate's connectives are 'and', 'or' and 'not', not '{token}'", token)
+            yield token
+
+    def step(tree: Node | Token) -> Generator[Node | Token, Term, Term]:
+        if isinstance(tree, Token):
+            if tree.type == "NAME" and tree not in ("i", "n"):
+                raise fail(f"a predicate reads only the position i and the length n, not '{tree}'", tree)
+            if tree.type in ("TRUE", "FALSE"):
+                return arithmetic.number(tree.type == "TRUE")
+            return builder.number(tree) if tree.type == "NUMBER" else arithmetic.variable(str(tree))
+        if tree.data == "call" and (tree.children[0] not in FUNCTIONS or len(tree.children) != 2):
+            raise fail("the functions are prime(..) and square(..), with one argument", tree)
+        operands: list[Term] = yield from each(operand_trees(tree))
+        if tree.data == "group":
+            return operands[0]
+        if tree.data in OPERATIONS:
+            return builder.operation(tree, operands)
+        if tree.data == "comparison":
+            return builder.make(tree, "compare", operands, tuple(map(comparison_symbol, tree.children[1::2])))
+        return builder.make(
+            tree, str(tree.children[0]) if tree.data in ("call", "prefix") else tree.data, operands
+        )
+
+    if not source.text[start:end].strip():
+        raise source.error("expected the predicate's body, as in 'i % 2 == 0'", end)
+    return recurse(
+        step, parse_tree("fo", source, source.text[start:end], _PHRASES, python_only, start).children[0]
+    )

@@ -1,0 +1,307 @@
+"""Reading first-order formulas."""
+
+import re
+from collections.abc import Generator, Iterator, Sequence
+from itertools import count, pairwise
+
+from lark import Token
+
+from logic2tf._base import arithmetic
+from logic2tf._base.arithmetic import number, variable
+from logic2tf._base.boolean import FALSE, TRUE, atom
+from logic2tf._base.errors import InputError
+from logic2tf._base.predicates import numerical
+from logic2tf._base.terms import Term, recurse, term
+from logic2tf._base.vocabulary import unquote
+from logic2tf._logic import fo
+from logic2tf._parsing import fo_atoms
+from logic2tf._parsing.arithmetic import (
+    FUNCTIONS,
+    OPERATIONS,
+    POWER_HINT,
+    Builder,
+    comparison_symbol,
+    operand_trees,
+)
+from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._parsing.header import Context
+from logic2tf._parsing.macros import (
+    OPERATOR_PHRASES,
+    Macros,
+    Notes,
+    Scope,
+    close_macros,
+    group_chain,
+    grouping_is_disputed,
+    is_chain,
+)
+
+_PHRASES = {
+    "QUANTIFIER": "a formula", "NUMBER": "a position", "NAME": "a name", "COMPARE": "an operator",
+    "_DOT": "'.'", "LPAR": "", **OPERATOR_PHRASES,
+}  # fmt: skip
+_FIXED = {"first": number(0), "last": variable("last"), "n": variable("n")}
+_ARITHMETIC_OPS = frozenset({"number", "variable", "neg", *arithmetic.BINARY})
+
+Key = tuple[Node | Token, Scope]
+Reading = Generator[Key, Term, Term]
+
+
+class FormulaReader:
+    """Turns a parse tree into a formula. Arithmetic and formulas are both terms; `op` tells them apart."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.macros = Macros(context, [])
+        self.builder = Builder(context.source)
+        self.notes = Notes()
+        self.memo: dict[Key, Term] = {}
+        self.words = set(re.findall(r"\w+", context.source.text))
+        self.anonymous = fo_atoms.AnonymousPredicates(
+            list(context.predicates.values()), [*self.words, *context.vocabulary.names]
+        )
+        self.conditions: dict[Term, Term] = {}
+        """For each formula that is pure arithmetic, that arithmetic."""
+        self.first_uses: dict[str, Token] = {}
+
+    def fail(self, cause: str, tree: Node | Token) -> InputError:
+        return self.context.source.error(cause, offset_of(tree))
+
+    def is_arithmetic(self, value: Term) -> bool:
+        return value.op in _ARITHMETIC_OPS
+
+    def formula(self, tree: Node | Token, scope: Scope) -> Reading:
+        value = yield tree, scope
+        if isinstance(tree, Token) and tree in ("0", "1"):
+            return TRUE if tree == "1" else FALSE
+        if self.is_arithmetic(value):
+            hint = f", as in {tree}(x)" if isinstance(tree, Token) and tree.type == "NAME" else ""
+            raise self.fail(
+                f"expected a formula, but this is a position or a number; apply or compare it{hint}", tree
+            )
+        return value
+
+    def value(self, tree: Node | Token, scope: Scope) -> Reading:
+        value = yield tree, scope
+        if not self.is_arithmetic(value):
+            raise self.fail("expected a position or a number, but this is a formula", tree)
+        return value
+
+    def values(self, trees: Sequence[Node | Token], scope: Scope) -> Generator[Key, Term, list[Term]]:
+        found = []
+        for tree in trees:
+            found.append((yield from self.value(tree, scope)))
+        return found
+
+    def numerical(self, condition: Term, tree: Node | Token) -> Term:
+        names = fo_atoms.position_variables(condition)
+        if len(names) > 1:
+            raise self.fail(
+                f"this arithmetic relates {' and '.join(names)}, so it is not monadic: between two variables only "
+                "constant offsets are allowed, since masked hard attention cannot add positions",
+                tree,
+            )
+        test = self.anonymous.test(condition)
+        self.conditions[test] = condition
+        return test
+
+    def compare(self, left: Term, symbol: str, right: Term, tree: Node | Token) -> Term:
+        condition = arithmetic.compare(left, symbol, right)
+        plain = fo_atoms.plain_comparison(left, symbol, right)
+        if plain is None:
+            return self.numerical(condition, tree)
+        self.conditions[plain] = condition
+        return plain
+
+    def guarded(self, guards: Sequence[Term], test: Term, tree: Node | Token) -> Term:
+        """Let `x > 0` protect a later `n % x = 0`, as it would inside a predicate's body."""
+        condition = self.conditions.get(test)
+        if condition is None or not fo_atoms.may_be_undefined(condition):
+            return test
+        flat = (part for guard in guards for part in (guard.args if guard.op == "and" else [guard]))
+        known = [self.conditions[guard] for guard in flat if guard in self.conditions]
+        usable = [guard for guard in known if guard.free - {"n", "last"} <= condition.free]
+        return self.numerical(term("and", *usable, condition), tree) if usable else test
+
+    def chain(self, tree: Node, scope: Scope) -> Reading:
+        operands: list[Term] = []
+        for token in tree.children[1::2]:
+            if token == "^":  # after a bracket, only its contents tell a power from an exclusive or
+                if self.is_arithmetic((yield tree.children[0], scope)):
+                    raise self.fail(POWER_HINT, token)
+                break
+        for child in tree.children[::2]:
+            operand = yield from self.formula(child, scope)
+            operands.append(
+                self.guarded(operands, operand, child) if tree.data in ("and", "implies") else operand
+            )
+        result = group_chain(tree, operands)
+        if "grouping" not in self.notes.given and grouping_is_disputed(tree):
+            self.notes.grouping(fo.describe(result))
+        return result
+
+    def bind(self, name: Token, scope: Scope) -> tuple[str, Scope]:
+        """The variable to bind, renamed if it would capture one of the macro's arguments."""
+        if name in _FIXED or name in self.macros.table:
+            raise self.fail(f"'{name}' already has a meaning, so it cannot name a variable", name)
+        others = tuple(pair for pair in scope.bindings if pair[0] != name)
+        busy = {used for _, value in others for used in value.free}
+        if name not in busy:
+            return str(name), Scope(scope.rank, others)
+        fresh = next(new for k in count(1) if (new := f"{name}{k}") not in busy and new not in self.words)
+        return fresh, Scope(scope.rank, (*others, (str(name), variable(fresh))))
+
+    def quantifier(self, tree: Node, scope: Scope) -> Reading:
+        keyword, names, guard, body = tree.children
+        op = "exists" if keyword in ("exists", "∃") else "forall"
+        bound = []
+        for name in names.children:
+            fresh, scope = self.bind(name, scope)
+            bound.append(fresh)
+        result = yield from self.formula(body, scope)
+        if guard.children:
+            symbol, limit = (
+                comparison_symbol(guard.children[0]),
+                (yield from self.value(guard.children[1], scope)),
+            )
+            if not limit.free.isdisjoint(bound):
+                raise self.fail("a guard cannot use the variable that it binds", guard.children[1])
+            guards = [self.compare(variable(name), symbol, limit, guard) for name in bound]
+            result = self.guarded(guards, result, body)
+            for test in reversed(guards):
+                result = term("and" if op == "exists" else "implies", test, result)
+        for fresh in reversed(bound):
+            result = fo.quantified(op, fresh, result)
+        return result
+
+    def signal(self, name: Token) -> Term:
+        if name in self.context.predicates:
+            return numerical(self.context.predicates[name])
+        text = str(name)
+        if text.startswith("Q_") and len(text) > 2 and text not in self.context.vocabulary.index:
+            text = text[2:]
+        self.context.require_known(unquote(text), offset_of(name))
+        return atom(unquote(text))
+
+    def call(self, tree: Node, scope: Scope) -> Reading:
+        name, *trees = tree.children
+        arguments = yield from self.values(trees, scope)
+        if name in self.macros.table:
+            positions = map(fo_atoms.as_position, arguments)
+            tidied = [
+                fo_atoms.position_value(p) if p else a for p, a in zip(positions, arguments, strict=True)
+            ]
+            return (yield from self.formula(*self.macros.enter(name, tidied, scope)))
+        if len(arguments) != 1:
+            raise self.fail(
+                f"'{name}' is no macro, so it takes one position: predicates must be monadic", name
+            )
+        if (
+            name in FUNCTIONS
+            and name not in self.context.predicates
+            and name not in self.context.vocabulary.index
+        ):
+            return self.numerical(term(str(name), arguments[0]), tree)
+        position = fo_atoms.as_position(arguments[0]) or fo_atoms.as_position(
+            arithmetic.substitute(arguments[0], {"n": term("+", _FIXED["last"], number(1))})
+        )
+        if position is None:
+            raise self.fail(
+                "expected a variable, first, last or a number, plus or minus a constant", trees[0]
+            )
+        return fo.holds(self.signal(name), position)
+
+    def leaf(self, token: Token, scope: Scope) -> Reading:
+        if token.type in ("TRUE", "FALSE"):
+            return TRUE if token.type == "TRUE" else FALSE
+        if token.type == "NUMBER":
+            return self.builder.number(token)
+        if (bound := scope.lookup(token)) is not None:
+            return bound
+        if token in self.macros.table:
+            return (yield self.macros.enter(token, [], scope))
+        self.first_uses.setdefault(str(token), token)
+        return _FIXED.get(token) or variable(str(token))
+
+    def step(self, key: Key) -> Reading:
+        tree, scope = key
+        if scope.bindings:
+            self.macros.meter.tick()
+        if isinstance(tree, Token):
+            return (yield from self.leaf(tree, scope))
+        if tree.data == "group":
+            return (yield tree.children[0], scope)
+        if tree.data == "prefix":
+            return term("not", (yield from self.formula(tree.children[1], scope)))
+        if is_chain(tree):
+            return (yield from self.chain(tree, scope))
+        if tree.data in ("quantifier", "call"):
+            return (yield from (self.call if tree.data == "call" else self.quantifier)(tree, scope))
+        operands = yield from self.values(operand_trees(tree), scope)
+        if tree.data in OPERATIONS:
+            return self.builder.operation(tree, operands)
+        links = zip(pairwise(operands), tree.children[1::2], strict=True)
+        tests = [self.compare(left, comparison_symbol(token), right, token) for (left, right), token in links]
+        return tests[0] if len(tests) == 1 else term("and", *tests)
+
+    def check_macros(self) -> None:
+        for macro in self.macros.table.values():
+            for parameter in macro.parameters:
+                if parameter in _FIXED:
+                    raise self.fail(
+                        f"'{parameter}' already has a meaning, so it cannot name a parameter", macro.name
+                    )
+            own = self.macros.enter(
+                macro.name, [variable(name) for name in macro.parameters], self.macros.top
+            )
+            stray = sorted(recurse(self.step, own, self.memo).free - {*macro.parameters, *_FIXED})
+            if stray:
+                raise self.fail(
+                    f"the macro '{macro.name}' uses '{stray[0]}', which is not a parameter", macro.name
+                )
+
+    def read(self, tree: Node | Token) -> Term:
+        """The formula that a tree outside any macro stands for."""
+        return recurse(self.step, (Node("and", [tree]), self.macros.top), self.memo).args[0]
+
+    def finish(self, root: Term, names: Sequence[str] = ()) -> fo.Fo:
+        free = sorted(root.free)
+        if len(free) > 1:
+            raise self.fail(
+                f"{' and '.join(free[:5])} are free, but a formula may have one free variable at most; "
+                "bind the others with exists or forall",
+                self.first_uses[free[1]],
+            )
+        used = [*names, *(signal.data for signal in fo.signals(root) if signal.op == "atom")]
+        return fo.Fo(
+            self.context.vocabulary.using(used), self.context.at or ("every" if free else "last"), root
+        )
+
+
+def _refuse_caret_powers(context: Context, tokens: Iterator[Token]) -> Iterator[Token]:
+    """`^` is exclusive or, so it can only follow a bracket, a constant or a macro."""
+    macros = set(re.findall(r"\blet\s+(\w+)", context.body))
+    previous = None
+    for token in tokens:
+        if (
+            token == "^"
+            and previous is not None
+            and previous.type in ("NUMBER", "NAME")
+            and previous not in macros
+        ):
+            raise context.source.error(f"{POWER_HINT} (or 'xor' for exclusive or)", offset_of(token))
+        previous = token
+        yield token
+
+
+def read_fo(context: Context) -> fo.Fo:
+    def adjust(tokens: Iterator[Token]) -> Iterator[Token]:
+        return close_macros(_refuse_caret_powers(context, tokens))
+
+    *definitions, formula = parse_tree("fo", context.source, context.body, _PHRASES, adjust).children
+    reader = FormulaReader(context)
+    reader.macros = Macros(
+        context, [(d.children[0], d.children[1].children, d.children[2]) for d in definitions]
+    )
+    reader.check_macros()
+    return reader.finish(reader.read(formula))

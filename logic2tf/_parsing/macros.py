@@ -1,0 +1,138 @@
+"""What `let` macros share in LTL and first-order formulas."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from lark import Token
+
+from logic2tf._base.budget import Meter
+from logic2tf._base.errors import Source, note, shorten
+from logic2tf._base.terms import Term, term
+from logic2tf._parsing.engine import Node, retyped
+from logic2tf._parsing.header import Context
+
+_EXPANSION_STEPS = 150_000
+_ENDS_OPERAND = frozenset({"NAME", "QUOTED", "TRUE", "FALSE", "NUMBER", "RPAR"})
+_CONTINUES = frozenset(
+    {"AND", "OR", "XOR", "IMPLIES", "IFF", "BINARY", "COMPARE", "SIGN", "TIMES", "POWER", "_END"}
+)
+_CONNECTIVES = {"formula": "iff", "implies": "implies", "or": "or", "xor": "xor", "and": "and"}
+
+OPERATOR_PHRASES = dict.fromkeys(("AND", "OR", "XOR", "IMPLIES", "IFF"), "an operator") | {
+    "_END": "the end of the macro",
+    "_LET": "",
+}
+
+
+def close_macros(tokens: Iterable[Token]) -> Iterator[Token]:
+    """End a macro with the first line that leaves it complete, unless an operator opens the next."""
+    in_body, depth, previous = False, 0, None
+    for token in tokens:
+        if (
+            in_body
+            and depth == 0
+            and previous is not None
+            and previous.type in _ENDS_OPERAND
+            and token.line != previous.line
+            and token.type not in _CONTINUES
+        ):
+            yield retyped(previous, "_END", len(previous))
+            in_body = False
+        in_body = token.type == "_DEFINE" or (in_body and token.type != "_END")
+        depth += (token.type == "LPAR") - (token.type == "RPAR")
+        previous = token
+        yield token
+    if in_body and depth == 0 and previous is not None and previous.type in _ENDS_OPERAND:
+        yield retyped(previous, "_END", len(previous))
+
+
+class Macro(NamedTuple):
+    name: Token
+    parameters: tuple[str, ...]
+    body: Node | Token
+    rank: int
+
+
+class Scope(NamedTuple):
+    """Where a piece of text is being read: which macros it may use, and what its parameters stand for."""
+
+    rank: int
+    bindings: tuple[tuple[str, Term], ...] = ()
+
+    def lookup(self, name: str) -> Term | None:
+        return next((value for key, value in self.bindings if key == name), None)
+
+
+class Macros:
+    def __init__(
+        self, context: Context, definitions: Sequence[tuple[Token, Sequence[Token], Node | Token]]
+    ) -> None:
+        self.source: Source = context.source
+        self.table: dict[str, Macro] = {}
+        # Every macro is read at least once, so the allowance grows with the text.
+        self.meter = Meter("expanding macros", _EXPANSION_STEPS + 2 * len(self.source.text))
+        for name, parameters, body in definitions:
+            if name in self.table or name in context.predicates or name in context.vocabulary.index:
+                raise self.source.error(f"'{name}' is already defined", name.start_pos or 0)
+            if name in ("first", "last") or len(set(parameters)) < len(parameters):
+                cause = (
+                    "is a reserved word" if name in ("first", "last") else "has two parameters of one name"
+                )
+                raise self.source.error(f"'{name}' {cause}", name.start_pos or 0)
+            self.table[str(name)] = Macro(name, tuple(map(str, parameters)), body, len(self.table))
+        self.top = Scope(len(self.table))
+
+    def enter(self, name: Token, arguments: Sequence[Term], scope: Scope) -> tuple[Node | Token, Scope]:
+        """The body of a macro, and the scope to read it in."""
+        macro, offset = self.table[name], name.start_pos or 0
+        if macro.rank >= scope.rank:
+            cause = (
+                "uses itself, so it would expand without end"
+                if macro.rank == scope.rank
+                else "is defined later"
+            )
+            raise self.source.error(f"the macro '{name}' {cause}", offset)
+        if len(arguments) != len(macro.parameters):
+            wanted = len(macro.parameters)
+            raise self.source.error(
+                f"'{name}' takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}", offset
+            )
+        return macro.body, Scope(macro.rank, tuple(zip(macro.parameters, arguments, strict=True)))
+
+
+def is_chain(tree: Node) -> bool:
+    return tree.data in _CONNECTIVES
+
+
+def group_chain(tree: Node, operands: Sequence[Term]) -> Term:
+    """Operands joined by one connective: `->` groups to the right, `<->` and `xor` to the left."""
+    op = _CONNECTIVES[tree.data]
+    if op in ("and", "or"):
+        return term(op, *operands)
+    ordered = operands[::-1] if op == "implies" else operands
+    result = ordered[0]
+    for operand in ordered[1:]:
+        result = term(op, operand, result) if op == "implies" else term(op, result, operand)
+    return result
+
+
+def grouping_is_disputed(tree: Node) -> bool:
+    """Whether other tools bracket this chain in another way."""
+    if tree.data == "formula":
+        return any(isinstance(child, Node) and child.data == "implies" for child in tree.children)
+    return tree.data in ("implies", "temporal") and len(tree.children) > 3
+
+
+class Notes:
+    """One note for each kind of doubtful reading in a text."""
+
+    def __init__(self) -> None:
+        self.given: set[str] = set()
+
+    def once(self, kind: str, message: str) -> None:
+        if kind not in self.given:
+            self.given.add(kind)
+            note(message)
+
+    def grouping(self, reading: str) -> None:
+        self.once("grouping", f"tools differ on how this chain groups; it is read as {shorten(reading, 100)}")

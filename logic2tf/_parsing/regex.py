@@ -1,0 +1,158 @@
+"""Reading regular expressions."""
+
+import re
+from collections.abc import Generator, Iterator
+
+from lark import Token
+
+from logic2tf._base.errors import InputError, LimitReached, note
+from logic2tf._base.terms import Term, each, recurse, term
+from logic2tf._base.vocabulary import QUOTED, unquote
+from logic2tf._logic import regex
+from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
+from logic2tf._parsing.header import Context
+from logic2tf._parsing.macros import Notes
+
+MAX_COUNT = 100_000
+_MAX_RANGE = 4_096
+_PHRASES = {"LETTERS": "a letter, '.', a class", "REPEAT": "an operator", "VBAR": "an operator"}
+_CLASS_ITEM = re.compile(rf"{QUOTED}|\\.|[^\s\\]-[^\s\\]|[^\s\\\"-]+?(?=[^\s\\]-[^\s\\]|[\s\\\"-]|$)|-")
+
+DROPS_EMPTY_WORD = "accepts the empty word, which is dropped: words here have at least one position"
+
+
+def require_language(context: Context, what: str) -> None:
+    if context.at == "every":
+        raise InputError(f"{what} defines a language, not a row, so --at every does not apply")
+
+
+class _Reader:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.names: dict[str, None] = {}
+        self.notes = Notes()
+        declared = sorted(context.vocabulary.names, key=len, reverse=True)
+        self.one_letter = re.compile("|".join([*map(re.escape, declared), "."]))
+        self.lengths: dict[Term, int] = {}
+        """How long each subexpression is with its counts written out."""
+
+    def fail(self, cause: str, offset: int) -> InputError:
+        return self.context.source.error(cause, offset)
+
+    def split_letters(self, tokens: Iterator[Token]) -> Iterator[Token]:
+        previous = None
+        for token in tokens:
+            if token.type != "LETTERS":
+                yield token
+            else:
+                spaced = (
+                    previous is not None and previous.type == "LETTERS" and len(previous) > 1 < len(token)
+                )
+                if spaced and not self.context.vocabulary.declared:
+                    self.notes.once(
+                        "letters",
+                        f"each character of '{token}' is read as a letter; quote or declare longer letters",
+                    )
+                yield from (
+                    retyped(token, "LETTERS", *found.span()) for found in self.one_letter.finditer(token)
+                )
+            previous = token
+
+    def name(self, text: str, offset: int) -> str:
+        if text.startswith("\\") and text[1].isalnum():
+            raise self.fail(f"'{text}' is not supported; list the letters in a class such as [0-9]", offset)
+        name = text[1:] if text.startswith("\\") and len(text) == 2 else unquote(text)
+        self.context.require_known(name, offset)
+        self.names[name] = None
+        return name
+
+    def letter_class(self, token: Token) -> Term:
+        negated = token.startswith("[^")
+        names = []
+        for item in _CLASS_ITEM.finditer(token, 1 + negated, len(token) - 1):
+            text, offset = item[0], offset_of(token) + item.start()
+            if text[0] in '"\\':
+                names.append(self.name(text, offset))
+            elif len(text) == 3 and text[1] == "-":
+                span = range(ord(text[0]), ord(text[2]) + 1)
+                if not 0 < len(span) <= _MAX_RANGE:
+                    raise self.fail(f"a range goes upward and has at most {_MAX_RANGE:,} letters", offset)
+                inside = [chr(code) for code in span if not 0xD800 <= code <= 0xDFFF]
+                vocabulary = self.context.vocabulary
+                inside = [char for char in inside if not vocabulary.declared or char in vocabulary.index]
+                self.names.update(dict.fromkeys(inside))
+                names += inside
+            else:
+                names += [self.name(one[0], offset + one.start()) for one in self.one_letter.finditer(text)]
+        return regex.letter(names, negated)
+
+    def repeat(self, body: Term, tokens: list[Token]) -> Term:
+        if len(tokens) > 1 and (tokens[1] in ("?", "+") or len(tokens) > 2):
+            cause = (
+                "tools differ on a repetition after a repetition (lazy, possessive or nested); use brackets"
+            )
+            raise self.fail(cause, offset_of(tokens[1]))
+        for token in tokens:
+            low, comma, high = {"*": "0,", "+": "1,", "?": "0,1"}.get(
+                token, token[1:-1].replace(" ", "")
+            ).partition(",")
+            numbers = [int(digits or 0) if len(digits) < 10 else MAX_COUNT + 1 for digits in (low, high)]
+            length = self.lengths.get(body, 1) * max(*numbers, 1)
+            if max(numbers) > 1 and length > MAX_COUNT:
+                cause = f"with its counts written out, this has more than {MAX_COUNT:,} letters, which is the limit"
+                raise LimitReached(str(self.fail(cause, offset_of(token))))
+            most = numbers[1] if high else None if comma else numbers[0]
+            if most is not None and most < numbers[0]:
+                raise self.fail("the first count must not exceed the second", offset_of(token))
+            body = regex.repeat(body, numbers[0], most)
+            self.lengths[body] = length
+        return body
+
+    def leaf(self, token: Token) -> Term:
+        if token.type == "CLASS":
+            return self.letter_class(token)
+        if token.type == "ANY":
+            return regex.letter((), negated=True)
+        if token == "ε" and token not in self.context.vocabulary.index:
+            return regex.EMPTY_WORD
+        return regex.letter([self.name(str(token), offset_of(token))])
+
+    def step(self, tree: Node | Token) -> Generator[Node | Token, Term, Term]:
+        if isinstance(tree, Token):
+            return self.leaf(tree)
+        if tree.data == "repeat":
+            return self.repeat((yield tree.children[0]), tree.children[1:])
+        operands = yield from each(tree.children[tree.data == "complement" :])
+        if tree.data == "complement":
+            result = term("not", *operands)
+        else:
+            result = term(tree.data, *operands) if tree.data in ("or", "and") else regex.concat(operands)
+        self.lengths[result] = sum(self.lengths.get(operand, 1) for operand in operands)
+        bracketed = tree.children[-1:] if tree.data == "complement" else tree.children[:-1]
+        doubtful = {"complement": "repeat", "concat": "complement"}.get(tree.data)
+        if any(isinstance(child, Node) and child.data == doubtful for child in bracketed):
+            self.notes.once(
+                "complement",
+                f"'~' covers one letter or group with its repetition, as in {regex.describe(result)}",
+            )
+        return result
+
+
+def read_regex(context: Context) -> regex.Regex:
+    require_language(context, "a regular expression")
+    if context.vocabulary.declared and not context.vocabulary.letters:
+        raise InputError("a regular expression is over letters, so --props does not apply; use --alphabet")
+    reader = _Reader(context)
+    for anchor in re.finditer(r"^\s*(\^)|(?<!\\)(\$)\s*$", context.body):
+        raise reader.fail(
+            "an expression always matches the whole word, so leave out ^ and $",
+            anchor.end(anchor.lastindex or 0) - 1,
+        )
+    tree = parse_tree("regex", context.source, context.body, _PHRASES, reader.split_letters)
+    root = recurse(reader.step, tree.children[0])
+    spec = regex.Regex(
+        context.vocabulary.using(reader.names, letters=True), "last", root, context.body.strip()
+    )
+    if spec.matches([]):
+        note(f"the regular expression {DROPS_EMPTY_WORD}")
+    return spec
