@@ -1,0 +1,85 @@
+"""logic2tf compiles first-order logic and LTL to verified B-RASP programs and transformer weights.
+
+What this module exports is the public API. Everything whose name starts with an underscore is private.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from logic2tf._api.checking import check, sat
+from logic2tf._api.objects import Formula, Program, Specification, Trace
+from logic2tf._api.reading import load, parse
+from logic2tf._api.translating import translate
+from logic2tf._api.verdict import Verdict
+from logic2tf._base.errors import Error, InputError, LimitReached, Note, NotExpressible
+from logic2tf._base.version import VERSION as __version__
+from logic2tf._base.witness import Witness
+from logic2tf._base.words import Word
+
+if _TYPE_CHECKING:
+    from logic2tf._api.circuits import Circuit, circuit
+    from logic2tf._api.classifying import Classification, classify
+    from logic2tf._api.drawing import draw, explore
+    from logic2tf._api.fixing import fix
+    from logic2tf._api.rasp import RaspProgram
+    from logic2tf._api.sampling import Example, sample
+    from logic2tf._api.transformer import Transformer, export, transformer
+    from logic2tf._api.urasp import UraspProgram
+
+# These load on first use, which keeps a small translation quick.
+_ON_DEMAND = {
+    "Circuit": "circuits", "circuit": "circuits",
+    "Classification": "classifying", "classify": "classifying",
+    "draw": "drawing", "explore": "drawing",
+    "fix": "fixing",
+    "RaspProgram": "rasp",
+    "Example": "sampling", "sample": "sampling",
+    "Transformer": "transformer", "export": "transformer", "transformer": "transformer",
+    "UraspProgram": "urasp",
+}  # fmt: skip
+
+__all__ = [
+    "Circuit",
+    "Classification",
+    "Error",
+    "Example",
+    "Formula",
+    "InputError",
+    "LimitReached",
+    "NotExpressible",
+    "Note",
+    "Program",
+    "RaspProgram",
+    "Specification",
+    "Trace",
+    "Transformer",
+    "UraspProgram",
+    "Verdict",
+    "Witness",
+    "Word",
+    "__version__",
+    "check",
+    "circuit",
+    "classify",
+    "draw",
+    "explore",
+    "export",
+    "fix",
+    "load",
+    "parse",
+    "sample",
+    "sat",
+    "transformer",
+    "translate",
+]
+
+if not _TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module 'logic2tf' has no attribute '{name}'")
+        return getattr(_import_module(f"logic2tf._api.{_ON_DEMAND[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from logic2tf._cli.supervisor import entry
+
+entry()

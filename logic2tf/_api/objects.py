@@ -1,0 +1,141 @@
+"""The public objects: thin, immutable fronts for the specifications inside."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from logic2tf._api.running import Runner
+from logic2tf._base.errors import InputError, did_you_mean
+from logic2tf._base.spec import Spec
+from logic2tf._base.words import Word
+from logic2tf._brasp.program import Brasp, Evaluation, signal_name
+
+
+class Displayed:
+    """Gives an object its picture in Jupyter."""
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
+        from logic2tf._api.display import mimebundle
+
+        return mimebundle(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Specification(Displayed):
+    """Anything that says which words are accepted. `str` gives a file that reads back in."""
+
+    _spec: Spec
+
+    @property
+    def kind(self) -> str:
+        """`ltl`, `fo`, `regex`, `att`, `brasp`, `urasp` or `rasp`."""
+        return self._spec.kind
+
+    @property
+    def alphabet(self) -> tuple[str, ...] | None:
+        """The letters in order, or None over propositions."""
+        return self._spec.vocabulary.names if self._spec.vocabulary.letters else None
+
+    @property
+    def props(self) -> tuple[str, ...] | None:
+        """The propositions in order, or None over letters."""
+        return None if self._spec.vocabulary.letters else self._spec.vocabulary.names
+
+    @property
+    def at(self) -> str:
+        """Where the answer is read: `first`, `last`, or `every` for a row."""
+        return self._spec.at
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return Runner(self._spec)
+
+    def accepts(self, word: object) -> bool:
+        """Whether the word is in the language. A word is text, a list of positions or a NumPy array."""
+        if self.at == "every":
+            raise InputError("this is read at every position, so it gives a row; use .row(word)")
+        return self._runner.answers([self._runner.read(word)])[0][0]
+
+    def row(self, word: object) -> tuple[bool, ...]:
+        """The truth value at every position."""
+        return self._runner.of_rows.answers([self._runner.read(word)])[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._spec,)
+
+    def __str__(self) -> str:
+        return self._spec.text()
+
+    def __repr__(self) -> str:
+        return str(self).rstrip("\n")
+
+
+class Formula(Specification):
+    """An LTL or first-order formula, a regular expression or an automaton."""
+
+
+@dataclass(frozen=True, repr=False)
+class Program(Specification):
+    """A B-RASP program."""
+
+    _spec: Brasp
+
+    @property
+    def depth(self) -> int:
+        """The longest chain of attention operations."""
+        return self._spec.depth
+
+    @property
+    def heads(self) -> int:
+        """The number of distinct triples of tie, mask and score."""
+        return len(self._spec.heads)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the lines, in order."""
+        return tuple(line.name for line in self._spec.lines)
+
+    def trace(self, word: object) -> "Trace":
+        """Every line's values on a word, and where each head looked."""
+        read = self._runner.read(word)
+        return Trace(self, read, self._spec.evaluate(read))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Trace(Displayed, Mapping[str, tuple[bool, ...]]):
+    """A mapping from each input's and line's name to its row of values."""
+
+    program: Program
+    word: Word
+    _evaluation: Evaluation = field(compare=False)
+
+    @cached_property
+    def _rows(self) -> dict[str, tuple[bool, ...]]:
+        return {signal_name(signal): tuple(row) for signal, row in self._evaluation.rows.items()}
+
+    @property
+    def output(self) -> tuple[bool, ...]:
+        """The row of the output line."""
+        return self[self.program._spec.output]
+
+    def attended(self, name: str) -> tuple[int | None, ...]:
+        """The position that an attention line chose from each position; None where it used its default."""
+        chosen = self._evaluation.attended
+        if name not in chosen:
+            raise InputError(f"'{name}' is no attention line{did_you_mean(name, chosen)}")
+        return tuple(chosen[name])
+
+    def __getitem__(self, name: str) -> tuple[bool, ...]:
+        return self._rows[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __repr__(self) -> str:
+        from logic2tf._show.terminal import trace_table
+
+        return trace_table(self.program._spec, self.word, self._evaluation)

@@ -1,0 +1,106 @@
+"""The answer of `check` and `sat`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from logic2tf._api.objects import Displayed
+from logic2tf._base import bits
+from logic2tf._base.errors import LimitReached
+from logic2tf._base.words import Word, chosen_rows, positions
+from logic2tf._verify.question import Finding, Question
+
+_AFFIRMATIVE = ("equivalent", "implies", "sat")
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Displayed):
+    """True if equivalent, implied or satisfiable; false if not; `bool` raises `LimitReached` if unknown."""
+
+    status: str
+    """`equivalent`, `implies`, `different`, `sat`, `unsat` or `unknown`."""
+    max_length: int | None
+    """The bound, or None for all lengths."""
+    _question: Question | None = field(default=None, compare=False)
+    _finding: Finding | None = None
+    reason: str | None = None
+    """Why the answer is unknown."""
+
+    @property
+    def word(self) -> Word | None:
+        """A shortest word that tells the sides apart, or that is accepted."""
+        return self._finding.word if self._finding else None
+
+    @property
+    def position(self) -> int | None:
+        """Where in the word, if the inputs are rows."""
+        return self._finding.position if self._finding else None
+
+    @property
+    def accepted_by(self) -> str | None:
+        """`A` or `B`: the side that accepts the word, while the other does not."""
+        if self._finding is None or self.status != "different":
+            return None
+        return "A" if self._finding.first_accepts else "B"
+
+    @property
+    def predicates(self) -> Mapping[str, tuple[bool, ...]]:
+        """The values that the word needs for each uninterpreted predicate."""
+        word = self.word
+        return {name: bits.unpack(row, len(word)) for name, row in chosen_rows(word).items()} if word else {}
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        vocabulary = self._question.vocabulary if self._question else None
+        return {
+            "verdict": self.status,
+            "max_length": self.max_length,
+            "word": positions(self.word) if self.word else None,
+            "accepted_by": self.accepted_by,
+            "position": self.position,
+            "predicates": {name: list(row) for name, row in self.predicates.items()},
+            "reason": self.reason,
+        } | ({vocabulary.keyword: list(vocabulary.names)} if vocabulary else {})
+
+    def __bool__(self) -> bool:
+        if self.status == "unknown":
+            raise LimitReached(f"the answer is unknown: {self.reason}")
+        return self.status in _AFFIRMATIVE
+
+    def _scope(self, question: Question) -> str:
+        lengths = "of all lengths" if self.max_length is None else f"of length 1 to {self.max_length}"
+        free = [predicate.name for predicate in question.predicates if predicate.uninterpreted]
+        choice = f", for every choice of {', '.join(free)}" if free else ""
+        return f"{lengths} over {question.vocabulary}{choice}" + (
+            "" if self.max_length is None else " (longer words not checked)"
+        )
+
+    def __repr__(self) -> str:
+        question = self._question
+        if question is None or self.status == "unknown":
+            return f"unknown: {self.reason}"
+        if self.word is None:
+            claim = {
+                "equivalent": "equivalent on all words",
+                "implies": "implies: B accepts what A accepts, among words",
+            }
+            return (
+                f"{claim.get(self.status, 'unsat: nothing is accepted among words')} {self._scope(question)}"
+            )
+        place = "" if self.position is None else f" at position {self.position}"
+        if self.status == "sat":
+            lines = [
+                f"sat: {self.word}",
+                f"a shortest word that is accepted{place}, over {question.vocabulary}",
+            ]
+        else:
+            other = "B" if self.accepted_by == "A" else "A"
+            told = f"{self.accepted_by} accepts it{place} and {other} rejects it"
+            lines = [
+                f"different: {self.word}",
+                f"{told}; it is a shortest such word over {question.vocabulary}",
+            ]
+        chosen = (
+            f"with {name} = {''.join('01'[bit] for bit in row)}" for name, row in self.predicates.items()
+        )
+        return "\n".join([*lines, *chosen])

@@ -1,0 +1,1 @@
+"""Symbolic automata, the tests that classify them, and their cascades of attention."""

@@ -1,0 +1,64 @@
+"""What the commands share: their common flags, and the form of their results."""
+
+import argparse
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple, NoReturn
+
+from logic2tf._api.options import Common
+from logic2tf._base.errors import InputError
+
+DONE, NO, BAD_INPUT, UNKNOWN = range(4)
+SPEC_HELP = "a formula, 're:' and a regular expression, a file, or - for standard input"
+
+
+class Result(NamedTuple):
+    text: str
+    data: Mapping[str, Any]
+    """What `--json` prints in place of the text."""
+    status: int = DONE
+
+    def render(self, as_json: bool) -> str:
+        text = json.dumps(self.data, ensure_ascii=False) if as_json else self.text
+        return text if not text or text.endswith("\n") else text + "\n"
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}\nsee '{self.prog} --help'")
+
+
+def add_common_flags(parser: argparse.ArgumentParser) -> None:
+    reading = parser.add_argument_group("how to read the input")
+    reading.add_argument("--alphabet", metavar="LETTERS", help="one letter at each position: abc or req,ack")
+    reading.add_argument("--props", metavar="NAMES", help="any set of these at each position: p,q")
+    reading.add_argument("--predicate", action="append", metavar="DEF", help="such as 'even := i %% 2 == 0'")
+    reading.add_argument("--dialect", help="of LTL: strict (default), ltlf or spot")
+    reading.add_argument("--at", metavar="WHERE", help="read the answer at the first, last or every position")
+    reading.add_argument(
+        "--from", dest="from_", metavar="KIND", help="ltl, fo, mona, regex, att, brasp, urasp or rasp"
+    )
+    limits = parser.add_argument_group("limits and output")
+    limits.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help="stop with exit status 3 after this long"
+    )
+    limits.add_argument(
+        "--memory", type=int, metavar="MB", help="the same for memory (default: half of the machine's)"
+    )
+    limits.add_argument(
+        "--budget", type=float, metavar="K", help="multiply the budget of each step that can explode"
+    )
+    limits.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def common_options(args: argparse.Namespace) -> Common:
+    return Common(
+        alphabet=args.alphabet,
+        props=args.props,
+        predicate=args.predicate,
+        dialect=args.dialect,
+        at=args.at,
+        from_=args.from_,
+        timeout=args.timeout,
+        budget=args.budget,
+    )

@@ -1,0 +1,20 @@
+"""`logic2tf sat`."""
+
+import argparse
+
+import logic2tf as lt
+from logic2tf._cli.check import add_length_flags, report
+from logic2tf._cli.common import SPEC_HELP, Result, common_options
+
+EXAMPLE = "logic2tf sat 'F(a & X X b) & G(b -> X c | last)' --alphabet abc"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC", help=SPEC_HELP)
+    add_length_flags(parser, "all lengths")
+
+
+def execute(args: argparse.Namespace) -> Result:
+    return report(
+        lt.sat(args.spec, max_length=args.max_length, all_lengths=args.all_lengths, **common_options(args))
+    )

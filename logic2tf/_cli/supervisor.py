@@ -1,0 +1,139 @@
+"""The process around a command.
+
+The work runs in a thread of its own. The main thread only watches, so Ctrl-C, `--timeout` and `--memory` take
+effect even while z3 or the BDD package is busy.
+"""
+
+import argparse
+import contextlib
+import errno
+import io
+import os
+import signal
+import sys
+import threading
+import time
+from typing import NoReturn
+
+from logic2tf._base import budget
+from logic2tf._base.errors import LimitReached
+from logic2tf._base.files import discard_unfinished
+from logic2tf._cli.common import BAD_INPUT, UNKNOWN
+from logic2tf._cli.main import failure, main
+
+_POLL_SECONDS = 0.05
+_GRACE_SECONDS = 0.4
+_FIRST_REPORT_SECONDS = 2.0
+_STACK_BYTES = 64 * 2**20
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def default_memory() -> float:
+    """In MB: half of the machine's memory, and less than any cap on the address space."""
+    try:
+        import resource
+    except ImportError:
+        return float("inf")
+    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
+    half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2
+    return (half if cap == resource.RLIM_INFINITY else min(half, 0.6 * cap)) / 2**20
+
+
+def _memory_used() -> float:
+    with contextlib.suppress(OSError), open("/proc/self/statm") as status:
+        return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+    try:
+        import resource
+    except ImportError:
+        return 0
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+class _Job(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.args: argparse.Namespace | None = None
+        self.status = UNKNOWN
+
+    def heard(self, args: argparse.Namespace) -> None:
+        self.args = args
+
+    def run(self) -> None:
+        try:
+            self.status = main(sys.argv[1:], self.heard)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            self.status = _INTERRUPTED
+        except OSError as error:
+            self.status = _PIPE_CLOSED if error.errno == errno.EPIPE else BAD_INPUT
+            if self.status == BAD_INPUT:
+                _say(f"error: {error.filename or 'cannot write the output'}: {error.strerror}")
+        except MemoryError:
+            _say("unknown: memory ran out")
+        except BaseException as error:
+            if os.environ.get("LOGIC2TF_DEBUG"):
+                raise
+            _say(
+                f"internal error: {type(error).__name__}: {error}\nplease report it; LOGIC2TF_DEBUG=1 shows where"
+            )
+
+
+def _say(message: str) -> None:
+    with contextlib.suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
+
+
+def _exit(status: int) -> NoReturn:
+    discard_unfinished()
+    if "multiprocessing" in sys.modules:
+        for child in sys.modules["multiprocessing"].active_children():
+            child.kill()
+    os._exit(status)  # the worker may be inside a solver, and there is nothing to wait for
+
+
+def _give_up(error: LimitReached, args: argparse.Namespace) -> NoReturn:
+    with contextlib.suppress(OSError):
+        os.write(sys.stdout.fileno(), failure(error).render(args.json).encode())
+    _exit(UNKNOWN)
+
+
+def _watch(job: _Job) -> None:
+    start, report, memory = time.monotonic(), _FIRST_REPORT_SECONDS, default_memory()
+    while job.join(_POLL_SECONDS) or job.is_alive():  # type: ignore[func-returns-value]
+        args, elapsed, step = job.args, time.monotonic() - start, budget.Progress.step
+        if args is None:
+            continue
+        if args.timeout is not None and elapsed > args.timeout + _GRACE_SECONDS:
+            _give_up(budget.out_of_time(step), args)
+        if _memory_used() > (limit := args.memory or memory):
+            _give_up(
+                LimitReached(
+                    f"more than {limit:.0f} MB of memory was needed while {step}; raise the limit with --memory"
+                ),
+                args,
+            )
+        if elapsed > report:
+            _say(f"[{elapsed:.0f} s] {step}")
+            report = elapsed + min(elapsed, 15)
+
+
+def entry() -> NoReturn:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+        elif stream is None:
+            setattr(sys, name, io.StringIO())
+    # Idle BLAS threads reserve more address space than a small memory cap allows.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, lambda *_: _exit(128 + signal.SIGTERM))
+    threading.stack_size(_STACK_BYTES)
+    job = _Job()
+    try:
+        job.start()
+        _watch(job)
+    except KeyboardInterrupt:
+        job.status = _INTERRUPTED
+    if job.status == _INTERRUPTED:
+        _say("interrupted")
+    _exit(job.status)

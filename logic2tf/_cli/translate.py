@@ -1,0 +1,54 @@
+"""`logic2tf translate`."""
+
+import argparse
+from pathlib import Path
+
+import logic2tf as lt
+from logic2tf._api.translating import OUTPUTS
+from logic2tf._base.files import write_text
+from logic2tf._cli.common import SPEC_HELP, Result, common_options
+
+EXAMPLE = "logic2tf translate 'G(a -> F b)' --alphabet ab --mask future --verify 32"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spec", metavar="SPEC", help=SPEC_HELP)
+    add("-o", "--output", type=Path, metavar="FILE", help="write to this file")
+    add("--to", default="brasp", metavar="KIND", help=", ".join(OUTPUTS))
+    add("--mask", default="any", metavar="M", help="the attention allowed: any, both, future, past or none")
+    add("--tie", metavar="T", help="with --mask future or past: only leftmost, or only rightmost")
+    add("--non-strict", action="store_true", help="with --mask future or past: only j<=i, or only j>=i")
+    add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
+    add("--verify", type=int, metavar="N", help="check the result with z3 on all words up to length N")
+    add("-O", dest="level", type=int, choices=(0, 1), default=1, help="-O0 gives the textbook translation")
+    add(
+        "--construction",
+        metavar="NAMES",
+        help="with --to urasp: the survey's constructions to apply, in order",
+    )
+    add("--length", type=int, metavar="N", help="for a circuit: the length of the words")
+
+
+def execute(args: argparse.Namespace) -> Result:
+    result = lt.translate(
+        args.spec,
+        to=args.to,
+        mask=args.mask,
+        tie=args.tie,
+        non_strict=args.non_strict,
+        periodic=args.periodic,
+        optimise=bool(args.level),
+        verify=args.verify,
+        construction=args.construction,
+        length=args.length,
+        **common_options(args),
+    )
+    text = str(result)
+    data = {"to": args.to, "text": text, "verified_to": args.verify}
+    if isinstance(result, lt.Program):
+        data |= {"depth": result.depth, "heads": result.heads, "lines": len(result.names), "at": result.at}
+    if args.output is None or str(args.output) == "-":
+        return Result(text, data)
+    write_text(args.output, text)
+    return Result("", data)

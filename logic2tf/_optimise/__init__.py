@@ -1,0 +1,1 @@
+"""Passes that make a program shallower and shorter and keep its meaning."""

@@ -1,0 +1,1 @@
+"""Views of programs, traces and automata, for the terminal, HTML, SVG and LaTeX."""

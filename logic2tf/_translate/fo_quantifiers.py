@@ -1,0 +1,317 @@
+"""Eliminating one existential quantifier by attention, where a known pattern applies.
+
+The formulas here are first-order formulas part-way through translation. They use `not`, `and` and `or` over:
+
+- `holds(vector, x)`, with no offset, and vectors that are the same at every position;
+- comparisons between two variables;
+- `between(vector, x, y)`: the vector holds somewhere after x and before y;
+- `exists`, for a quantifier that no pattern has removed.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from logic2tf._base.boolean import (
+    FALSE,
+    TRUE,
+    all_of,
+    and_,
+    any_of,
+    constant,
+    is_connective,
+    ite,
+    leaves,
+    map_leaves,
+    not_,
+    or_,
+    positive,
+    replace,
+)
+from logic2tf._base.budget import Meter, OverBudget
+from logic2tf._base.terms import Term, postorder, term
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._brasp.normal import score_cases
+from logic2tf._brasp.vectors import (
+    AHEAD,
+    BACK,
+    FROM_START,
+    HERE_OR_AHEAD,
+    HERE_OR_BACK,
+    Gaze,
+    at_j,
+    attend,
+    fetch,
+    gather,
+    somewhere,
+)
+from logic2tf._logic import fo
+from logic2tf._logic.fo import Position
+
+_MAX_SHIFT = 200_000
+_MAX_CASES = 400
+_MAX_CASE_DEPTH = 60
+
+
+class NoPattern(Exception):
+    """The quantifier needs the automaton route."""
+
+
+def at(vector: Term, variable: str) -> Term:
+    if vector.op == "not":
+        return not_(at(vector.args[0], variable))
+    return fo.holds(vector, Position(variable)) if vector not in (TRUE, FALSE) else vector
+
+
+def as_vector(formula: Term) -> Term:
+    """A formula with at most one variable, read at that variable."""
+    return map_leaves(formula, lambda leaf: leaf.data[0] if leaf.op == "holds" else leaf)
+
+
+def between(vector: Term, low: str, high: str) -> Term:
+    if vector is FALSE or low == high:
+        return FALSE
+    return term("between", data=(vector, low, high), uses=(low, high))
+
+
+def shift(vector: Term, distance: int) -> Term:
+    """The vector that many positions to the right; false outside the word."""
+    meter = Meter("writing an offset as single steps", _MAX_SHIFT)
+    meter.tick(abs(distance))
+    for _ in range(abs(distance)):
+        vector = fetch(AHEAD if distance > 0 else BACK, TRUE, vector)
+    return vector
+
+
+def order(op: str, left: Position, right: Position) -> Term:
+    if left.base != right.base:
+        return fo.comparison(op, left, right)
+    return constant(left.offset < right.offset if op == "less" else left.offset == right.offset)
+
+
+def junction(formula: Term, op: str) -> list[Term]:
+    """The conjuncts (`op` is "and") or disjuncts of a formula, also through negations."""
+    found: dict[Term, None] = {}
+    pending, seen = [formula], set()
+    while pending:
+        node = pending.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        if node.op == op:
+            pending += reversed(node.args)
+        elif node.op == "not" and node.args[0].op == ("or" if op == "and" else "and"):
+            pending += map(not_, reversed(node.args[0].args))
+        else:
+            found[node] = None
+    return list(found)
+
+
+def _distance_test(leaf: Term, origin: str) -> tuple[int, Callable[[int], bool]]:
+    """A comparison as a test of d = other - origin, and the last d before the answer can change."""
+    left, right = leaf.data
+    if left.base == origin:
+        pivot = left.offset - right.offset
+        return pivot, (lambda d: pivot < d) if leaf.op == "less" else (lambda d: pivot == d)
+    pivot = right.offset - left.offset
+    return (pivot - 1, lambda d: d < pivot) if leaf.op == "less" else (pivot, lambda d: d == pivot)
+
+
+class _Bounds(NamedTuple):
+    below: tuple[str, ...] = ()
+    above: tuple[str, ...] = ()
+
+
+class Eliminator:
+    """Removes `exists variable` from one formula."""
+
+    def __init__(self, vocabulary: Vocabulary, variable: str) -> None:
+        self.vocabulary = vocabulary
+        self.variable = variable
+        self.meter = Meter("splitting a quantifier into cases")
+        self.cases = 0
+        self._reached: dict[tuple[Gaze, Term], Term] = {}
+
+    def _count_case(self, depth: int = 0) -> None:
+        self.meter.tick(20)
+        self.cases += 1
+        if self.cases > _MAX_CASES or depth > _MAX_CASE_DEPTH:
+            raise NoPattern
+
+    def _mentions(self, node: Term) -> bool:
+        return self.variable in node.free
+
+    def _own_leaves(self, formula: Term) -> list[Term]:
+        return [leaf for leaf in leaves(formula) if self._mentions(leaf)]
+
+    def eliminate(self, formula: Term) -> Term:
+        others = sorted(formula.free - {self.variable})
+        if any(leaf.op == "exists" and (self._mentions(leaf) or len(others) < 2) for leaf in leaves(formula)):
+            raise NoPattern
+        if not others:
+            return somewhere(FROM_START, as_vector(formula))
+        if len(others) > 1:
+            return self._among_many(formula, _Bounds(), 0)
+        try:
+            return at(self._beside_one(formula, others[0]), others[0])
+        except OverBudget:
+            raise NoPattern from None
+
+    # One other variable, x: split on the distance d from x.
+
+    def _pair(self, formula: Term, x: str, distance: int, passed: int) -> Term:
+        """The formula at a distance, as a score: x is i and our variable is j.
+
+        `passed` positions after x are known to come before j. If there may be more, `seen(v)` says that v holds
+        at one of those.
+        """
+        step = 1 if distance > 0 else -1
+
+        def read(leaf: Term) -> Term:
+            if leaf.op == "holds":
+                return at_j(leaf.data[0]) if self._mentions(leaf) else leaf.data[0]
+            if leaf.op in ("less", "equal"):
+                return constant(_distance_test(leaf, x)[1](distance))
+            if leaf.op != "between":
+                return leaf
+            vector, low, _ = leaf.data
+            if not distance or (low == x) != (distance > 0):
+                return FALSE
+            near = [shift(vector, step * k) for k in range(1, min(abs(distance), passed + 1))]
+            return or_(*near, at_j(term("seen", data=vector)) if abs(distance) > passed else FALSE)
+
+        return gather(map_leaves(formula, read))
+
+    def _by_cases(self, score: Term, use: Callable[[Term], Term]) -> Term:
+        cases = score_cases(score, self.vocabulary)
+        return any_of(and_(when, use(where)) for where, when in cases.items())
+
+    def _beside_one(self, formula: Term, x: str) -> Term:
+        atoms = leaves(formula)
+        pivots = [(leaf.op, _distance_test(leaf, x)[0]) for leaf in atoms if leaf.op in ("less", "equal")]
+        low = min([0, *(pivot + (op == "less") for op, pivot in pivots)])
+        high = max([0, *(pivot for _, pivot in pivots)])
+        Meter("writing an offset as single steps", _MAX_SHIFT).tick(high - low)
+        spans = any(leaf.op == "between" for leaf in atoms)
+        before, after = self._pair(formula, x, low - 1, -low), self._pair(formula, x, high + 1, high)
+        exact = {d: self._pair(formula, x, d, abs(d)) for d in range(low, high + 1)}
+        if not spans and low == high:
+            return self._in_one_look(before, exact[0], after)
+        near = [self._by_cases(score, lambda where, d=d: shift(where, d)) for d, score in exact.items()]  # type: ignore[misc]
+        return or_(
+            self._by_cases(before, lambda where: shift(self._reach(BACK, where), low)),
+            *near,
+            self._by_cases(after, lambda where: shift(self._reach(AHEAD, where), high)),
+        )
+
+    def _in_one_look(self, before: Term, here: Term, after: Term) -> Term:
+        """With only `<` and `=` between the variables, the formula itself can be the score."""
+
+        def look(gaze: Gaze, score: Term) -> Term:
+            return attend(gaze, score, TRUE, FALSE) if score.free else and_(score, somewhere(gaze, TRUE))
+
+        if before is here is after:
+            return look(FROM_START, here)
+        if here is after:
+            return or_(look(BACK, before), look(HERE_OR_AHEAD, after))
+        if here is before:
+            return or_(look(HERE_OR_BACK, before), look(AHEAD, after))
+        itself = map_leaves(here, lambda leaf: leaf.args[0] if leaf.op == "j" else leaf)
+        return or_(look(BACK, before), itself, look(AHEAD, after))
+
+    def _reach(self, gaze: Gaze, goal: Term) -> Term:
+        """Some position on one side meets the goal, which may ask what has been seen on the way."""
+        flags = [leaf for leaf in leaves(goal) if leaf.op == "seen"]
+        if not flags:
+            return somewhere(gaze, goal)
+        if (gaze, goal) not in self._reached:
+            # Stop at the first position that meets the goal or is news, and go on from there.
+            met = replace(goal, dict.fromkeys(flags, FALSE))
+            onward = self._go_on(gaze, goal, flags, FALSE)
+            self._reached[gaze, goal] = fetch(
+                gaze, or_(*(flag.data for flag in flags), met), or_(met, onward)
+            )
+        return self._reached[gaze, goal]
+
+    def _go_on(self, gaze: Gaze, goal: Term, flags: Sequence[Term], news: Term) -> Term:
+        if goal is FALSE:
+            return FALSE
+        self._count_case(len(flags))
+        if not flags:
+            return self._reach(gaze, goal) if news is TRUE else FALSE
+        seen = self._go_on(gaze, replace(goal, {flags[0]: TRUE}), flags[1:], TRUE)
+        return ite(flags[0].data, seen, self._go_on(gaze, goal, flags[1:], news))
+
+    # Several other variables: split until only bounds and a vector are left.
+
+    def _substitute(self, formula: Term, place: Position) -> Term:
+        def moved(position: Position) -> Position:
+            own = position.base == self.variable
+            return Position(place.base, place.offset + position.offset) if own else position
+
+        def read(leaf: Term) -> Term:
+            if not self._mentions(leaf):
+                return leaf
+            if leaf.op == "holds":
+                return at(shift(leaf.data[0], place.offset), place.base)
+            if leaf.op != "between":
+                return order(leaf.op, *map(moved, leaf.data))
+            if place.offset:
+                raise NoPattern
+            return between(leaf.data[0], *(moved(Position(end)).base for end in leaf.data[1:]))
+
+        return and_(at(shift(TRUE, place.offset), place.base), map_leaves(formula, read))
+
+    def _pinned(self, formula: Term) -> Iterator[Position]:
+        for conjunct in junction(formula, "and"):
+            if conjunct.op == "equal" and self._mentions(conjunct):
+                own, other = conjunct.data[:: 1 if conjunct.data[0].base == self.variable else -1]
+                yield Position(other.base, other.offset - own.offset)
+
+    def _within(self, vector: Term, bounds: _Bounds) -> Term:
+        if bounds.below and bounds.above:
+            return all_of(between(vector, low, high) for low in bounds.below for high in bounds.above)
+        sides = [(AHEAD, low) for low in bounds.below] + [(BACK, high) for high in bounds.above]
+        return (
+            all_of(at(somewhere(gaze, vector), end) for gaze, end in sides)
+            if sides
+            else somewhere(FROM_START, vector)
+        )
+
+    def _among_many(self, formula: Term, bounds: _Bounds, depth: int) -> Term:
+        if formula is FALSE:
+            return FALSE
+        self._count_case(depth)
+
+        def placed(place: Position) -> Term:
+            here = Position(self.variable)
+            lows = (order("less", Position(low), here) for low in bounds.below)
+            highs = (order("less", here, Position(high)) for high in bounds.above)
+            return self._substitute(and_(*lows, *highs, formula), place)
+
+        for place in self._pinned(formula):
+            return placed(place)
+        relations = [leaf for leaf in self._own_leaves(formula) if leaf.op != "holds"]
+        comparisons = [leaf for leaf in relations if leaf.op != "between"]
+        if comparisons:
+            (other,) = comparisons[0].free - {self.variable}
+            tests = {leaf: _distance_test(leaf, other)[1] for leaf in comparisons if other in leaf.free}
+            if any(left.offset != right.offset for left, right in (leaf.data for leaf in tests)):
+                raise NoPattern
+            before, after = (
+                replace(formula, {leaf: constant(test(d)) for leaf, test in tests.items()}) for d in (-1, 1)
+            )
+            return or_(
+                self._among_many(before, bounds._replace(above=(*bounds.above, other)), depth + 1),
+                placed(Position(other)),
+                self._among_many(after, bounds._replace(below=(*bounds.below, other)), depth + 1),
+            )
+        if relations:
+            raise NoPattern
+        mixed = postorder([formula], lambda node: is_connective(node) and self._mentions(node))
+        pivot = next((positive(node) for node in mixed if node.free and not self._mentions(node)), None)
+        if pivot is None:
+            return self._within(as_vector(formula), bounds)
+        yes, no = (
+            self._among_many(replace(formula, {pivot: value}), bounds, depth + 1) for value in (TRUE, FALSE)
+        )
+        return ite(pivot, yes, no)

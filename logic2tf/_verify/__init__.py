@@ -1,0 +1,1 @@
+"""Checks of equivalence and satisfiability. Nothing here imports a translator."""

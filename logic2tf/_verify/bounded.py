@@ -1,0 +1,47 @@
+"""Checking every word up to a length with z3. Each side is encoded from its own definition."""
+
+from importlib import import_module
+
+from logic2tf._base.gates import LOW
+from logic2tf._base.sat import Solver
+from logic2tf._base.spec import Spec
+from logic2tf._verify.question import Finding, Question
+from logic2tf._verify.symbolic import Row, SymbolicWord
+
+_FIRST_BOUND = 4
+_GROWTH = 4
+
+
+def encode(spec: Spec, word: SymbolicWord) -> Row:
+    """The literals of a specification's answer, from the function `encode_<kind>` in the module of that name."""
+    name = f"encode_{spec.kind}"
+    answer: Row = getattr(import_module(f"logic2tf._verify.{name}"), name)(spec, word)
+    return answer
+
+
+def _search(question: Question, lengths: range) -> Finding | None:
+    word = SymbolicWord(question.vocabulary, lengths[-1])
+    gates = word.gates
+    answers = zip(word.alive, *(encode(spec, word) for spec in question.specs), strict=False)
+    goal = gates.any_of([gates.and_(alive, question.sought(gates, sides)) for alive, *sides in answers])
+    if goal == LOW:
+        return None
+    solver = Solver(gates, f"checking words up to length {lengths[-1]} with z3")
+    solver.require(goal)
+    for length in lengths:
+        if solver.decide([word.is_last[length - 1]]):
+            return question.confirm(word.decode(length, solver.values))
+        solver.require(word.alive[length])
+    return None
+
+
+def search_bounded(question: Question, max_length: int) -> Finding | None:
+    """A shortest finding within the bound. Short words come first, in encodings of their own."""
+    done = 0
+    while done < max_length:
+        bound = max(_FIRST_BOUND, done * _GROWTH)
+        bound = max_length if 2 * bound >= max_length else bound
+        if finding := _search(question, range(done + 1, bound + 1)):
+            return finding
+        done = bound
+    return None

@@ -1,0 +1,68 @@
+"""First-order logic on a symbolic word, by writing each quantifier out over all positions."""
+
+import operator
+from collections.abc import Generator
+
+from logic2tf._base.boolean import is_connective
+from logic2tf._base.gates import HIGH, LOW
+from logic2tf._base.terms import Term, each, recurse
+from logic2tf._logic import fo
+from logic2tf._logic.fo import Assignment, restrict
+from logic2tf._verify.symbolic import Row, SymbolicWord
+
+_Key = tuple[Term, Assignment]
+
+
+def _atom(node: Term, assignment: Assignment, word: SymbolicWord) -> int:
+    gates, place = word.gates, dict(assignment, first=0)
+    left, right = node.data
+    if node.op == "holds":
+        row = word.signal(left)
+        if right.base == "last":
+            inside = [n for n in range(1, word.bound + 1) if 0 <= n - 1 + right.offset < n]
+            return gates.any_of(gates.and_(word.is_last[n - 1], row[n - 1 + right.offset]) for n in inside)
+        index = place[right.base] + right.offset
+        if not 0 <= index < word.bound:
+            return LOW
+        return gates.and_(word.alive[index], row[index]) if right.offset > 0 else row[index]
+    test = operator.lt if node.op == "less" else operator.eq
+
+    def holds(n: int) -> bool:
+        return bool(
+            test(place.get(left.base, n - 1) + left.offset, place.get(right.base, n - 1) + right.offset)
+        )
+
+    return word.when_length(holds) if "last" in (left.base, right.base) else HIGH if holds(1) else LOW
+
+
+def encode_fo(formula: fo.Fo, word: SymbolicWord) -> Row:
+    gates = word.gates
+
+    def literal(key: _Key) -> Generator[_Key, int, int]:
+        node, assignment = key
+        gates.meter.tick(3)
+        if node.op in fo.QUANTIFIERS:
+            body, flip = node.args[0], node.op == "forall"
+            cases = yield from each(
+                (body, restrict((*assignment, (node.data, i)), body)) for i in range(word.bound)
+            )
+            return (
+                gates.any_of(
+                    [gates.and_(alive, case ^ flip) for alive, case in zip(word.alive, cases, strict=False)]
+                )
+                ^ flip
+            )
+        if not is_connective(node):
+            return _atom(node, assignment, word)
+        decisive = {"and": LOW, "implies": LOW, "or": HIGH}.get(node.op)
+        operands = []
+        for arg in node.args:
+            operands.append((yield arg, restrict(assignment, arg)))
+            if operands[-1] == decisive and (node.op != "implies" or len(operands) == 1):
+                return LOW if node.op == "and" else HIGH
+        return gates.connect(node.op, operands)
+
+    memo: dict[_Key, int] = {}
+    root = formula.root
+    row = [recurse(literal, (root, tuple((x, i) for x in root.free)), memo) for i in range(word.bound)]
+    return word.read(row, formula.at if root.free or formula.at == "every" else "first")

@@ -1,0 +1,54 @@
+"""LTL on a symbolic word, by each operator's recurrence."""
+
+from collections.abc import Sequence
+
+from logic2tf._base.boolean import is_connective
+from logic2tf._base.gates import HIGH, LOW, Gates
+from logic2tf._base.terms import Term, fold
+from logic2tf._logic import ltl
+from logic2tf._verify.symbolic import Row, SymbolicWord
+
+TRUE_AT_THE_EDGE = frozenset({"wX", "Z", "G", "H", "W", "R", "T"})
+
+
+def recurrence(gates: Gates, op: str, operands: Sequence[int], beyond: int) -> int:
+    """A reflexive operator at one position, from its operands there and its own value one step further."""
+    match op:
+        case "F" | "O":
+            return gates.or_(operands[0], beyond)
+        case "G" | "H":
+            return gates.and_(operands[0], beyond)
+        case "U" | "W" | "S":
+            return gates.or_(operands[1], gates.and_(operands[0], beyond))
+        case "R" | "M" | "T":
+            return gates.and_(operands[1], gates.or_(operands[0], beyond))
+    return operands[0]  # the neighbour operators
+
+
+def reads_neighbour(node: Term) -> bool:
+    """Whether the operator's value is that of its recurrence at the neighbouring position."""
+    return node.op in ("X", "wX", "Y", "Z") or bool(node.data)
+
+
+def encode_ltl(formula: ltl.Ltl, word: SymbolicWord) -> Row:
+    gates, positions = word.gates, range(word.bound)
+
+    def row(node: Term, rows: Sequence[Row]) -> Row:
+        if is_connective(node):
+            return word.connect(node.op, rows)
+        if node is ltl.FIRST:
+            return [HIGH if i == 0 else LOW for i in positions]
+        if node is ltl.LAST:
+            return [word.alive[i + 1] ^ 1 for i in positions]
+        if not rows:
+            return word.signal(node)
+        edge = beyond = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
+        result, ahead = [LOW] * word.bound, node.op in ltl.FUTURE
+        for i in reversed(positions) if ahead else positions:
+            if ahead:
+                beyond = gates.ite(word.alive[i + 1], beyond, edge)
+            here = recurrence(gates, node.op, [operand[i] for operand in rows], beyond)
+            result[i], beyond = beyond if reads_neighbour(node) else here, here
+        return result
+
+    return word.read(fold([formula.root], row)[formula.root], formula.at)

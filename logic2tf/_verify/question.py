@@ -1,0 +1,74 @@
+"""What is being asked, and the replay that every witness must pass before anyone sees it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from logic2tf._base.errors import Error
+from logic2tf._base.gates import Gates
+from logic2tf._base.predicates import Predicate
+from logic2tf._base.spec import Spec
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._base.words import Word
+
+Mode = Literal["equivalent", "implies", "sat"]
+
+
+class Finding(NamedTuple):
+    """A word that is accepted (`sat`), or that tells the two sides apart."""
+
+    word: Word
+    position: int | None
+    """Where, if the sides are rows."""
+    first_accepts: bool
+
+
+class Inconsistent(Error):
+    """Two routes through logic2tf disagree."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"internal error: {what}. No verdict is given; please report this input")
+
+
+@dataclass(frozen=True)
+class Question:
+    """One specification for `sat`, otherwise two. All are over the same vocabulary."""
+
+    mode: Mode
+    specs: tuple[Spec, ...]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.specs[0].vocabulary
+
+    @property
+    def about_rows(self) -> bool:
+        return self.specs[0].at == "every"
+
+    @property
+    def predicates(self) -> tuple[Predicate, ...]:
+        return tuple(dict.fromkeys(predicate for spec in self.specs for predicate in spec.predicates))
+
+    def sought(self, gates: Gates, answers: Sequence[int]) -> int:
+        """The literal that says that these answers are a finding."""
+        if self.mode == "sat":
+            return answers[0]
+        first, second = answers
+        return gates.and_(first, second ^ 1) if self.mode == "implies" else gates.xor(first, second)
+
+    def replay(self, word: Word) -> Finding | None:
+        """The finding that the reference semantics confirm on this word, if any."""
+        for position, (first, *rest) in enumerate(
+            zip(*(spec.meaning(word) for spec in self.specs), strict=True)
+        ):
+            if first != rest[0] if self.mode == "equivalent" else first and not any(rest):
+                return Finding(word, position if self.about_rows else None, first)
+        return None
+
+    def confirm(self, word: Word) -> Finding:
+        finding = self.replay(word)
+        if finding is None:
+            raise Inconsistent(
+                f"the search found the word {word}, but the reference semantics do not confirm it"
+            )
+        return finding

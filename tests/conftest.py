@@ -1,0 +1,47 @@
+import subprocess
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from logic2tf._cli.main import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=100,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command line in this process."""
+
+    def run(*argv):
+        status = main([str(arg) for arg in argv])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def process():
+    """Run a command line as a process of its own."""
+
+    def run(*argv, **options):
+        command = [sys.executable, "-m", "logic2tf", *map(str, argv)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+        return Outcome(done.returncode, done.stdout, done.stderr)
+
+    return run
