@@ -1,0 +1,253 @@
+"""Formulas and programs in the papers' notation, as the markup of `markup.py`."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from logic2tf._base import layout
+from logic2tf._base.boolean import is_connective
+from logic2tf._base.layout import Layout, Piece
+from logic2tf._base.predicates import Predicate
+from logic2tf._base.spec import Spec
+from logic2tf._base.terms import Term, fold
+from logic2tf._brasp.program import Brasp, Line, unwrap
+from logic2tf._brasp.vectors import Gaze
+from logic2tf._logic import fo, ltl, regex
+from logic2tf._logic.automaton import Automaton, Edge
+from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, styled, sub, sup
+
+_CONNECTIVES = {
+    "true": "⊤", "false": "⊥", "not": "¬",
+    "and": " ∧ ", "or": " ∨ ", "xor": " ⊕ ", "implies": " → ", "iff": " ↔ ",
+}  # fmt: skip
+_BITS = _CONNECTIVES | {"true": "1", "false": "0"}
+_RELATIONS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
+THIN = "\N{THIN SPACE}"
+TIES = {"leftmost": "◀\ufe0e", "rightmost": "▶\ufe0e"}  # the selector keeps them from becoming emoji
+# A formula with more nodes than this gets names for the subformulas that it repeats.
+_LARGEST_WRITTEN_OUT = 60
+
+
+class Equation(NamedTuple):
+    left: str
+    """Empty for a formula that stands alone."""
+    right: str
+    comment: str = ""
+
+
+def _italic(name: str) -> str:
+    return styled(ITALIC, name)
+
+
+def _word(name: str) -> str:
+    return styled(ITALIC if len(name) == 1 else ROMAN, name)
+
+
+def _signal(signal: Term) -> str:
+    if signal.op == "atom":
+        return _italic("Q") + sub(_italic(signal.data))
+    return _word(signal.data.name if signal.op == "predicate" else signal.data)
+
+
+def _atom(name: str) -> str:
+    plain = re.fullmatch(r"[^\W\d][\w-]*", name)
+    return _italic(name) if plain else _italic("Q") + sub(_italic(name))
+
+
+def _ltl(node: Term) -> Layout:
+    if is_connective(node):
+        return layout.connective_layout(node, _CONNECTIVES)
+    if node.op == "atom":
+        return layout.ATOM, [_atom(node.data)]
+    if not node.args:
+        return layout.ATOM, [styled(ROMAN, node.data.name if node.op == "predicate" else node.op)]
+    operator = styled(BOLD, node.op)
+    if len(node.args) == 1:
+        return layout.UNARY, [operator + THIN, (node.args[0], layout.UNARY)]
+    reach = _RELATIONS[(">" if node.op in ltl.FUTURE else "<") + ("" if node.data else "=")]
+    return layout.infix(layout.TEMPORAL, f" {operator}{sup(reach)} ", node.args, layout.UNARY)
+
+
+def _position(position: fo.Position) -> str:
+    base, offset = position
+    if base == "first" and offset:
+        return str(offset).replace("-", "−")
+    name = styled(ROMAN if base in fo.ANCHORS else ITALIC, base)
+    return f"{name} {'−' if offset < 0 else '+'} {abs(offset)}" if offset else name
+
+
+def _fo(node: Term) -> Layout:
+    if node.op in fo.QUANTIFIERS:
+        binder = ("∃" if node.op == "exists" else "∀") + _italic(node.data)
+        nested = node.args[0].op in fo.QUANTIFIERS
+        return layout.BINDER, [binder + ("" if nested else ".") + THIN, (node.args[0], layout.BINDER)]
+    if node.op == "not" and node.args[0].op in ("less", "equal"):
+        left, right = map(_position, node.args[0].data)
+        return layout.TEMPORAL, [f"{right} ≤ {left}" if node.args[0].op == "less" else f"{left} ≠ {right}"]
+    if is_connective(node):
+        return layout.connective_layout(node, _CONNECTIVES)
+    if node.op == "holds":
+        return layout.ATOM, [f"{_signal(node.data[0])}({_position(node.data[1])})"]
+    return layout.TEMPORAL, [(" < " if node.op == "less" else " = ").join(map(_position, node.data))]
+
+
+def _arithmetic(node: Term) -> Layout:
+    if node.op == "variable":
+        return 8, [_italic(node.data)]
+    if node.op == "number":
+        return 8 if node.data >= 0 else 4, [format(Decimal(node.data), "f").replace("-", "−")]
+    first, last = node.args[0], node.args[-1]
+    match node.op:
+        case "or" | "and":
+            return layout.infix(node.op == "and", _CONNECTIVES[node.op], node.args, 2)
+        case "not":
+            return 2, ["¬", (first, 8)]
+        case "compare":
+            pieces: list[Piece] = [(first, 4)]
+            for symbol, operand in zip(node.data, node.args[1:], strict=True):
+                pieces += [f" {_RELATIONS[symbol]} ", (operand, 4)]
+            return 3, pieces
+        case "%":  # its reach is not settled in print, so both sides and the whole are bracketed
+            return 4, [(first, 7), f" {styled(ROMAN, 'mod')} ", (last, 7)]
+        case "+" | "-":
+            return 5, [(first, 5), " + " if node.op == "+" else " − ", (last, 6)]
+        case "*":
+            return 6, [(first, 6), " · ", (last, 7)]
+        case "//":
+            return 8, ["⌊", (first, 6), "/", (last, 7), "⌋"]
+        case "neg":
+            return 5, ["−", (first, 7)]
+        case "**":
+            return 7, [(first, 8), SUP, (last, 0), END]
+    return 8, [styled(ROMAN, node.op), "(", (first, 0), ")"]
+
+
+def _definition(predicate: Predicate, limit: int | None) -> Iterator[Equation]:
+    if predicate.body is not None:
+        body = layout.render(predicate.body, _arithmetic, limit=limit)
+        yield Equation(f"{_word(predicate.name)}({_italic('i')})", f"({body})")
+
+
+def _regex_layout(root: Term) -> Callable[[Term], Layout]:
+    def power(node: Term, args: Sequence[tuple[Term, int]]) -> tuple[Term, int]:
+        """The parser writes counts out; this finds them again."""
+        repeats = node.op == "concat" and args[0][0] is args[1][0]
+        return (args[0][0], args[0][1] + args[1][1]) if repeats else (node, 1)
+
+    powers = fold([root], power)
+
+    def letters(names: Sequence[str], negated: bool) -> Layout:
+        spelt = [_italic(n) if len(n) == 1 and n.isalnum() else styled(CODE, f'"{n}"') for n in names]
+        listed = "{" + ", ".join(spelt) + "}"
+        if negated:
+            return (0, [f"Σ ∖ {listed}"]) if names else (4, ["Σ"])
+        return 4, [spelt[0] if len(names) == 1 else listed]
+
+    def shape(node: Term) -> Layout:
+        base, times = powers[node]
+        if times > 1:
+            return 3, [(base, 4), sup(str(times))]
+        match node.op:
+            case "letter":
+                return letters(*node.data)
+            case "empty":
+                return 4, ["ε"]
+            case "star":
+                return 3, [(node.args[0], 4), sup("∗")]
+            case "not":
+                return 3, [(node.args[0], 4), sup("∁")]
+            case "concat" if node.args[1].op == "star" and node.args[1].args[0] is node.args[0]:
+                return 3, [(node.args[0], 4), sup("+")]
+            case "concat":
+                return layout.infix(2, "", node.args, 2)
+        return layout.infix(1, " ∪ " if node.op == "or" else " ∩ ", node.args, 2)
+
+    return shape
+
+
+def _formula(root: Term, shape: Callable[[Term], Layout], limit: int | None) -> Iterator[Equation]:
+    sizes = fold([root], lambda _, below: min(1 + sum(below), _LARGEST_WRITTEN_OUT + 1))
+    shared = layout.shared_subterms(root) if sizes[root] > _LARGEST_WRITTEN_OUT else []
+    names = {
+        node: "φ" + sub(str(k)) + (f"({', '.join(map(_italic, sorted(node.free)))})" if node.free else "")
+        for k, node in enumerate(shared, 1)
+    }
+    yield Equation("φ" if names else "", layout.render(root, shape, names, limit))
+    for node, name in names.items():
+        yield Equation(name, layout.render(node, shape, names, limit))
+
+
+def expression(root: Term, limit: int | None = None) -> str:
+    """A score, value or default of a program's line."""
+
+    def shape(node: Term) -> Layout:
+        if is_connective(node):
+            return layout.connective_layout(node, _BITS)
+        signal, index = unwrap(node)
+        return layout.ATOM, [f"{_signal(signal)}({_italic(index)})"]
+
+    return layout.render(root, shape, limit=limit)
+
+
+def mask(gaze: Gaze) -> str:
+    return "⊤" if gaze.mask == "1" else f"{_italic('j')} {_RELATIONS[gaze.mask[1:-1]]} {_italic('i')}"
+
+
+def line_equation(line: Line, limit: int | None = None) -> Equation:
+    def closed(root: Term) -> str:
+        # Brackets make a value's end plain, and cut text must not leave a style open for what follows.
+        text = balanced(expression(root, limit))
+        return f"({text})" if root.op in ("and", "or") else text
+
+    left = f"{_word(line.name)}({_italic('i')})"
+    if line.head is None:
+        return Equation(left, expression(line.value, limit), line.comment)
+    gaze, score = line.head
+    head = f"{TIES[gaze.tie]}{sub(_italic('j'))}{THIN}[{mask(gaze)}, {balanced(expression(score, limit))}]"
+    return Equation(left, f"{head}{THIN * 2}{closed(line.value)} : {closed(line.default)}", line.comment)
+
+
+def guard(automaton: Automaton, edge: Edge) -> str:
+    if automaton.vocabulary.letters:
+        return _italic(edge.present[0])
+    return " ∧ ".join([*map(_atom, edge.present), *("¬" + _atom(name) for name in edge.absent)]) or "⊤"
+
+
+def _transitions(automaton: Automaton) -> Iterator[Equation]:
+    def state(number: int) -> str:
+        return _italic("q") + sub(str(number))
+
+    yield Equation(styled(ROMAN, "start"), state(0))
+    yield Equation(styled(ROMAN, "accepting"), "{" + ", ".join(map(state, sorted(automaton.accepting))) + "}")
+    for source, edges in enumerate(automaton.leaving):
+        moves = ", ".join(f"{guard(automaton, edge)} ↦ {state(edge.target)}" for edge in edges)
+        yield Equation(f"δ({state(source)})", "{" + moves + "}")
+
+
+def has_notation(spec: Spec) -> bool:
+    return isinstance(spec, ltl.Ltl | fo.Fo | regex.Regex | Brasp | Automaton)
+
+
+def equations(spec: Spec, limit: int | None = None) -> Iterator[Equation]:
+    """The specification line by line. Each expression is cut after about `limit` characters."""
+    definitions = [equation for predicate in spec.predicates for equation in _definition(predicate, limit)]
+    if isinstance(spec, Brasp):
+        yield from definitions
+        yield from (line_equation(line, limit) for line in spec.lines)
+    elif isinstance(spec, Automaton):
+        yield from _transitions(spec)
+    elif isinstance(spec, regex.Regex):
+        yield Equation("", layout.render(spec.root, _regex_layout(spec.root), limit=limit))
+    elif isinstance(spec, ltl.Ltl | fo.Fo):
+        yield from _formula(spec.root, _ltl if isinstance(spec, ltl.Ltl) else _fo, limit)
+        yield from definitions
+
+
+def reading(spec: Spec) -> str:
+    """What the mathematics leaves unsaid: the vocabulary, and where the answer is read."""
+    where = "every position" if spec.at == "every" else f"the {spec.at} position"
+    if isinstance(spec, Brasp):
+        return f"over {spec.vocabulary}; the output is {spec.output}, read at {where}"
+    placed = isinstance(spec, ltl.Ltl) or (isinstance(spec, fo.Fo) and (spec.root.free or spec.at == "every"))
+    return f"over {spec.vocabulary}" + (f", read at {where}" if placed else "")
