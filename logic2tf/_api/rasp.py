@@ -1,0 +1,110 @@
+"""RASP programs, and the architectures that they imply."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from logic2tf._api.objects import Displayed, Specification
+from logic2tf._base.errors import InputError
+from logic2tf._base.spec import Spec
+from logic2tf._brasp.program import Brasp
+from logic2tf._parsing.header import Options
+from logic2tf._parsing.rasp_tokens import TokenReader
+from logic2tf._parsing.specs import parse_text
+from logic2tf._rasp.architecture import Layer, Step, schedule
+from logic2tf._rasp.graph import is_selector
+from logic2tf._rasp.program import Rasp
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+@dataclass(frozen=True, repr=False)
+class Architecture(Displayed):
+    """The layers and heads that compute one sequence. No two sequences in it have the same name."""
+
+    output: str
+    embedding: tuple[Step, ...]
+    """The inputs, and the element-wise steps that need no attention."""
+    layers: tuple[Layer, ...]
+
+    @property
+    def heads(self) -> tuple[int, ...]:
+        """The number of heads in each layer."""
+        return tuple(len(layer.heads) for layer in self.layers)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The same as plain data, ready for JSON."""
+        return asdict(self) | {"heads": self.heads}
+
+    def __repr__(self) -> str:
+        def lines(steps: tuple[Step, ...], indent: int) -> list[str]:
+            return [
+                " " * indent + step.name + ("" if step.name == step.definition else f" = {step.definition}")
+                for step in steps
+            ]
+
+        counts = f", with heads {', '.join(map(str, self.heads))}" if self.layers else ""
+        text = [f"{self.output}: {_counted(len(self.layers), 'layer')}{counts}", "embedding"]
+        text += lines(self.embedding, 2)
+        for number, layer in enumerate(self.layers, 1):
+            text.append(f"layer {number}")
+            for head in layer.heads:
+                text.append(f"  head {head.name}" + f" = {head.definition}" * (head.name != head.definition))
+                text += lines(head.outputs, 4)
+            text += lines(layer.feed_forward, 2)
+        return "\n".join(text)
+
+
+@dataclass(frozen=True, repr=False)
+class RaspProgram(Specification):
+    """A RASP program. Its result is the last sequence that it defines."""
+
+    _spec: Rasp
+
+    @cached_property
+    def _tokens(self) -> TokenReader:
+        return TokenReader(self._spec)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the sequences, in the order of their latest assignment."""
+        return tuple(self._spec.sequences)
+
+    def run(self, word: object, show: str | None = None) -> tuple[Any, ...]:
+        """The result, or the sequence `show`, on text or a list of tokens.
+
+        Each value is a `str`, `bool`, `int` or `Fraction`. A selector gives a row of truth values for each query.
+        """
+        return self._spec.run(self._tokens.read(word), [show])[0]
+
+    def trace(self, word: object) -> dict[str, tuple[Any, ...]]:
+        """Every named sequence's values on a word."""
+        return dict(zip(self.names, self._spec.run(self._tokens.read(word), self.names), strict=True))
+
+    def row(self, word: object) -> tuple[bool, ...]:
+        """The result, which must be True or False at every position."""
+        return self._spec.truths(self.run(word))
+
+    def accepts(self, word: object) -> bool:
+        """The result at the last position, or where `at` says."""
+        if self.at == "every":
+            raise InputError("this is read at every position, so it gives a row; use .row(word)")
+        return self._spec.read(self.row(word))[0]
+
+    def architecture(self, name: str | None = None) -> Architecture:
+        """The layers and heads that the result, or the sequence `name`, needs."""
+        name, node = self._spec.named(name)
+        if is_selector(node):
+            raise InputError(f"'{name}' is a selector, but an architecture computes a sequence")
+        return Architecture(name, *schedule(node, name, self._spec.origins.names))
+
+
+def to_rasp(program: Spec) -> RaspProgram:
+    from logic2tf._translate.brasp_to_rasp import brasp_to_rasp
+
+    assert isinstance(program, Brasp)
+    spec = parse_text(brasp_to_rasp(program), Options(), "rasp")
+    assert isinstance(spec, Rasp)
+    return RaspProgram(spec)

@@ -1,0 +1,89 @@
+"""`logic2tf run`, for a RASP program."""
+
+import argparse
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from logic2tf._api.rasp import RaspProgram
+from logic2tf._base.errors import InputError, shorten
+from logic2tf._base.words import Word, positions, symbols
+from logic2tf._cli.common import Result
+from logic2tf._parsing.word_files import is_trace
+from logic2tf._rasp.atoms import Atom, sequence_text
+from logic2tf._rasp.graph import is_selector
+
+_LONGEST_ECHOED = 200
+
+
+def _words(program: RaspProgram, args: argparse.Namespace) -> Iterator[object]:
+    reader = program._tokens
+    for text in args.word:
+        if reader.words is None:
+            yield text
+        else:
+            yield from reader.file(Path(text)) if is_trace(text) else [reader.words.read(text)]
+    if args.words is not None:
+        yield from reader.file(args.words)
+
+
+def _plain(values: Sequence[Any]) -> list[Any]:
+    """JSON has no fractions, so each becomes an object that keeps it exact."""
+    return [
+        {"numerator": value.numerator, "denominator": value.denominator}
+        if isinstance(value, Fraction)
+        else value
+        for value in values
+    ]
+
+
+def _table(tokens: Sequence[Atom], trace: Mapping[str, Sequence[Atom]]) -> str:
+    def cell(value: Atom) -> str:
+        return "FT"[value] if isinstance(value, bool) else str(value) if str(value).strip() else f'"{value}"'
+
+    named = [("indices", range(len(tokens))), ("tokens", tokens), *trace.items()]
+    rows = [(name, list(map(cell, values))) for name, values in named]
+    margin = max(len(name) for name, _ in rows)
+    widths = [max(len(cells[i]) for _, cells in rows) for i in range(len(tokens))]
+    return "\n".join(f"{name:<{margin}}  " + " ".join(map(str.rjust, cells, widths)) for name, cells in rows)
+
+
+def run_rasp(program: RaspProgram, args: argparse.Namespace) -> Result:
+    spec = program._spec
+    name, node = spec.named(args.show)
+    if is_selector(node) and args.at:
+        raise InputError(f"'{name}' is a selector, so --at does not apply")
+    results, count = [], 0
+    for word in _words(program, args):
+        count += 1
+        tokens = program._tokens.read(word)
+        values = spec.run(tokens, [name])[0]
+        spelt = positions(word) if isinstance(word, Word) else [[token] for token in tokens]
+        result: dict[str, Any] = {"word": spelt, "name": name}
+        if is_selector(node):
+            result["selector"] = values
+            text = " ".join("".join("01"[bit] for bit in row) for row in values)
+        else:
+            text = sequence_text(values)
+            result |= {"sequence": _plain(values), "text": text}
+        if args.at == "every":
+            result["row"] = spec.truths(values, name)
+            text = "".join("01"[bit] for bit in result["row"])
+        elif args.at:
+            (result["accepted"],) = spec.read(spec.truths(values, name))
+            text = f"{'accept' if result['accepted'] else 'reject'}  {shorten(str(word), _LONGEST_ECHOED)}"
+        if args.trace:
+            trace = dict(zip(program.names, spec.run(tokens, program.names), strict=True))
+            result["trace"] = {key: _plain(row) for key, row in trace.items()}
+            text += "\n" + _table(symbols(word) if isinstance(word, Word) else tokens, trace)
+        if args.json:
+            results.append(result)
+        else:
+            print(text, flush=True)
+    if not count:
+        raise InputError(f"{args.words} holds no words")
+    if not args.trace or is_selector(node):
+        return Result("", {"results": results})
+    architecture = program.architecture(name)
+    return Result(f"\n{architecture!r}", {"results": results, "architecture": architecture.as_dict()})

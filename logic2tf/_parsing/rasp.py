@@ -1,0 +1,82 @@
+"""Reading a RASP program: its settings, its statements and the files that it loads."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from logic2tf._base.errors import InputError, Source
+from logic2tf._base.files import read_source
+from logic2tf._base.terms import Term, postorder
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._parsing.header import Context, Options, read_header
+from logic2tf._parsing.rasp_syntax import read_syntax
+from logic2tf._rasp.atoms import Atom
+from logic2tf._rasp.graph import atoms_of
+from logic2tf._rasp.interpreter import LIBRARY, interpret
+from logic2tf._rasp.operators import Value
+from logic2tf._rasp.program import FORMAT_VERSION, SETTING, Rasp
+from logic2tf._rasp.syntax import Syntax
+
+_SETTING_LINE = re.compile(rf"^{SETTING}(.*)", re.MULTILINE)
+_VARIABLE_LIKE_HEADER = re.compile(r"^[ \t]*(?:alphabet|props)(?=\s|$)", re.MULTILINE)
+
+
+@cache
+def _library() -> Syntax:
+    return read_syntax(replace(read_source(LIBRARY), name="the standard library"))
+
+
+def _settings(source: Source, lines: list[re.Match[str]], options: Options) -> Context:
+    """Read the settings as the header lines of other languages, with all else blanked out."""
+    pieces, end = [], 0
+    for line in lines:
+        if not re.match(r"\s*(?:alphabet\s|props(?:\s|$)|at[ \t]+[\w-]+[ \t]*(?:#|$))", line[1]):
+            raise source.error("expected 'alphabet', 'props' or 'at', and its value", line.start(1))
+        pieces += ["\n" * source.text.count("\n", end, line.start()), " " * len(SETTING), line[1]]
+        end = line.end()
+    return read_header(replace(source, text="".join(pieces)), options)
+
+
+def _terms(values: dict[str, Value]) -> tuple[tuple[str, Term], ...]:
+    return tuple((name, value) for name, value in values.items() if isinstance(value, Term))
+
+
+def _strings(definitions: tuple[tuple[str, Term], ...]) -> frozenset[str]:
+    found: list[Atom] = []
+    for node in postorder(node for _, node in definitions):
+        if node.op in ("constant", "member", "entry"):
+            found += atoms_of([node] if node.op == "constant" else node.data)
+    return frozenset(value for value in found if isinstance(value, str))
+
+
+def read_rasp(context: Context) -> Rasp:
+    source = context.source
+    version = re.match(r"# logic2tf RASP, format ([0-9]{1,9})", source.text)
+    if version and int(version[1]) > FORMAT_VERSION:
+        raise source.error("this format needs a newer logic2tf", version.start(1))
+    if context.predicates:
+        raise InputError("--predicate does not apply to RASP, where 'indices' and 'length' do the same")
+    tree = read_syntax(source)
+    # In RASP, a line that starts with `alphabet` or `props` uses a variable and declares nothing.
+    given = Vocabulary() if _VARIABLE_LIKE_HEADER.search(source.text) else context.vocabulary
+    names = given.names if given.declared else None
+    options = Options(names if given.letters else None, None if given.letters else names, at=context.at)
+    lines = list(_SETTING_LINE.finditer(source.text))
+    stated, merged = _settings(source, lines, Options()), _settings(source, lines, options)
+    # The first declaration fixes what the tokens are, whatever is added later.
+    declaring = [line for line in lines if not line[1].lstrip().startswith("at")]
+    encoding = _settings(source, declaring[:1], Options()).vocabulary if declaring else given
+    own, library, origins = interpret(tree, _library(), lambda path: read_syntax(read_source(path)))
+    definitions = _terms(own)
+    return Rasp(
+        merged.vocabulary,
+        merged.at or "last",
+        source.text,
+        (stated.vocabulary, stated.at or "last"),
+        encoding.names if encoding.declared and not encoding.letters else None,
+        definitions,
+        _terms(library),
+        _strings(definitions),
+        origins,
+    )

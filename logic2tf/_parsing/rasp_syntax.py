@@ -1,0 +1,107 @@
+"""RASP text to its syntax tree."""
+
+from collections.abc import Generator, Iterator
+from functools import partial
+
+from lark import Token
+
+from logic2tf._base.errors import Source, note
+from logic2tf._base.terms import each, recurse
+from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._rasp.syntax import Place, Syntax
+
+_PHRASES = {
+    **dict.fromkeys(["NUMBER", "SELECT"], "an expression"),
+    "NAME": "a name",
+    "STRING": "a string",
+    "EQUAL": "'='",
+    "CARET": "an operator",
+    "COMPARISON": "a comparison",
+    "ELSE": "'else'",
+    "IN": "'in'",
+    "RETURN": "'return'",
+    "_END_OF_LINE": "the end of the line",
+}
+_OPERANDS = ("NAME", "NUMBER", "STRING")
+_CONSOLE = ("example", "display")
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+_MAX_NOTES = 5
+
+
+def _end_examples(text: str, tokens: Iterator[Token]) -> Iterator[Token]:
+    """`set example` has no semicolon, so end it with its line, outside brackets."""
+    depth: int | None = None
+    end = 0
+    for token in tokens:
+        if depth == 0 and "\n" in text[end : token.start_pos]:
+            depth = None
+            yield Token("_END_OF_LINE", "", end, end_pos=end)
+        if token.type == "_SET_EXAMPLE":
+            depth = 0
+        elif depth is not None and token.type != "STRING":
+            depth += (token[-1] in "([{") - (token in (")", "]", "}"))
+        end = token.end_pos or end
+        yield token
+    if depth == 0:
+        yield Token("_END_OF_LINE", "", end, end_pos=end)
+
+
+def _surprise(node: Syntax) -> str | None:
+    """How RASP groups this expression, if Python would group it otherwise."""
+    if node.kind == "choose":
+        chained = node.parts[0].kind == "choose"
+        return "'a if p else b if q else c' as '(a if p else b) if q else c'" if chained else None
+    if node.kind != "binary":
+        return None
+    op, (left, right) = node.text, node.parts
+    inner = left.text if left.kind == "binary" else None
+    if left.kind == "unary" and (left.text, op) == ("-", "^"):
+        return "'-a ^ b' as '(-a) ^ b'"
+    if left.kind == "unary" and left.text == "not" and op not in ("and", "or"):
+        return f"'not a {op} b' as '(not a) {op} b'"
+    if (
+        (inner, op) in (("or", "and"), ("^", "^"))
+        or (inner in _COMPARISONS and op in _COMPARISONS)
+        or (inner in ("and", "or") and op == "in")
+    ):
+        return f"'a {inner} b {op} c' as '(a {inner} b) {op} c'"
+    if right.kind == "binary" and (op, right.text) in (("%", "*"), ("%", "/"), ("in", "and"), ("in", "or")):
+        return f"'a {op} b {right.text} c' as 'a {op} (b {right.text} c)'"
+    if op == "in" and left.kind == "choose":
+        return "'a if p else b in c' as '(a if p else b) in c'"
+    return None
+
+
+def read_syntax(source: Source) -> Syntax:
+    tree = parse_tree("rasp", source, source.text, _PHRASES, partial(_end_examples, source.text))
+    surprises: dict[str, int] = {}
+
+    def leaf(token: Token) -> Syntax:
+        return Syntax(token.type.lower(), str(token), [], Place(source, token.start_pos or 0))
+
+    def build(node: Node) -> Generator[Node, Syntax, Syntax]:
+        branches = iter((yield from each(child for child in node.children if isinstance(child, Node))))
+        parts, marks = [], []
+        for child in node.children:
+            if isinstance(child, Node):
+                parts.append(next(branches))
+            elif node.data in ("function", "load") or child.type not in (*_OPERANDS, "EXIT"):
+                marks.append(leaf(child))
+            else:
+                parts.append(leaf(child))
+        if node.data == "start":
+            end = next((k for k, part in enumerate(parts) if part.kind == "exit"), None)
+            return Syntax("block", "", [p for p in parts[:end] if p.kind not in _CONSOLE], Place(source, 0))
+        place = (marks or parts)[0].place if marks or parts else Place(source, offset_of(node))
+        built = Syntax(node.data, marks[-1].text if marks else "", parts, place)
+        if node.data == "call":
+            built.place = parts[0].place
+        if reading := _surprise(built):
+            surprises.setdefault(reading, place.offset)
+        return built
+
+    program = recurse(build, tree)
+    for reading, offset in list(surprises.items())[:_MAX_NOTES]:
+        line = source.text.count("\n", 0, offset) + 1
+        note(f"{source.name}, line {line}: RASP reads {reading}; brackets say which you mean")
+    return program

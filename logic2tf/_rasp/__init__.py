@@ -1,0 +1,1 @@
+"""RASP: a program builds a graph of sequences and selectors, which then runs on a word."""

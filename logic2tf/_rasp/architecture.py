@@ -1,0 +1,101 @@
+"""The transformer that a sequence implies, with each aggregation in the earliest layer that it can have."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from logic2tf._base.terms import Term, fold, postorder
+from logic2tf._rasp.graph import describe, is_selector
+
+_LONGEST_NAME = 40
+_LONGEST_DEFINITION = 160
+
+
+@dataclass(frozen=True)
+class Step:
+    """A sequence, and the names of the sequences that it is computed from."""
+
+    name: str
+    definition: str
+    reads: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Head:
+    """One selector in one layer. Each of `outputs` is an aggregation, which reads its values."""
+
+    name: str
+    definition: str
+    keys: tuple[str, ...]
+    queries: tuple[str, ...]
+    outputs: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Attention, and then the element-wise steps that have all they need."""
+
+    heads: tuple[Head, ...]
+    feed_forward: tuple[Step, ...]
+
+
+def _unique_names(
+    nodes: Iterable[Term], known: Mapping[Term, str], root: Term, output: str
+) -> dict[Term, str]:
+    names: dict[Term, str] = {}
+    uses = Counter([output])
+    for node in nodes:
+        if node in known:
+            name = known[node]
+        elif node.op == "aggregate":
+            name = f"{known.get(node.args[0], 'head')}.out"
+        else:
+            name = describe(node, names, _LONGEST_NAME)
+        uses[name] += node is not root
+        names[node] = output if node is root else name if uses[name] == 1 else f"{name}#{uses[name]}"
+    return names
+
+
+def schedule(
+    root: Term, output: str, known: Mapping[Term, str]
+) -> tuple[tuple[Step, ...], tuple[Layer, ...]]:
+    """The steps that come before any attention, and the layers."""
+
+    def depth(node: Term, below: Sequence[int]) -> int:
+        return max(below, default=0) + (node.op == "aggregate")
+
+    depths = fold([root], depth)
+    attention = [node for node in depths if node.op == "aggregate" or is_selector(node)]
+    shown = {root, *(arg for node in attention if node.op != "logic" for arg in node.args)}
+    shown |= {node for node in depths if node in known or node.op in ("input", "aggregate")}
+    shown -= {node for node in shown if node.op == "constant" and node is not root}
+    names = _unique_names((node for node in depths if node in shown), known, root, output)
+
+    def listed(nodes: Iterable[Term]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(names[node] for node in nodes if node in names and not is_selector(node)))
+
+    def step(node: Term) -> Step:
+        operands = node.args[1:] if node.op == "aggregate" else node.args
+        reads = listed(postorder(operands, lambda below: below not in names))
+        return Step(names[node], describe(node, names, _LONGEST_DEFINITION), reads)
+
+    sequences = {node: name for node, name in names.items() if not is_selector(node)}
+
+    def head(selector: Term, outputs: list[Step]) -> Head:
+        selects = [node for node in postorder([selector], lambda n: n.op == "logic") if node.op == "select"]
+        keys, queries = (listed(select.args[side] for select in selects) for side in (0, 1))
+        definition = describe(selector, sequences, _LONGEST_DEFINITION)
+        return Head(names[selector], definition, keys, queries, tuple(outputs))
+
+    heads: list[dict[Term, list[Step]]] = [{} for _ in range(depths[root] + 1)]
+    steps: list[list[Step]] = [[] for _ in heads]
+    for node in sequences:
+        if node.op == "aggregate":
+            heads[depths[node]].setdefault(node.args[0], []).append(step(node))
+        else:
+            steps[depths[node]].append(step(node))
+    layers = [
+        Layer(tuple(head(*pair) for pair in attending.items()), tuple(after))
+        for attending, after in zip(heads[1:], steps[1:], strict=True)
+    ]
+    return tuple(steps[0]), tuple(layers)

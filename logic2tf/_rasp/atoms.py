@@ -1,0 +1,191 @@
+"""The values at single positions, and exact arithmetic on them."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from logic2tf._base.errors import note, shorten
+from logic2tf._rasp.syntax import Fault, TooLarge
+
+Atom = bool | int | Fraction | str
+"""A whole number is never held as a `Fraction`."""
+
+MAX_BITS = 12_000  # Python prints integers of up to 4,300 digits
+MAX_CHARACTERS = 1_000_000
+_DECIMAL = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?\s*")
+
+
+def spell(value: Atom) -> str:
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def brief(value: Atom) -> str:
+    return shorten(spell(value), 40)
+
+
+def sequence_text(values: Sequence[Atom]) -> str:
+    """Characters are joined; anything else is a list."""
+    if all(isinstance(value, str) and len(value) == 1 for value in values):
+        return "".join(map(str, values))
+    return "[" + ",".join(map(spell, values)) + "]"
+
+
+def _bits(value: int | Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def weight(value: Atom) -> int:
+    """What it costs to make or keep a value, in ticks."""
+    if isinstance(value, str):
+        return 1 + len(value) // 8
+    return 1 + value.bit_length() // 64 if isinstance(value, int) else 4 + _bits(value) // 16
+
+
+def require_bits(size: float) -> None:
+    if size > MAX_BITS:
+        raise TooLarge(f"this needs a number of more than {MAX_BITS:,} bits, which is the limit")
+
+
+def _require_characters(size: int) -> None:
+    if size > MAX_CHARACTERS:
+        raise TooLarge(f"this needs a string of more than {MAX_CHARACTERS:,} characters, which is the limit")
+
+
+def exact(value: int | Fraction) -> int | Fraction:
+    require_bits(_bits(value))
+    return value.numerator if value.denominator == 1 else value
+
+
+def number(value: Atom) -> int | Fraction:
+    """A number, or the one that a string spells in decimal."""
+    if not isinstance(value, str):
+        return exact(value)
+    if not _DECIMAL.fullmatch(value):
+        raise Fault(f"{brief(value)} is not a number")
+    require_bits(3 * len(value))
+    return exact(Fraction(value))
+
+
+def _whole(value: Atom) -> int:
+    if isinstance(value, str) and not re.fullmatch(r"\s*[-+]?[0-9]+\s*", value):
+        raise Fault(f"{brief(value)} is not a whole number")
+    return int(number(value))
+
+
+def _as_text(value: Atom) -> str:
+    return str(float(value) if isinstance(value, Fraction) else value)
+
+
+TOKEN_READERS: dict[str, Callable[[Atom], Atom]] = {
+    "tokens_asis": lambda token: token,
+    "tokens_str": _as_text,
+    "tokens_int": _whole,
+    "tokens_float": number,
+    "tokens_bool": bool,
+}
+
+
+def _root(value: int, degree: int) -> int | None:
+    """The whole root of a natural number, if it has one."""
+    if value < 2 or degree > value.bit_length():
+        return value if value < 2 else None
+    guess = 1 << -(-value.bit_length() // degree)
+    while (better := ((degree - 1) * guess + value // guess ** (degree - 1)) // degree) < guess:
+        guess = better
+    return guess if guess**degree == value else None
+
+
+def _power(base: int | Fraction, exponent: int | Fraction) -> int | Fraction:
+    if base == 0 and exponent < 0:
+        raise ZeroDivisionError
+    if abs(base) not in (0, 1):
+        require_bits(math.floor(abs(exponent) * (_bits(base) - 1)))
+    if exponent.denominator == 1:
+        return Fraction(base) ** int(exponent)
+    if base < 0:
+        raise Fault(f"{brief(base)} ^ {brief(exponent)} is not a real number")
+    top, bottom = (_root(part, exponent.denominator) for part in (base.numerator, base.denominator))
+    if top is not None and bottom is not None:
+        return Fraction(top, bottom) ** exponent.numerator
+    note("a power is irrational, so it is rounded to a 64-bit float; all other arithmetic is exact")
+    try:
+        return Fraction(math.pow(base, exponent))
+    except (OverflowError, ValueError):
+        raise TooLarge("this power is irrational and outside the range of a float") from None
+
+
+def _arithmetic(symbol: str, apply: Callable[[Any, Any], Any]) -> Callable[[Atom, Atom], Atom]:
+    def checked(left: Atom, right: Atom) -> Atom:
+        if not isinstance(left, str) and not isinstance(right, str):
+            try:
+                return exact(apply(left, right))
+            except ZeroDivisionError:
+                raise Fault("division by zero") from None
+        if symbol == "+" and isinstance(left, str) and isinstance(right, str):
+            _require_characters(len(left) + len(right))
+            return left + right
+        text, times = (left, right) if isinstance(left, str) else (right, left)
+        if symbol == "*" and isinstance(text, str) and isinstance(times, int):
+            _require_characters(len(text) * times)
+            return text * times if text and times > 0 else ""
+        raise Fault(f"cannot compute {brief(left)} {symbol} {brief(right)}")
+
+    return checked
+
+
+def require_comparable(left: Atom, right: Atom) -> None:
+    if isinstance(left, str) != isinstance(right, str):
+        raise Fault(f"cannot order {brief(left)} and {brief(right)}: one is a string and one a number")
+
+
+def _ordering(apply: Callable[[Any, Any], bool]) -> Callable[[Atom, Atom], Atom]:
+    def checked(left: Atom, right: Atom) -> Atom:
+        require_comparable(left, right)
+        return apply(left, right)
+
+    return checked
+
+
+def _numeric(name: str, apply: Callable[[Any], Any]) -> Callable[[Atom], Atom]:
+    def checked(value: Atom) -> Atom:
+        if isinstance(value, str):
+            raise Fault(f"{name} needs a number, but got {brief(value)}")
+        return exact(apply(value))
+
+    return checked
+
+
+OPERATIONS: dict[str, Callable[..., Atom]] = {
+    "+": _arithmetic("+", operator.add),
+    "-": _arithmetic("-", operator.sub),
+    "*": _arithmetic("*", operator.mul),
+    "/": _arithmetic("/", Fraction),
+    "%": _arithmetic("%", operator.mod),
+    "^": _arithmetic("^", _power),
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": _ordering(operator.lt),
+    "<=": _ordering(operator.le),
+    ">": _ordering(operator.gt),
+    ">=": _ordering(operator.ge),
+    "and": lambda left, right: bool(left and right),
+    "or": lambda left, right: bool(left or right),
+    "not": operator.not_,
+    "minus": _numeric("a sign", operator.neg),
+    "plus": _numeric("a sign", operator.pos),
+    "round": _numeric("round", round),
+    "indicator": lambda value: int(bool(value)),
+    "if": lambda then, condition, otherwise: then if condition else otherwise,
+}
+
+
+def position_in(size: int, index: Atom) -> int:
+    """A checked index into a list or string."""
+    if not isinstance(index, int):
+        raise Fault(f"an index must be a whole number, not {brief(index)}")
+    if not -size <= index < size:
+        raise Fault(f"the index {brief(index)} is out of range for a length of {size}")
+    return index

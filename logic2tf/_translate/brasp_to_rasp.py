@@ -1,0 +1,181 @@
+"""B-RASP to RASP text.
+
+RASP averages over all that it selects, and has no leftmost or rightmost. So one layer numbers the matches, and the
+next selects the one with the right number. A head that only asks whether there is a match takes one layer.
+"""
+
+from collections.abc import Callable, Sequence
+
+from logic2tf._base.boolean import FALSE, TRUE, is_connective, is_constant
+from logic2tf._base.budget import Meter
+from logic2tf._base.errors import InputError
+from logic2tf._base.files import tidy
+from logic2tf._base.terms import Term, fold
+from logic2tf._base.vocabulary import spell
+from logic2tf._brasp.normal import score_cases
+from logic2tf._brasp.program import Brasp, Head, Line, ref, signal_name
+from logic2tf._brasp.vectors import AHEAD, BACK, Gaze, gather, mixes, only_j, reads_j
+from logic2tf._rasp.predicates import predicate_expression
+from logic2tf._rasp.program import FORMAT_VERSION, SETTING
+from logic2tf._rasp.writer import Code, Writer
+
+_MASKS = {"j<i": "<", "j<=i": "<=", "j>i": ">", "j>=i": ">="}
+_SEEN = """\
+# How many matches there are up to and including each position.
+_up_to_here = select(indices, indices, <=);
+def _seen(matches) {
+    return round((indices + 1) * aggregate(_up_to_here, indicator(matches)));
+}
+# Selects the match with a given number, counting from 1.
+def _match(matches, number) {
+    return select(_seen(matches) if matches else -1, number, ==);
+}"""
+# The number of the nearest match on one side. Any other head wants the first or last match of the word.
+_NEAREST = {
+    BACK: "_seen({0}) - indicator({0})",
+    Gaze("rightmost", "j<=i"): "_seen({0})",
+    AHEAD: "_seen({0}) + 1",
+    Gaze("leftmost", "j>=i"): "(_seen({0}) - indicator({0})) + 1",
+}
+
+
+def _is_writable(letter: str) -> bool:
+    """RASP's strings have no escapes."""
+    return '"' not in letter and letter.isprintable() and tidy(letter) == letter
+
+
+class _Translator:
+    def __init__(self, program: Brasp) -> None:
+        self.program, self.writer = program, Writer()
+        self.names: dict[Term, str] = {TRUE: "True", FALSE: "False"}
+        self.selectors: dict[Head, str] = {}
+        self.counts_matches = False
+
+    def atom(self, name: str) -> str:
+        vocabulary = self.program.vocabulary
+        if not vocabulary.letters:
+            bit = vocabulary.index[name]
+            return f"(tokens_int % (2 ^ {bit + 1})) >= (2 ^ {bit})"
+        if _is_writable(name):
+            return f'tokens == "{name}"'
+        others = [letter for letter in vocabulary.names if letter != name]
+        if not all(map(_is_writable, others)):
+            raise InputError(
+                f"--to rasp cannot tell the letter {spell(name)} from the others: "
+                "a RASP string holds no quotes or control characters"
+            )
+        return "not (tokens in [" + ", ".join(f'"{letter}"' for letter in others) + "])"
+
+    def joined(self, root: Term, enter: Callable[[Term], bool], leaf: Callable[[Term], str]) -> str:
+        def write(node: Term, args: Sequence[str]) -> str:
+            if not args:
+                return leaf(node)
+            return (
+                self.writer.prefix("not ", args[0]) if node.op == "not" else self.writer.infix(node.op, args)
+            )
+
+        return fold([root], write, enter)[root]
+
+    def vector(self, expression: Term) -> str:
+        return self.joined(expression, is_connective, self.names.__getitem__)
+
+    def sequence(self, expression: Term) -> str:
+        """Like `vector`, but a constant has a value at each position too."""
+        if is_constant(expression):
+            return Code("indices >= 0" if expression is TRUE else "indices < 0")
+        return self.vector(expression)
+
+    def matching(self, score: Term) -> str:
+        """The selector of all pairs at which a score holds."""
+
+        def leaf(node: Term) -> str:
+            if reads_j(node):
+                return f"select({self.vector(node.args[0])}, True, ==)"
+            return f"select(True, {self.vector(node)}, ==)"
+
+        return self.joined(gather(score), mixes, leaf)
+
+    def masked(self, gaze: Gaze, selector: str) -> str:
+        mask = [f"select(indices, indices, {_MASKS[gaze.mask]})"] if gaze.mask in _MASKS else []
+        return self.writer.infix("and", [selector, *mask])
+
+    def winner(self, gaze: Gaze, where: Term) -> str:
+        """The selector of the one position that a head takes, for a score that reads only j."""
+        if where is TRUE and gaze in _NEAREST:
+            offset = {BACK: " - 1", AHEAD: " + 1"}.get(gaze, "")
+            return f"select(indices, indices{offset}, ==)"
+        if where is TRUE:
+            return self.masked(
+                gaze, f"select(indices, {'0' if gaze.tie == 'leftmost' else 'length - 1'}, ==)"
+            )
+        self.counts_matches = True
+        matches = self.writer.temporary(self.vector(where))
+        if gaze in _NEAREST:
+            return f"_match({matches}, {_NEAREST[gaze].format(matches)})"
+        number = "1" if gaze.tie == "leftmost" else f"count({matches}, True)"
+        return self.masked(gaze, f"_match({matches}, {number})")
+
+    def selector(self, line: Line, head: Head) -> str:
+        """A match's number depends on the score, so a score that reads i is split into cases that do not."""
+        if head not in self.selectors:
+            cases = [
+                self.writer.infix(
+                    "and", [self.matching(when)] * (when is not TRUE) + [self.winner(head.gaze, where)]
+                )
+                for where, when in score_cases(gather(head.score), self.program.vocabulary).items()
+                if where is not FALSE and when is not FALSE
+            ]
+            chosen = self.writer.infix("or", cases or [self.matching(FALSE)])
+            self.selectors[head] = self.writer.define(f"{line.name}_head", chosen)
+        return self.selectors[head]
+
+    def attention(self, line: Line, head: Head) -> str:
+        value, default = gather(line.value), self.vector(line.default)
+        if not reads_j(value):
+            found = f"has_focus({self.writer.short(self.masked(head.gaze, self.matching(head.score)))})"
+            if is_constant(value) and is_constant(line.default) and value is not line.default:
+                return found if value is TRUE else f"not {found}"
+            return self.writer.choose(self.vector(value), found, default)
+        selector, fetched = self.selector(line, head), only_j(value)
+        if fetched is not None and is_constant(line.default):
+            return f"aggregate({selector}, {self.vector(fetched)}, {default})"
+
+        def leaf(node: Term) -> str:
+            return (
+                f"aggregate({selector}, {self.vector(node.args[0])}, False)"
+                if reads_j(node)
+                else self.vector(node)
+            )
+
+        return self.writer.choose(self.joined(value, mixes, leaf), f"has_focus({selector})", default)
+
+    def statements(self) -> list[str]:
+        program, define, meter = self.program, self.writer.define, Meter("writing RASP")
+        for signal in program.inputs:
+            if signal.op == "atom":
+                self.names[signal] = define(signal_name(signal), self.atom(signal.data))
+            else:
+                self.names[signal] = define(signal.data.name, predicate_expression(signal.data, self.writer))
+        for line in program.lines:
+            meter.tick(100)
+            code = self.sequence(line.value) if line.head is None else self.attention(line, line.head)
+            self.names[ref(line.name)] = define(line.name, code, line.comment)
+        if program.lines[-1].name != program.output:
+            define("result", self.names[ref(program.output)])
+        return [_SEEN] * self.counts_matches + self.writer.lines
+
+
+def brasp_to_rasp(program: Brasp) -> str:
+    where = "every position" if program.at == "every" else f"the {program.at} position"
+    lines = [
+        f"# logic2tf RASP, format {FORMAT_VERSION}: the answer is the last sequence, read at {where}",
+        *(f"# made from a B-RASP program, {remark}" for remark in program.remarks),
+        SETTING + program.vocabulary.line(),
+        f"{SETTING}at {program.at}",
+    ]
+    if not program.vocabulary.letters:
+        lines += [
+            "# A token is a set of propositions as a bit mask; the first proposition is the lowest bit.",
+            "set example [0, 1, 0, 1]",
+        ]
+    return "\n".join([*lines, *_Translator(program).statements()]) + "\n"
