@@ -9,7 +9,7 @@ from logic2tf._base.spec import Spec
 from logic2tf._show.markup import BOLD, CODE, ITALIC, ROMAN, SUB, SUP, events, printable
 from logic2tf._show.notation import THIN, Equation, equations, has_notation, reading
 
-_LINE_WIDTH = 68
+_LINE_WIDTH = 62
 _OPENINGS = {
     ITALIC: r"\mathit{",
     ROMAN: r"\mathrm{",
@@ -37,7 +37,7 @@ _ACCENTS = {
 }  # fmt: skip
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 _INFIX_WORD = re.compile(r" (\\mathrm\{mod\}|\\mathbf\{[A-Z]\}\^\{[^}]*\}) ")
-_BREAK_BEFORE = frozenset("∧∨⊕→↔∪∩:")
+_BREAK_BEFORE = frozenset("∧∨⊕→↔∪∩")
 
 
 def _character(char: str) -> str:
@@ -46,9 +46,9 @@ def _character(char: str) -> str:
     if char in _GREEK:
         name = unicodedata.name(char).split()[-1].replace("LAMDA", "LAMBDA")
         return "{\\" + (name.lower() if char.islower() else name.capitalize()) + "}"
-    base, *marks = unicodedata.normalize("NFD", char)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", char)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return rf"\langle\mathrm{{U{{+}}{ord(char):04X}}}\rangle "  # pdfLaTeX has no glyph for it
 
 

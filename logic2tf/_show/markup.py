@@ -62,6 +62,12 @@ def balanced(markup: str) -> str:
     return markup + END * (sum(map(markup.count, _TAGS)) - markup.count(END))
 
 
+def cut(markup: str, limit: int) -> str:
+    """At most `limit` visible characters."""
+    visible = [k for k, char in enumerate(markup) if char > END]
+    return markup if len(visible) <= limit else balanced(markup[: visible[limit - 1]]) + "…"
+
+
 def events(markup: str) -> Iterator[tuple[str, str]]:
     """`open` or `close` with a style, and `name` or `symbols` with text."""
     styles: list[str] = []

@@ -11,8 +11,7 @@ from logic2tf._base.layout import Layout, Piece
 from logic2tf._base.predicates import Predicate
 from logic2tf._base.spec import Spec
 from logic2tf._base.terms import Term, fold
-from logic2tf._brasp.program import Brasp, Line, unwrap
-from logic2tf._brasp.vectors import Gaze
+from logic2tf._brasp.program import Brasp, Head, Line, unwrap
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._logic.automaton import Automaton, Edge
 from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, styled, sub, sup
@@ -187,28 +186,27 @@ def expression(root: Term, limit: int | None = None) -> str:
         signal, index = unwrap(node)
         return layout.ATOM, [f"{_signal(signal)}({_italic(index)})"]
 
-    return layout.render(root, shape, limit=limit)
+    return balanced(layout.render(root, shape, limit=limit))
 
 
-def mask(gaze: Gaze) -> str:
-    return "⊤" if gaze.mask == "1" else f"{_italic('j')} {_RELATIONS[gaze.mask[1:-1]]} {_italic('i')}"
+def head_notation(head: Head, limit: int | None = None) -> str:
+    gaze, score = head
+    mask = "⊤" if gaze.mask == "1" else f"{_italic('j')} {_RELATIONS[gaze.mask[1:-1]]} {_italic('i')}"
+    return f"{TIES[gaze.tie]}{sub(_italic('j'))}{THIN}[{mask}, {expression(score, limit)}]"
 
 
 def line_equation(line: Line, limit: int | None = None) -> Equation:
     def closed(root: Term) -> str:
-        # Brackets make a value's end plain, and cut text must not leave a style open for what follows.
-        text = balanced(expression(root, limit))
-        return f"({text})" if root.op in ("and", "or") else text
+        return f"({expression(root, limit)})" if root.op in ("and", "or") else expression(root, limit)
 
     left = f"{_word(line.name)}({_italic('i')})"
     if line.head is None:
         return Equation(left, expression(line.value, limit), line.comment)
-    gaze, score = line.head
-    head = f"{TIES[gaze.tie]}{sub(_italic('j'))}{THIN}[{mask(gaze)}, {balanced(expression(score, limit))}]"
-    return Equation(left, f"{head}{THIN * 2}{closed(line.value)} : {closed(line.default)}", line.comment)
+    right = f"{head_notation(line.head, limit)} {THIN * 2}{closed(line.value)} : {closed(line.default)}"
+    return Equation(left, right, line.comment)
 
 
-def guard(automaton: Automaton, edge: Edge) -> str:
+def _guard(automaton: Automaton, edge: Edge) -> str:
     if automaton.vocabulary.letters:
         return _italic(edge.present[0])
     return " ∧ ".join([*map(_atom, edge.present), *("¬" + _atom(name) for name in edge.absent)]) or "⊤"
@@ -221,7 +219,7 @@ def _transitions(automaton: Automaton) -> Iterator[Equation]:
     yield Equation(styled(ROMAN, "start"), state(0))
     yield Equation(styled(ROMAN, "accepting"), "{" + ", ".join(map(state, sorted(automaton.accepting))) + "}")
     for source, edges in enumerate(automaton.leaving):
-        moves = ", ".join(f"{guard(automaton, edge)} ↦ {state(edge.target)}" for edge in edges)
+        moves = ", ".join(f"{_guard(automaton, edge)} ↦ {state(edge.target)}" for edge in edges)
         yield Equation(f"δ({state(source)})", "{" + moves + "}")
 
 

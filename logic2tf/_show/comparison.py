@@ -1,0 +1,61 @@
+"""Two specifications lined up on a word that tells them apart."""
+
+from collections.abc import Mapping, Sequence
+
+from logic2tf._base import bits
+from logic2tf._base.budget import attempt
+from logic2tf._base.spec import Spec
+from logic2tf._base.words import Word, atom_rows, chosen_rows, symbols
+from logic2tf._brasp.program import Brasp
+from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
+from logic2tf._show.programs import evaluation_of, trace_rows
+
+_ALLOWANCE = 1_500_000
+
+
+def _prefix(spec: Spec, word: Word, length: int) -> Word:
+    def shortened(rows: Mapping[str, int]) -> dict[str, int]:
+        return {name: row & ((1 << length) - 1) for name, row in rows.items()}
+
+    return Word(spec.vocabulary, length, shortened(atom_rows(word)), shortened(chosen_rows(word)))
+
+
+def _answers(spec: Spec, word: Word, size: Size) -> Sequence[bool | None]:
+    """A row's values, or a language's answer on each prefix that is shown, as far as that is cheap."""
+    if spec.at == "every":
+        return spec.meaning(word)
+    answers: list[bool | None] = [None] * len(word)
+    answers[-1] = spec.meaning(word)[0]
+
+    def earlier() -> None:
+        for position in excerpt(len(word), size.columns, [len(word) - 1])[:-1]:
+            if position is not None:
+                answers[position] = spec.meaning(_prefix(spec, word, position + 1))[0]
+
+    attempt(_ALLOWANCE, earlier)
+    return answers
+
+
+def comparison_grid(
+    specs: Sequence[Spec], programs: Sequence[Brasp | None], word: Word, position: int | None, size: Size
+) -> Grid:
+    """Each side's answers, then the lines of each side's program, if it has one. One side alone is a witness."""
+    place = len(word) - 1 if position is None else position
+    is_row = specs[0].at == "every"
+    rows = [Row(name, bits.unpack(row, len(word)), "input") for name, row in chosen_rows(word).items()]
+    rows.append(
+        Row("The value at each position" if is_row else "Is the word up to here accepted?", kind="heading")
+    )
+    sides = "AB" if len(specs) == 2 else ["the input"]
+    for side, spec in zip(sides, specs, strict=True):
+        answers = _answers(spec, word, size)
+        mark: Mark = "accepts" if answers[place] else "rejects"
+        differs = len(specs) == 2 and (position is not None or not is_row)
+        rows.append(
+            Row(side, answers, marks={place: "differs"} if differs else {} if is_row else {place: mark})
+        )
+    for side, program in zip(sides, programs, strict=True):
+        if program is not None:
+            rows.append(Row(f"Inside {side}, on the whole word", kind="heading"))
+            rows += [row for row in trace_rows(program, evaluation_of(program, word)) if row.kind == "line"]
+    return make_grid(symbols(word), rows, size)

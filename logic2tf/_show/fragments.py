@@ -1,0 +1,156 @@
+"""Pieces of HTML, for notebooks and for the page. Every argument that is not called `html` is text."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import islice
+
+from logic2tf._base.spec import Spec
+from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
+from logic2tf._show.markup import clip, escape, to_html
+from logic2tf._show.notation import Equation, equations, has_notation
+from logic2tf._show.svg import BLUE, SLATE, Caption, document
+from logic2tf._show.svg_heads import heads_figure
+
+LONGEST_EXPRESSION = 2000
+_MOST_POSITIONS_BESIDE_NOTES = 20
+_MOST_HEADS_UNFOLDED = 3
+
+
+@cache
+def asset(name: str) -> str:
+    return (files("logic2tf._show") / name).read_text(encoding="utf-8")
+
+
+def standalone(*html: str) -> str:
+    """An output for a notebook. The second and third classes keep MathJax away from a `$` in a name."""
+    style = asset("fragments.css").replace("\n", "")
+    return f'<div class="l2t mathjax_ignore tex2jax_ignore"><style>{style}</style>{"".join(html)}</div>'
+
+
+def remark(*texts: str) -> str:
+    return f'<div class="remark">{escape("; ".join(texts))}</div>' if texts else ""
+
+
+def banner(tone: str, word: str, text: str) -> str:
+    """A result: `yes`, `no` or `open`, with a word for it and the rest of the sentence."""
+    return f'<div class="banner"><b class="{tone}">{escape(word)}</b> {escape(clip(text, 600))}</div>'
+
+
+def problem(message: str) -> str:
+    lines = (escape(clip(line, 400)) for line in message.split("\n")[:20])
+    return '<pre class="problem">' + "\n".join(lines) + "</pre>"
+
+
+def image(svg: str, description: str) -> str:
+    source = b64encode(svg.encode()).decode()
+    return f'<div class="scroll"><img alt="{escape(description)}" src="data:image/svg+xml;base64,{source}"></div>'
+
+
+def folded(title: str, html: str, is_open: bool = False) -> str:
+    return f"<details{' open' * is_open}><summary>{escape(title)}</summary>{html}</details>"
+
+
+def code(text: str, most_lines: int) -> str:
+    lines = text.rstrip("\n").split("\n")
+    shown = excerpt(len(lines), most_lines)
+    listing = "\n".join("..." if k is None else escape(clip(lines[k], 400)) for k in shown)
+    return f"<pre>{listing}</pre>" + remark(*omission(shown, len(lines), "line"))
+
+
+def facts(html_rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str:
+    top = "<tr>" + "".join(f"<th>{escape(title)}</th>" for title in header) + "</tr>" if header else ""
+    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in html_rows)
+    return f'<table class="facts">{top}{body}</table>'
+
+
+def equation(line: Equation) -> str:
+    left = f"{to_html(line.left)} := " if line.left else ""
+    return f'<span class="math">{left}{to_html(line.right)}</span>'
+
+
+def mathematics(spec: Spec, most_lines: int) -> str:
+    """A formula or program in the papers' notation, or as its text if it has none."""
+    if not has_notation(spec):
+        return code(spec.text(), most_lines)
+    lines = list(equations(spec, LONGEST_EXPRESSION))
+    if len(lines) == 1 and not lines[0].left:
+        return f"<div>{equation(lines[0])}</div>"
+
+    def row(line: Equation) -> str:
+        if not line.left:
+            return f'<tr><td class="math" colspan="3">{to_html(line.right)}</td></tr>'
+        return (
+            f'<tr><td class="math left">{to_html(line.left)}&nbsp;:=</td><td class="math">{to_html(line.right)}</td>'
+            f'<td class="remark">{escape(clip(line.comment, 120))}</td></tr>'
+        )
+
+    shown = excerpt(len(lines), most_lines)
+    rows = "".join('<tr><td class="left">⋮</td></tr>' if k is None else row(lines[k]) for k in shown)
+    return f'<table class="lines">{rows}</table>' + remark(*omission(shown, len(lines), "line"))
+
+
+def brief(spec: Spec) -> str:
+    """A formula itself, or anything longer behind a fold."""
+    if spec.kind in ("ltl", "fo", "regex") and len(list(islice(equations(spec, 1), 5))) < 5:
+        return mathematics(spec, 5)
+    noun = {"att": "an automaton", "brasp": "a B-RASP program", "urasp": "a URASP program"}
+    return folded(noun.get(spec.kind, "a formula"), mathematics(spec, 40))
+
+
+def _cell(row: Row, position: int | None) -> str:
+    if position is None or row.cells[position] is None:
+        return '<td class="blank"></td>'
+    value = row.cells[position]
+    classes = ["zero"] * (value is False) + ["default"] * row.defaulted(position)
+    classes += [row.marks[position]] if position in row.marks else []
+    named = f' class="{" ".join(classes)}"' if classes else ""
+    # Jupyter drops the style sheet of a notebook that is not yet trusted, but keeps this.
+    filled = f' style="background-color:{SLATE if row.kind == "input" else BLUE};color:#fff"' * (
+        value is True
+    )
+    return f"<td{named}{filled}>{escape(row.text(position))}</td>"
+
+
+def _key(grid: Grid) -> str:
+    keys: dict[str, str] = {mark: MARK_MEANINGS[mark] for row in grid.rows for mark in row.marks.values()}
+    if any(row.defaulted(i) for row in grid.rows for i in grid.columns if i is not None):
+        keys["default"] = "no match, so the default"
+    entries = "".join(f'<span class="key {name}"></span>{meaning} ' for name, meaning in keys.items())
+    return f'<div class="remark">{entries}</div>' if keys else ""
+
+
+def table(grid: Grid) -> str:
+    noted = len(grid.columns) <= _MOST_POSITIONS_BESIDE_NOTES
+
+    def line(row: Row) -> str:
+        if row.kind in ("heading", "gap"):
+            return f'<tr><th class="heading" colspan="{len(grid.columns) + 2}">{escape(row.label)}</th></tr>'
+        note = f'<td class="note">{escape(clip(row.note, 60))}</td>' if noted and row.note else ""
+        return f"<tr><th>{escape(row.label)}</th>{''.join(_cell(row, i) for i in grid.columns)}{note}</tr>"
+
+    top = "".join(
+        "<th>…</th>" if i is None else f"<th><small>{i}</small><br>{escape(grid.symbol(i))}</th>"
+        for i in grid.columns
+    )
+    return (
+        f'<div class="scroll"><table class="grid"><thead><tr><th><small>i</small><br>word</th>{top}</tr></thead>'
+        f"<tbody>{''.join(map(line, grid.rows))}</tbody></table></div>{_key(grid)}{remark(*grid.left_out)}"
+    )
+
+
+def outcome(run: Run) -> str:
+    if run.accepted is None:
+        return remark(run.outcome)
+    return banner(*(("yes", "accepted") if run.accepted else ("no", "rejected")), run.outcome)
+
+
+def run_html(run: Run, size: Size) -> str:
+    """A trace for a notebook: the answer, the table, and where the heads looked."""
+    html = outcome(run) + table(run.grid(size))
+    if not run.patterns:
+        return html
+    drawn = document(heads_figure(run.symbols, run.patterns, Size(24, size.columns)), Caption(), "attention")
+    title = f"where the {'head' if len(run.patterns) == 1 else 'heads'} looked"
+    return html + folded(title, image(drawn, title), len(run.patterns) <= _MOST_HEADS_UNFOLDED)

@@ -1,0 +1,158 @@
+"""What the views of a run have in common: a table with a column for each position, and attention patterns.
+
+The terminal, HTML and SVG each render these, whichever kind of program they came from.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from logic2tf._brasp.vectors import Gaze
+from logic2tf._show.markup import clip, count, width
+from logic2tf._show.notation import Equation
+
+Mark = Literal["accepts", "rejects", "differs"]
+MARK_MEANINGS = {"accepts": "the answer: accept", "rejects": "the answer: reject", "differs": "they disagree"}
+LONGEST_NAME = 36
+_LONGEST_CELL = 18
+
+
+class Size(NamedTuple):
+    """The most that a view shows."""
+
+    rows: int
+    columns: int
+
+
+NOTEBOOK, PICTURE, PAGE, TERMINAL = Size(80, 64), Size(120, 100), Size(250, 200), Size(1000, 2000)
+
+
+def excerpt(total: int, limit: int, keep: Iterable[int] = ()) -> list[int | None]:
+    """The indices to show: the start, the end and the surroundings of `keep`. None stands for a gap."""
+    if total <= limit:
+        return list(range(total))
+    chosen = {k for middle in keep for k in range(max(middle - 2, 0), min(middle + 3, total))}
+    chosen.update(range(total - limit // 4, total))
+    start = (k for k in range(total) if k not in chosen)
+    chosen.update([next(start) for _ in range(limit - len(chosen))])
+    shown: list[int | None] = []
+    for k in sorted(chosen):
+        shown += [k] if k == 0 or k - 1 in chosen else [None, k]
+    return shown
+
+
+def omission(shown: Sequence[int | None], total: int, noun: str) -> list[str]:
+    missing = total - sum(k is not None for k in shown)
+    return [f"{missing:,} of {count(total, noun)} left out"] if missing else []
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    cells: Sequence[object] = ()
+    """Truth values are coloured, None is left blank, and anything else is shown as text."""
+    kind: Literal["input", "line", "heading", "gap"] = "line"
+    attended: Sequence[int | None] | None = None
+    """For an attention line, the position chosen from each position; None where it used its default."""
+    marks: Mapping[int, Mark] = field(default_factory=dict)
+    note: str = ""
+
+    @property
+    def label(self) -> str:
+        return clip(self.name, 100 if self.kind in ("heading", "gap") else LONGEST_NAME)
+
+    def text(self, position: int) -> str:
+        value = self.cells[position]
+        if isinstance(value, bool):
+            return "01"[value]
+        return "" if value is None else clip(str(value), _LONGEST_CELL)
+
+    def defaulted(self, position: int) -> bool:
+        return self.attended is not None and self.attended[position] is None
+
+
+@dataclass(frozen=True)
+class Grid:
+    symbols: Sequence[str]
+    columns: Sequence[int | None]
+    """The positions shown."""
+    rows: Sequence[Row]
+    left_out: Sequence[str]
+
+    def symbol(self, position: int) -> str:
+        return clip(self.symbols[position], _LONGEST_CELL)
+
+    @property
+    def filled(self) -> list[Row]:
+        return [row for row in self.rows if row.kind in ("input", "line")]
+
+    def column_width(self, position: int) -> int:
+        return max(map(width, [self.symbol(position), *(row.text(position) for row in self.filled)]))
+
+
+def make_grid(symbols: Sequence[str], rows: Sequence[Row], size: Size) -> Grid:
+    """Cut a table down to a size, keeping a cell that is marked on its own."""
+    marked = [k for k, row in enumerate(rows) if row.marks]
+    singled = [position for k in marked if len(rows[k].marks) == 1 for position in rows[k].marks]
+    columns, shown = excerpt(len(symbols), size.columns, singled), excerpt(len(rows), size.rows, marked)
+    return Grid(
+        symbols,
+        columns,
+        [Row("...", kind="gap") if k is None else rows[k] for k in shown],
+        omission(columns, len(symbols), "position") + omission(shown, len(rows), "row"),
+    )
+
+
+class Pattern(NamedTuple):
+    """Where one head looked."""
+
+    title: str
+    formula: str
+    """In markup."""
+    attended: Sequence[Sequence[int]]
+    """From each position: one position, several to average over, or none if the default is used."""
+    matches: Sequence[bool] | None = None
+    """Where the score holds, if that does not depend on i."""
+
+
+def singly(attended: Iterable[int | None]) -> list[tuple[int, ...]]:
+    return [() if j is None else (j,) for j in attended]
+
+
+Reads = Sequence[tuple[str, str]]
+"""Rows by name, each with where it is read: `i` or `j`."""
+
+
+class Source(NamedTuple):
+    """How a row's cells come about."""
+
+    equation: Equation
+    value: Reads
+    score: Reads = ()
+    default: Reads = ()
+    choice: str = ""
+    """For an attention line, how it chooses j. It completes "attends to j = 3, ..."."""
+    failure: str = ""
+    """Why the default is used."""
+    attended: Sequence[Sequence[int]] | None = None
+    gaze: Gaze | None = None
+    """Given if the head takes the first match that it finds, so that it passed over the positions before."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that a program did on one word."""
+
+    symbols: Sequence[str]
+    rows: Sequence[Row]
+    patterns: Sequence[Pattern]
+    outcome: str
+    accepted: bool | None = None
+    source: Callable[[str], Source | None] = lambda name: None
+
+    def grid(self, size: Size) -> Grid:
+        return make_grid(self.symbols, self.rows, size)
+
+    @property
+    def summary(self) -> str:
+        return {True: "accepted: ", False: "rejected: ", None: ""}[self.accepted] + self.outcome

@@ -1,0 +1,74 @@
+"""One HTML page that holds every view, and needs nothing else."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from logic2tf._show import fragments
+from logic2tf._show.fragments import asset
+from logic2tf._show.grid import PAGE, Grid, Row, Run
+from logic2tf._show.markup import escape
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
+_MOST_READS = 40
+
+
+class Section(NamedTuple):
+    name: str
+    title: str
+    html: str
+
+
+def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
+    """What the page's script needs in order to say where a cell came from."""
+    numbers = {row.name: number for number, row in enumerate(grid.rows) if row.kind != "gap"}
+
+    def explained(row: Row) -> dict[str, Any] | None:
+        source = run.source(row.name) if row.kind == "line" else None
+        if source is None:
+            return None
+        parts = {"score": source.score, "value": source.value, "default": source.default}
+        data: dict[str, Any] = {
+            part: [{"name": name, "row": numbers.get(name), "at": at} for name, at in reads[:_MOST_READS]]
+            for part, reads in parts.items()
+        }
+        data |= {"equation": fragments.equation(source.equation), "comment": source.equation.comment}
+        data["cut"] = any(len(reads) > _MOST_READS for reads in parts.values())
+        if source.attended is not None:
+            data["attended"] = [None if i is None else source.attended[i] for i in grid.columns]
+            data |= {"choice": source.choice, "failure": source.failure, "gaze": source.gaze}
+        return data
+
+    return {"positions": grid.columns, "rows": list(map(explained, grid.rows))}
+
+
+def trace_html(run: Run) -> str:
+    grid = run.grid(PAGE)
+    data = json.dumps(_explanations(run, grid), separators=(",", ":")).replace("<", "\\u003c")
+    return (
+        f"{fragments.outcome(run)}{fragments.table(grid)}"
+        '<div id="inspector" aria-live="polite"><p class="hint">Point at a cell to see where its value came from. '
+        "Click to hold it; the arrow keys then move, and Escape lets go.</p></div>"
+        f'<script type="application/json" id="sources">{data}</script><script>{asset("page.js")}</script>'
+    )
+
+
+def figure_html(svg: str) -> str:
+    return f'<div class="scroll">{svg}</div>'
+
+
+def page(title: str, html_heading: str, sections: Sequence[Section]) -> str:
+    links = "".join(f'<a href="#{section.name}">{escape(section.title)}</a>' for section in sections)
+    body = "\n".join(
+        f'<section id="{name}"><h2>{escape(heading)}</h2>\n{html}</section>'
+        for name, heading, html in sections
+    )
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        f'<title>{escape(title)}</title><link rel="icon" href="data:,">\n'
+        f"<style>\n{asset('fragments.css')}{asset('page.css')}</style></head>\n"
+        f'<body><div class="l2t"><header>{html_heading}<nav>{links * (len(sections) > 1)}</nav></header>\n'
+        f"{body}\n</div></body></html>\n"
+    )

@@ -1,0 +1,82 @@
+"""A RASP program's run and layers, in the forms that the views draw."""
+
+from collections.abc import Sequence
+
+from logic2tf._base.names import Namer
+from logic2tf._base.terms import Term, postorder
+from logic2tf._rasp.architecture import Layer as RaspLayer
+from logic2tf._rasp.architecture import Step
+from logic2tf._rasp.atoms import Atom, sequence_text
+from logic2tf._rasp.evaluate import evaluate
+from logic2tf._rasp.graph import describe, is_selector
+from logic2tf._rasp.program import Rasp
+from logic2tf._show.grid import Pattern, Reads, Row, Run, Source
+from logic2tf._show.markup import CODE, clip, styled
+from logic2tf._show.notation import Equation
+from logic2tf._show.svg_layers import Block, Layer, Stack
+
+_LONGEST_DEFINITION = 160
+
+
+def rasp_stack(output: str, embedding: Sequence[Step], layers: Sequence[RaspLayer]) -> Stack:
+    def names(steps: Sequence[Step]) -> list[str]:
+        return [step.name for step in steps]
+
+    def drawn(layer: RaspLayer) -> Layer:
+        heads = [
+            Block(
+                "head" if name == definition else f"head {clip(name, 40)}", styled(CODE, definition), outputs
+            )
+            for name, definition, outputs in ((h.name, h.definition, names(h.outputs)) for h in layer.heads)
+        ]
+        return Layer(heads, names(layer.feed_forward))
+
+    inputs = [step for step in embedding if not step.reads]
+    before = Layer((), names([step for step in embedding if step not in inputs]))
+    return Stack(names(inputs), [before, *map(drawn, layers)], output)
+
+
+def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> Run:
+    """The sequences that the result needs: the inputs, those with a name, and every aggregation."""
+    output, root = program.named(None)
+    known, nodes, namer = {**program.origins.names, root: output}, postorder([root]), Namer()
+    names: dict[Term, str] = {}
+    for node in sorted(nodes, key=lambda node: node.op != "input"):
+        if not is_selector(node) and (node in known or node.op in ("input", "aggregate")):
+            names[node] = namer.fresh(known.get(node) or (node.data if node.op == "input" else "unnamed"))
+    selectors = list(dict.fromkeys(node.args[0] for node in nodes if node.op == "aggregate"))
+    wanted = [*names, *selectors]
+    values = dict(zip(wanted, evaluate(wanted, tokens, program.origins), strict=True))
+    chosen = {s: [[j for j, bit in enumerate(row) if bit] for row in values[s]] for s in selectors}
+    by_name = {name: node for node, name in names.items()}
+
+    def definition(node: Term) -> str:
+        return describe(node, names, _LONGEST_DEFINITION)
+
+    def reads(operands: Sequence[Term], index: str) -> Reads:
+        return [(names[n], index) for n in postorder(operands, lambda n: n not in names) if n in names]
+
+    def source(name: str) -> Source | None:
+        node = by_name[name]
+        equation = Equation(styled(CODE, name), styled(CODE, definition(node)))
+        if node.op != "aggregate":
+            return None if node.op == "input" else Source(equation, reads(node.args, "i"))
+        selects = [n for n in postorder(node.args[:1], lambda n: n.op == "logic") if n.op == "select"]
+        keys, queries = ([select.args[side] for select in selects] for side in (0, 1))
+        score = [*reads(keys, "j"), *reads(queries, "i")]
+        words = "which the selector picks", "the selector picks no position"
+        return Source(equation, reads(node.args[1:], "j"), score, (), *words, chosen[node.args[0]])
+
+    def pattern(selector: Term) -> Pattern:
+        users = ", ".join(name for n, name in names.items() if n.op == "aggregate" and n.args[0] is selector)
+        title = f"{clip(known.get(selector, 'a selector'), 40)}, for {clip(users, 60)}"
+        return Pattern(title, styled(CODE, definition(selector)), chosen[selector])
+
+    rows = [
+        Row(name, values[node], "input")
+        if node.op == "input"
+        else Row(name, values[node], note=definition(node))
+        for node, name in names.items()
+    ]
+    outcome = f"{clip(output, 40)} is {clip(sequence_text(values[root]), 80)}"
+    return Run(symbols, rows, list(map(pattern, selectors)), outcome, None, source)

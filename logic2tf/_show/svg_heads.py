@@ -1,0 +1,86 @@
+"""Where each head looked: as arrows if it takes one position, and as a matrix if it averages several."""
+
+from collections.abc import Sequence
+
+from logic2tf._show.grid import Grid, Pattern, Size, excerpt, make_grid, omission
+from logic2tf._show.markup import cut
+from logic2tf._show.svg import (
+    BLUE,
+    INK,
+    MONO,
+    MUTED,
+    PAPER,
+    WASH,
+    Canvas,
+    Figure,
+    Key,
+    dashed,
+    swatch,
+)
+from logic2tf._show.svg_grid import Columns
+
+_RISE = 66
+_LARGEST_MATRIX = 32
+
+
+def _arrows(pattern: Pattern, grid: Grid) -> Canvas:
+    canvas, columns = Canvas(), Columns(grid, 22)
+    columns.indices(canvas, -9)
+    canvas.text(-10, 11, "to j", 11, MUTED, anchor="end")
+    canvas.text(-10, _RISE + 11, "from i", 11, MUTED, anchor="end")
+    for i, x in columns.centres.items():
+        matched = pattern.matches is not None and pattern.matches[i]
+        columns.cell(canvas, i, 0, grid.symbol(i), BLUE if matched else WASH, PAPER if matched else INK)
+        columns.cell(canvas, i, _RISE, grid.symbol(i), WASH, INK, not pattern.attended[i])
+        for j in pattern.attended[i]:
+            target, middle = columns.nearest(j), (_RISE + 22) / 2
+            canvas.curve(
+                [(x, _RISE), (x, middle), (target, middle + 12), (target, 29)], BLUE, 1.2, arrow=False
+            )
+    for j in sorted({j for i in columns.centres for j in pattern.attended[i]}):
+        canvas.curve([(columns.nearest(j), 31), (columns.nearest(j), 23)], BLUE, 1.2)
+    return canvas
+
+
+def _matrix(pattern: Pattern, grid: Grid) -> Canvas:
+    canvas, columns = Canvas(), Columns(grid, 22)
+    columns.indices(canvas, -26)
+    canvas.text(-10, -26, "to j", 11, MUTED, anchor="end")
+    canvas.text(-10, -8, "from i", 11, MUTED, anchor="end")
+    for j, x in columns.centres.items():
+        canvas.text(x, -10, grid.symbol(j), 12, INK, MONO, "middle", bold=True)
+    for line, i in enumerate(grid.columns):
+        canvas.text(-10, 26 * line + 11, "…" if i is None else f"{i} {grid.symbol(i)}", 12, INK, MONO, "end")
+        if i is not None:
+            chosen = set(pattern.attended[i])
+            for j in columns.centres:
+                columns.box(canvas, j, 26 * line, BLUE if j in chosen else WASH)
+            if not chosen:
+                canvas.rect(0, 26 * line, columns.end, 22, "none", **dashed())
+    return canvas
+
+
+def heads_figure(symbols: Sequence[str], patterns: Sequence[Pattern], size: Size) -> Figure:
+    page = Canvas()
+    shown = excerpt(len(patterns), size.rows // 2)
+    drawn = [patterns[k] for k in shown if k is not None]
+    averaging = [any(len(chosen) > 1 for chosen in pattern.attended) for pattern in drawn]
+    columns = min(size.columns, _LARGEST_MATRIX) if any(averaging) else size.columns
+    grid = make_grid(symbols, [], Size(0, columns))
+    for pattern, averages in zip(drawn, averaging, strict=True):
+        title = Canvas()
+        title.text(0, 0, pattern.title, 12, INK, bold=True)
+        if pattern.formula:
+            title.math(0, 20, cut(pattern.formula, 90))
+        page.append(title, 22)
+        page.append((_matrix if averages else _arrows)(pattern, grid), 6)
+    if not drawn:
+        page.text(0, 0, "There is no attention: each position reads only itself.")
+    keys: list[Key] = []
+    if any(pattern.matches is not None for pattern in drawn):
+        keys.append(swatch(BLUE, "the score holds"))
+    if any(averaging):
+        keys.append(swatch(BLUE, "selected"))
+    if any(not pattern.attended[i] for pattern in drawn for i in grid.columns if i is not None):
+        keys.append(swatch(WASH, "nothing to attend to, so the default", **dashed()))
+    return Figure(page, keys, [*grid.left_out, *omission(shown, len(patterns), "head")])
