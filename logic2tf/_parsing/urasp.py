@@ -1,0 +1,150 @@
+"""Reading URASP programs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lark import Token
+
+from logic2tf._base.errors import did_you_mean, note
+from logic2tf._base.spec import READ_POSITIONS, At
+from logic2tf._base.vocabulary import QUOTED
+from logic2tf._brasp.vectors import MASKS, Gaze
+from logic2tf._parsing.arithmetic import POWER_HINT, comparison_symbol
+from logic2tf._parsing.engine import Node, parse_tree, retyped
+from logic2tf._parsing.header import Context
+from logic2tf._parsing.urasp_expressions import (
+    ATTENDING,
+    INITIAL,
+    POSITION_WISE,
+    ExpressionReader,
+    Tree,
+    split_read,
+)
+from logic2tf._urasp.expressions import read
+from logic2tf._urasp.lines import Line
+from logic2tf._urasp.program import FORMAT_VERSION, Urasp
+from logic2tf._urasp.values import Value
+
+_PHRASES = {
+    "READ": "a line such as P(i)", "_INIT": "'init'", "_ACCEPT": "'accept'", "NUMBER": "a number", "NAME": "a name",
+    "TIE": "leftmost, rightmost", "TIMES": "an operator", "_IN": "'in'", "_ELSE": "'else'",
+    "_NEWLINE": "the end of the line", "$END": "",
+}  # fmt: skip
+_FORMAT = re.compile(r"\s*# logic2tf URASP, format ([0-9]{1,9})")
+_COMMENT = re.compile(r'(?:"(?:[^"\\\n]|\\.)*"|[^#\n"])*+#[ \t]*([^\n]*)')
+_FOREIGN = re.compile(rf'{QUOTED}|[#"].*|([&|~^]|!(?!=)|^[ \t]*output[ \t]+\w)', re.MULTILINE)
+_ACCEPT_HINT = "a URASP program ends with a line such as 'accept P in {1} at last'"
+
+
+def _end_lines(tokens: Iterator[Token]) -> Iterator[Token]:
+    """One newline after each statement, however many or few the text has."""
+    previous = None
+    for token in tokens:
+        if previous is not None and previous.type == "_ACCEPT" and token.isidentifier():
+            token = retyped(token, "NAME")  # a line may be called `accept` or `leftmost`
+        if token.type != "_NEWLINE" or (previous is not None and previous.type != "_NEWLINE"):
+            yield token
+        previous = token
+    if previous is not None and previous.type != "_NEWLINE":
+        yield retyped(previous, "_NEWLINE", len(previous))
+
+
+def _refuse_other_notations(context: Context) -> None:
+    for match in _FOREIGN.finditer(context.body):
+        if match[1]:
+            connectives = f"the connectives are 'and', 'or' and 'not', not '{match[1]}'"
+            cause = POWER_HINT if match[1] == "^" else connectives if len(match[1]) == 1 else _ACCEPT_HINT
+            raise context.source.error(cause, match.start())
+
+
+def _mask(reader: ExpressionReader, tree: Tree) -> str:
+    tokens = tree.children if isinstance(tree, Node) and tree.data == "comparison" else [tree]
+    mask = "".join(comparison_symbol(token) if isinstance(token, Token) else "?" for token in tokens)
+    if mask.startswith("i") and mask.endswith("j"):
+        mask = f"j{mask[1:-1].translate(str.maketrans('<>', '><'))}i"
+    if mask not in (*MASKS, "true"):
+        raise reader.fail("expected a mask: j<i, j>i, j<=i, j>=i, or 1 for none", tree)
+    return "1" if mask == "true" else mask
+
+
+def _attention(reader: ExpressionReader, name: str, parts: list[Tree]) -> Line:
+    tie, head, value, *default = parts
+    assert isinstance(head, Node)
+    *mask, score = head.children
+    gaze = Gaze(
+        "leftmost" if tie in ("leftmost", "◀") else "rightmost", _mask(reader, *mask) if mask else "1"
+    )
+    scored, valued = reader.expression(score, ATTENDING), reader.expression(value, ATTENDING)
+    fallback = reader.expression(default[0], POSITION_WISE) if default else None
+    if gaze.strict and fallback is None:
+        raise reader.fail(
+            f"{gaze.mask} leaves one position nothing to see; end the line with ': DEFAULT'", head
+        )
+    if fallback is not None and not gaze.strict:
+        note(f"the default of '{name}' is never used: in URASP it is only for a mask that leaves no position")
+    return Line(name, valued, gaze, scored, fallback if gaze.strict else None)
+
+
+def _define(reader: ExpressionReader, tree: Node) -> None:
+    target, *rest = tree.children
+    name, index = split_read(target)
+    if index != "i":
+        raise reader.fail(f"a line defines {name}(i), not {name}(j)", target)
+    if name.startswith("Q_"):
+        raise reader.fail(f"'{name}' names an input, so it cannot be defined", target)
+    if name in reader.lines or name in reader.context.predicates:
+        raise reader.fail(f"'{name}' is already defined", target)
+    if tree.data == "attention":
+        line = _attention(reader, name, rest)
+    elif tree.data == "definition":
+        line = Line(name, reader.expression(rest[0], POSITION_WISE))
+    elif reader.lines and not next(reversed(reader.lines.values())).initial:
+        raise reader.fail("the 'init' lines come before all others", target)
+    else:
+        line = Line(name, reader.expression(rest[0], INITIAL), initial=True)
+    comment = _COMMENT.match(reader.context.source.text, target.start_pos)
+    reader.add(replace(line, comment=comment[1].strip()) if comment else line)
+
+
+def _accepting(reader: ExpressionReader, tree: Node) -> tuple[str, tuple[Value, ...], At]:
+    name, members, *position = tree.children
+    if name not in reader.lines:
+        raise reader.fail(f"'{name}' is not a line of this program{did_you_mean(name, reader.lines)}", name)
+    values: dict[Value, None] = {}
+    for member in members.children:
+        value = reader.expression(member, POSITION_WISE)
+        if value.op != "constant":
+            raise reader.fail(
+                "the accepting set lists plain values; put a condition in a line of its own", member
+            )
+        reader.require_possible(read(str(name)), value, member)
+        values[value.data] = None
+    if position and position[0] != "at":
+        raise reader.fail("expected 'at'", position[0])
+    at = position[1] if position else "last"
+    if at not in READ_POSITIONS:
+        raise reader.fail(f"expected first, last or every{did_you_mean(at, READ_POSITIONS)}", position[1])
+    return str(name), tuple(values), READ_POSITIONS[READ_POSITIONS.index(at)]
+
+
+def read_urasp(context: Context) -> Urasp:
+    source, reader = context.source, ExpressionReader(context)
+    version = _FORMAT.match(source.text)
+    if version and int(version[1]) > FORMAT_VERSION:
+        raise source.error(
+            f"this release reads format {FORMAT_VERSION} and older; upgrade logic2tf", version.start(1)
+        )
+    _refuse_other_notations(context)
+    statements = parse_tree("urasp", source, context.body, _PHRASES, _end_lines).children
+    for statement in statements:
+        if statement.data != "accept":
+            _define(reader, statement)
+    accepts = [statement for statement in statements if statement.data == "accept"]
+    if not accepts:
+        raise source.error(_ACCEPT_HINT, len(source.text.rstrip()))
+    if len(accepts) > 1:
+        raise reader.fail("a program has one accept line", accepts[1])
+    output, accepting, at = _accepting(reader, accepts[0])
+    vocabulary = context.vocabulary.using(reader.atoms)
+    return Urasp(vocabulary, context.at or at, tuple(reader.lines.values()), output, accepting)

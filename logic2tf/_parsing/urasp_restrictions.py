@@ -1,0 +1,52 @@
+"""Restrictions: words in which `?` stands for any letter."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from logic2tf._base.errors import InputError, Source, note, shorten
+from logic2tf._base.files import tidy
+from logic2tf._base.vocabulary import QUOTED, Vocabulary
+from logic2tf._base.words import make_word, symbols
+from logic2tf._parsing.words import WordReader
+
+Position = frozenset[str] | None
+_PIECES = re.compile(rf"{QUOTED}|(\?)|(^\s*,|,\s*,)")
+_TRIMMED = re.compile(r"[^\s,](?:.*[^\s,])?", re.DOTALL)
+
+
+def _from_text(reader: WordReader, source: Source) -> Iterator[Position]:
+    start = 0
+    marks = [match for match in _PIECES.finditer(source.text) if match[1] or match[2]]
+    for mark in [*marks, None]:
+        if mark and mark[2]:
+            raise source.error("a position is missing here; write ? for any letter", mark.end() - 1)
+        if letters := _TRIMMED.search(source.text, start, mark.start() if mark else len(source.text)):
+            yield from reader.text(source, *letters.span())
+        if mark:
+            start = mark.end()
+            yield None
+
+
+def read_restriction(vocabulary: Vocabulary, given: object) -> list[Position]:
+    """From text, or from a list of positions in which None or "?" is a wildcard."""
+    reader = WordReader(vocabulary)
+    if any("?" in name for name in vocabulary.names):
+        note("a bare ? is a wildcard; put a letter that has a ? in double quotes")
+    if isinstance(given, str):
+        positions = list(_from_text(reader, Source(tidy(given), "<restriction>")))
+    elif isinstance(given, Iterable) and not isinstance(given, set | frozenset | bytes | dict):
+        positions = [
+            None if each is None or (isinstance(each, str) and each == "?") else reader.read([each])[0]
+            for each in given
+        ]
+    else:
+        raise InputError(f"expected a restriction such as 'a??b?', not {shorten(repr(given))}")
+    if not positions:
+        raise InputError("the restriction is empty, but it needs at least one position, as in 'a??b?'")
+    return [None if atoms is None else atoms.intersection(vocabulary.names) for atoms in positions]
+
+
+def restriction_text(vocabulary: Vocabulary, positions: Sequence[Position]) -> str:
+    spelled = iter(symbols(make_word(vocabulary, [atoms for atoms in positions if atoms is not None])))
+    joined = not vocabulary.letters or all(len(name) == 1 and name.isalnum() for name in vocabulary.names)
+    return ("" if joined else " ").join("?" if atoms is None else next(spelled) for atoms in positions)

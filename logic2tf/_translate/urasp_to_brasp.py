@@ -1,0 +1,179 @@
+"""Finite URASP to B-RASP (the survey's Lemma 4.8): a Boolean vector for each value that a line may hold."""
+
+from collections.abc import Generator, Iterable, Sequence
+from itertools import product
+
+from logic2tf._base.boolean import FALSE, TRUE, all_of, and_, any_of, atom, connect, not_
+from logic2tf._base.budget import Meter
+from logic2tf._base.errors import InputError, LimitReached, note
+from logic2tf._base.names import Namer, slug
+from logic2tf._base.predicates import Predicate, numerical
+from logic2tf._base.spec import Spec
+from logic2tf._base.terms import Term, each, postorder, recurse
+from logic2tf._brasp.assemble import assemble
+from logic2tf._brasp.program import Brasp
+from logic2tf._brasp.vectors import Graph, Label, at_j, attend
+from logic2tf._translate.urasp_to_predicates import is_arithmetic, predicate_body
+from logic2tf._urasp.classify import unbounded_part
+from logic2tf._urasp.expressions import constant, expression_text, substitute
+from logic2tf._urasp.lines import Line
+from logic2tf._urasp.program import Urasp
+from logic2tf._urasp.ranges import Ranges
+from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, spell_value, why_no_number
+
+_MAX_WORK = 20_000_000
+_SIGNALS = ("letter", "holds", "predicate_holds")
+Cases = dict[Value, Term]
+"""Each value with the condition under which it is taken. Exactly one condition holds."""
+
+
+def _boolean(condition: Term) -> Cases:
+    return {value: side for value, side in ((1, condition), (0, not_(condition))) if side is not FALSE}
+
+
+class _Translator:
+    def __init__(self, program: Urasp, ranges: Ranges) -> None:
+        self.program, self.ranges = program, ranges
+        self.meter = Meter("listing the values of a finite URASP program", _MAX_WORK)
+        self.lines: dict[str, Cases] = {}
+        self.labels: dict[Term, Label] = {}
+        self._memo: dict[Term, Cases] = {}
+        self._predicates: dict[Term, Predicate] = {}
+        self._namer = Namer(
+            [*program.vocabulary.names, *(predicate.name for predicate in program.predicates)]
+        )
+
+    def _merge(self, outcomes: Iterable[tuple[Value, Term]]) -> Cases:
+        ways: dict[Value, list[Term]] = {}
+        for value, condition in outcomes:
+            self.meter.tick(20)
+            if condition is not FALSE:
+                ways.setdefault(value, []).append(condition)
+        if not 0 < len(ways) <= 2:
+            return {value: any_of(conditions) for value, conditions in ways.items()}
+        *others, most = sorted(ways, key=lambda value: (len(ways[value]), value != 1))
+        cases = {value: any_of(ways[value]) for value in others}
+        return cases | {most: not_(any_of(cases.values()))}
+
+    def _combine(self, op: str, args: Sequence[Cases]) -> Cases:
+        if op in ("not", "and", "or") and all(cases.keys() <= {0, 1} for cases in args):
+            return _boolean(connect(op, [cases.get(1, FALSE) for cases in args]))
+        if op == "if":
+            return self._merge(
+                (OPERATIONS[op](value, test, value), and_(when, condition))
+                for test, when in args[1].items()
+                for value, condition in args[0 if test else 2].items()
+            )
+        pairs = zip(product(*args), product(*(cases.values() for cases in args)), strict=True)
+        return self._merge((OPERATIONS[op](*values), all_of(conditions)) for values, conditions in pairs)
+
+    def _predicate(self, node: Term, value: Value) -> Term:
+        body = predicate_body(node, value if is_number(value) else None, self.ranges)
+        if body not in self._predicates:
+            self._predicates[body] = Predicate(self._namer.fresh("place"), body)
+        return numerical(self._predicates[body])
+
+    def _by_predicates(self, node: Term, values: Sequence[Value]) -> Cases:
+        failures = [value for value in values if isinstance(value, Undefined)]
+        for failure in failures:
+            if failure.too_large:
+                raise LimitReached(failure.cause)
+        numbers = sorted(filter(is_number, values), reverse=True)
+        return self._merge((value, self._predicate(node, value)) for value in [*numbers, *failures[:1]])
+
+    def _leaf(self, node: Term) -> Cases:
+        match node.op:
+            case "constant":
+                return {node.data: TRUE}
+            case "letter":
+                return {name: atom(name) for name in self.program.vocabulary.names}
+            case "read":
+                name, index = node.data
+                return {
+                    value: at_j(when) if index == "j" else when for value, when in self.lines[name].items()
+                }
+        return _boolean(atom(node.data) if node.op == "holds" else numerical(node.data))
+
+    def _ordinary(self, node: Term) -> Generator[Term, Cases, Cases]:
+        return self._combine(node.op, (yield from each(node.args))) if node.args else self._leaf(node)
+
+    def _initial(self, node: Term) -> Generator[Term, Cases, Cases]:
+        """A finite term of the initial line, inside which there may be infinite ones."""
+        if not node.free & {"i", "n"} or node.op == "predicate_holds":
+            return (yield from self._ordinary(node))
+        values, inside = self.ranges(node).values, postorder([node])
+        self.meter.tick(len(inside))
+        if values is not None and is_arithmetic(node):
+            return self._by_predicates(node, values)
+        if node.args and all(self.ranges(arg).values is not None for arg in node.args):
+            return (yield from self._ordinary(node))
+        signal = next((leaf for leaf in inside if leaf.op in _SIGNALS), None)
+        if signal is None:
+            raise LimitReached(
+                f"'{expression_text(node, 80)}' cannot be written with numerical predicates: "
+                "it has too many values to list, or it mixes i or n with texts or tuples"
+            )
+        outcomes = []
+        for given, when in self._leaf(signal).items():
+            rest = yield substitute(node, {signal: constant(given)})
+            outcomes += [(value, and_(when, condition)) for value, condition in rest.items()]
+        return self._merge(outcomes)
+
+    def _attention(self, line: Line) -> Cases:
+        """Try the scores from the best down: each head has the next as its default."""
+        assert line.gaze is not None
+        scores, values = (recurse(self._ordinary, root, self._memo) for root in (line.score, line.value))
+        result = {} if line.default is None else recurse(self._ordinary, line.default, self._memo)
+        rising: list[Value] = [*sorted(filter(is_number, scores)), *(s for s in scores if not is_number(s))]
+        for rank, score in enumerate(rising):
+            where = scores[score] if rank else TRUE
+            given = values if is_number(score) else {why_no_number(score): TRUE}
+            self.meter.tick(100 * (len(given) + len(result)))
+            result = {
+                value: attend(line.gaze, where, given.get(value, FALSE), result.get(value, FALSE))
+                for value in given | result
+            }
+        return self._merge(result.items())
+
+    def add(self, line: Line) -> None:
+        if line.gaze is not None:
+            cases = self._attention(line)
+        else:
+            cases = recurse(self._initial if line.initial else self._ordinary, line.value, self._memo)
+        self.lines[line.name] = cases
+        if cases.keys() <= {0, 1}:
+            self.labels.setdefault(cases.get(1, FALSE), Label(line.name, line.comment))
+            return
+        for value, vector in cases.items():
+            written = "undefined" if isinstance(value, Undefined) else spell_value(value, "/")[:40]
+            name = f"{line.name}_is_{slug(written.replace('-', 'minus_'))}"
+            self.labels.setdefault(vector, Label(name, f"{line.name} is {written}"))
+
+
+def _require_finite(program: Urasp, ranges: Ranges) -> None:
+    found = unbounded_part(program.needed, ranges)
+    if found is not None:
+        line, certain = found
+        verdict = "takes infinitely many values" if certain else "is not seen to take finitely many values"
+        raise InputError(
+            f"this needs a URASP program of finite type, but '{line.text()[:80]}' {verdict}. "
+            "Another program for the same language may still be finite. "
+            "This one can be run, checked against a second input up to a length, and made a circuit"
+        )
+
+
+def urasp_to_brasp(spec: Spec) -> Brasp:
+    assert isinstance(spec, Urasp)
+    ranges = Ranges(spec)
+    _require_finite(spec, ranges)
+    translator = _Translator(spec, ranges)
+    for line in spec.needed:
+        translator.add(line)
+    cases = translator.lines[spec.output]
+    for value in cases:
+        if isinstance(value, Undefined):
+            if value.too_large:
+                raise LimitReached(value.cause)
+            note("if there are words on which the URASP program has no answer, its translation rejects them")
+    root = any_of(when for value, when in cases.items() if value in spec.accepting)
+    return assemble(Graph(spec.vocabulary, spec.at, root, translator.labels))

@@ -1,0 +1,111 @@
+"""Placing a program in the survey's diagram, as far as its text shows."""
+
+from dataclasses import dataclass
+
+from logic2tf._base.budget import OverBudget
+from logic2tf._base.terms import Term, postorder
+from logic2tf._urasp.expressions import LENGTH, POSITION, constant, substitute
+from logic2tf._urasp.lines import Line
+from logic2tf._urasp.program import Urasp
+from logic2tf._urasp.ranges import Ranges
+from logic2tf._urasp.separate import NoSeparation, Separator, is_bilinear
+
+_ABOVE = {
+    "F-UHAT": ("F-MUHAT", "UHAT", "MUHAT", "MGUHAT", "GUHAT"),
+    "F-MUHAT": ("UHAT", "MUHAT", "MGUHAT", "GUHAT"),
+    "UHAT": ("GUHAT",),
+    "MUHAT": ("MGUHAT", "GUHAT"),
+    "MGUHAT": ("GUHAT",),
+    "GUHAT": (),
+}
+
+
+@dataclass(frozen=True)
+class Placement:
+    masked: bool
+    future_only: bool
+    """No attention line sees a later position."""
+    leftmost: bool
+    """Some line breaks ties to the left."""
+    finite: bool | None
+    deciding: Line | None
+    """The part of the initial line that is infinite, or that may be."""
+    bilinear: bool
+    unseparated: Line | None
+    """A line whose score is not seen to be separable."""
+
+    @property
+    def smallest(self) -> str:
+        if self.finite:
+            return "F-MUHAT" if self.masked else "F-UHAT"
+        if self.masked and not self.future_only:
+            return "GUHAT"
+        return "M" * self.masked + ("UHAT" if self.unseparated is None else "GUHAT")
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return (self.smallest, *_ABOVE[self.smallest])
+
+
+def _varies(node: Term, divisions: bool) -> bool:
+    """Whether a term is a polynomial in i and n (or a quotient of two) that is not constant."""
+
+    def allowed(part: Term) -> bool:
+        if part.op == "**":
+            return isinstance(part.args[1].data, int) and part.args[1].data >= 0
+        if part.op == "/":
+            return divisions or not part.args[1].free
+        return part.op in ("constant", "i", "n", "+", "-", "*", "neg")
+
+    if not all(map(allowed, postorder([node]))):
+        return False
+    points = ({POSITION: constant(i), LENGTH: constant(n)} for n in range(1, 6) for i in range(n))
+    images = {substitute(node, point) for point in points}
+    return sum(image.op == "constant" for image in images) > 1
+
+
+def _infinite(node: Term, ranges: Ranges) -> bool:
+    """Whether a term of the initial line certainly takes infinitely many values."""
+    if node.op == "tuple":
+        return ranges(node).parts is not None and any(_infinite(part, ranges) for part in node.args)
+    if node.op == "abs" or (node.op == "//" and isinstance(node.args[1].data, int) and node.args[1].data):
+        return _varies(node.args[0], divisions=False)
+    if node.op == "**" and isinstance(node.args[0].data, int) and abs(node.args[0].data) > 1:
+        return ranges(node.args[1]).whole and _varies(node.args[1], divisions=False)
+    return _varies(node, divisions=True)
+
+
+def _separable(line: Line, ranges: Ranges) -> bool:
+    if is_bilinear(line.score):
+        return True
+    reads = [node for node in postorder([line.score]) if node.op == "read"]
+    if any(all(ranges(node).finite for node in reads if index in node.free) for index in "ij"):
+        return True
+    try:
+        Separator(ranges).polynomial(line.score)
+    except (NoSeparation, OverBudget):
+        return False
+    return True
+
+
+def unbounded_part(lines: tuple[Line, ...], ranges: Ranges) -> tuple[Line, bool] | None:
+    """A part of the initial line that is not seen to be finite, and whether it is certainly infinite."""
+    doubtful = [line for line in lines if line.initial and not ranges(line.value).finite]
+    certain = next((line for line in doubtful if _infinite(line.value, ranges)), None)
+    return (certain or doubtful[0], certain is not None) if doubtful else None
+
+
+def place(program: Urasp) -> Placement:
+    ranges, attention = Ranges(program), program.attention
+    deciding, infinite = unbounded_part(program.lines, ranges) or (None, False)
+    gazes = [line.gaze for line in attention if line.gaze is not None]
+    unseparated = (line for line in attention if deciding is not None and not _separable(line, ranges))
+    return Placement(
+        masked=any(line.masked for line in attention),
+        future_only=not any(gaze.looks_right for gaze in gazes),
+        leftmost=any(gaze.tie == "leftmost" for gaze in gazes),
+        finite=True if deciding is None else False if infinite else None,
+        deciding=deciding,
+        bilinear=all(is_bilinear(line.score) for line in attention),
+        unseparated=next(unseparated, None),
+    )

@@ -1,0 +1,213 @@
+"""The survey's constructions that stay within URASP. Each keeps the values of every line."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+from logic2tf._base.errors import InputError, LimitReached, note
+from logic2tf._base.names import Namer
+from logic2tf._base.terms import Term
+from logic2tf._brasp.vectors import Gaze
+from logic2tf._urasp.expressions import (
+    LENGTH,
+    ONE,
+    POSITION,
+    ZERO,
+    choose,
+    constant,
+    expression_text,
+    make,
+    printed_size,
+    product,
+    read,
+    read_at_i,
+    total,
+)
+from logic2tf._urasp.growth import Growth
+from logic2tf._urasp.lines import UNMASKED, Line
+from logic2tf._urasp.program import Urasp
+from logic2tf._urasp.ranges import Ranges
+from logic2tf._urasp.separate import NoSeparation, Products, Separator, is_bilinear
+from logic2tf._urasp.values import is_number
+
+_MOST_OPERATIONS = 1_000_000
+_TWO, _FOUR = constant(2), constant(4)
+
+
+class _Editor:
+    """Rewrites the attention lines of a program, adding the lines that they come to need."""
+
+    def __init__(self, program: Urasp) -> None:
+        self.program = program
+        self.ranges = Ranges(program)
+        self.lines: list[Line] = []
+        self._namer = Namer([*(line.name for line in program.lines), *(p.name for p in program.predicates)])
+        self._names: dict[Term, str] = {}
+
+    def define(self, value: Term, wish: str, initial: bool = False) -> str:
+        """The name of a line that holds this value."""
+        if value.op == "read":
+            return str(value.data[0])
+        if value not in self._names:
+            self._names[value] = self._namer.fresh(wish)
+            self.lines.append(Line(self._names[value], value, initial=initial))
+        return self._names[value]
+
+    def position(self, index: str) -> Term:
+        return read(self.define(POSITION, "pos", initial=True), index)
+
+    def length(self, index: str = "i") -> Term:
+        return read(self.define(LENGTH, "len", initial=True), index)
+
+    def bound(self, growth: Growth, line: Line) -> Term:
+        if not growth.known:
+            raise LimitReached(
+                f"the score of '{line.name}' grows too fast for a bound on it to be worked out"
+            )
+        return constant(growth.factor) if growth.is_constant else growth.as_term(self.length())
+
+    def unmasked(self, line: Line, score: Term) -> Line:
+        """The line without its mask. The position that saw nothing now has to choose its default itself."""
+        assert line.gaze is not None
+        value = line.value
+        if line.default is not None:
+            edge = ZERO if line.gaze.looks_left else make("-", self.length(), ONE)
+            value = choose(make("==", self.position("i"), edge), line.default, value)
+        return replace(
+            line, gaze=UNMASKED._replace(tie=line.gaze.tie), score=score, value=value, default=None
+        )
+
+    def rewrite(self, change: Callable[[Line, Gaze], Line]) -> Urasp:
+        for line in self.program.lines:
+            if line.gaze is None:
+                self._names.setdefault(line.value, line.name)
+            changed = line if line.gaze is None else change(line, line.gaze)
+            self.lines.append(changed)
+        if printed_size([root for line in self.lines for root in line.expressions]) > _MOST_OPERATIONS:
+            raise LimitReached(
+                f"the result has more than {_MOST_OPERATIONS:,} operations, which is the limit"
+            )
+        return replace(self.program, lines=tuple(sorted(self.lines, key=lambda line: not line.initial)))
+
+
+def remove_ties(program: Urasp) -> Urasp:
+    """Remark 2.5: add j * eps / (2 n) to each score, where distinct scores are at least eps apart."""
+    editor = _Editor(program)
+
+    def change(line: Line, gaze: Gaze) -> Line:
+        scores = editor.ranges(line.score)
+        if scores.values is not None:
+            ordered = sorted(filter(is_number, scores.values))
+            gap = constant(min((high - low for low, high in pairwise(ordered)), default=1))
+            steps = make("/", _TWO, gap)
+        else:  # two fractions differ by at least one over the product of their denominators
+            steps = editor.bound(Growth(2) * scores.denominator * scores.denominator, line)
+        nudge = make("/", editor.position("j"), product(steps, editor.length()))
+        score = make("+" if gaze.tie == "rightmost" else "-", line.score, nudge)
+        return replace(line, gaze=gaze._replace(tie="rightmost"), score=score)
+
+    return editor.rewrite(change)
+
+
+def simulate_masks(program: Urasp) -> Urasp:
+    """Remark 2.13: give a hidden position the score K - 1, where no score is below K."""
+    editor = _Editor(program)
+
+    def change(line: Line, gaze: Gaze) -> Line:
+        if not line.masked:
+            return line
+        scores = editor.ranges(line.score)
+        least = (
+            make("neg", editor.bound(scores.size, line)) if scores.least is None else constant(scores.least)
+        )
+        visible = make(gaze.mask[1:-1], editor.position("j"), editor.position("i"))
+        return editor.unmasked(line, make("if", line.score, visible, make("-", least, ONE)))
+
+    return editor.rewrite(change)
+
+
+def _products(separator: Separator, line: Line) -> Products:
+    try:
+        return separator.separate(line.score)
+    except NoSeparation as failure:
+        raise InputError(
+            f"no way was found to separate the score of '{line.name}': '{expression_text(failure.part, 80)}' "
+            "is no sum or product of terms that read one position, and is not seen to read finitely many "
+            "values at i or at j. That does not show that the language is outside UHAT"
+        ) from None
+
+
+def _sum(products: Products) -> Term:
+    return total(product(here, there) for here, there in products)
+
+
+def separate_scores(program: Urasp) -> Urasp:
+    """Definition 4.1 and Lemma 4.10: write each score as a sum of products f(i) g(j)."""
+    editor = _Editor(program)
+    separator = Separator(editor.ranges)
+    return editor.rewrite(lambda line, _: replace(line, score=_sum(_products(separator, line))))
+
+
+def tabulate_scores(program: Urasp) -> Urasp:
+    """Lemma 4.6: separate each finite score by listing its table."""
+    editor = _Editor(program)
+    separator = Separator(editor.ranges)
+
+    def change(line: Line, _: Gaze) -> Line:
+        columns = separator.tabulate(line.score)
+        if columns is None:
+            note(
+                f"the score of '{line.name}' is left as it is: the values that it reads at j cannot be listed"
+            )
+        return line if columns is None else replace(line, score=_sum(columns))
+
+    return editor.rewrite(change)
+
+
+def make_bilinear(program: Urasp) -> Urasp:
+    """Theorem 4.3: compute each f and g in a line of its own, and score with f at i times g at j."""
+    editor = _Editor(program)
+    separator = Separator(editor.ranges)
+
+    def coordinate(factor: Term, wish: str, index: str) -> Term:
+        return read(editor.define(read_at_i(factor), "one" if factor is ONE else wish), index)
+
+    def change(line: Line, _: Gaze) -> Line:
+        if is_bilinear(line.score):
+            return line
+        pairs = [
+            (coordinate(here, f"{line.name}_f{k}", "i"), coordinate(there, f"{line.name}_g{k}", "j"))
+            for k, (here, there) in enumerate(_products(separator, line), 1)
+        ]
+        return replace(line, score=_sum(pairs))
+
+    return editor.rewrite(change)
+
+
+def has_binary_masked_scores(program: Urasp) -> bool:
+    ranges = Ranges(program)
+    return all(ranges(line.score).binary for line in program.lines if line.masked)
+
+
+def unmask_binary(program: Urasp) -> Urasp:
+    """The scores of Theorem 4.9, for masked scores s of 0 or 1.
+
+    `(i - j - 1/2) * 4 ** j * (s + 1 / (4 * n * 4 ** n))` is scaled by `8 * n * 4 ** n` to a whole number.
+    """
+    editor = _Editor(program)
+
+    def change(line: Line, gaze: Gaze) -> Line:
+        if not line.masked:
+            return line
+        i, j, n = editor.position("i"), editor.position("j"), editor.length()
+        # Positive exactly where the mask holds, and greater for a farther position.
+        ahead, behind = (product(_TWO, side) for side in ((i, j) if gaze.looks_left else (j, i)))
+        distance = make("-", make("-" if gaze.strict else "+", ahead, ONE), behind)
+        nearness, weight = ONE, product(_FOUR, n)
+        if gaze.looks_left == (gaze.tie == "rightmost"):
+            nearness = make("**", _FOUR, j if gaze.looks_left else make("-", editor.length("j"), j))
+            weight = product(weight, make("**", _FOUR, n))
+        score = product(distance, nearness, total([product(weight, line.score), ONE]))
+        return replace(editor.unmasked(line, score), gaze=UNMASKED)
+
+    return editor.rewrite(change)

@@ -1,0 +1,131 @@
+"""Running lines on a word, by the definition."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from logic2tf._base import bits
+from logic2tf._base.budget import Meter
+from logic2tf._base.terms import Term, postorder
+from logic2tf._base.words import Word, atom_row, positions
+from logic2tf._urasp.expressions import is_mixed
+from logic2tf._urasp.lines import Line
+from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, why_no_number
+
+_STEP = "running the URASP program"
+_MAX_WORK = 300_000_000
+
+Choice = int | Undefined | None
+"""The position attended to. None if the mask leaves none; `Undefined` if a score is."""
+
+
+class Evaluation(NamedTuple):
+    rows: dict[str, list[Value]]
+    attended: dict[str, list[Choice]]
+
+
+class _Table:
+    """An expression on one word. What reads a single position is computed once for each position."""
+
+    def __init__(self, root: Term, word: Word, lines: dict[str, list[Value]], meter: Meter) -> None:
+        self.root, self.meter = root, meter
+        self.mixed: list[Term] = []
+        self.rows: dict[Term, list[Value]] = {}
+        for node in postorder([root]):
+            if is_mixed(node):
+                self.mixed.append(node)
+                continue
+            meter.tick(len(word))
+            if node.args:
+                self.rows[node] = list(map(OPERATIONS[node.op], *(self.rows[arg] for arg in node.args)))
+            else:
+                self.rows[node] = lines[node.data[0]] if node.op == "read" else _input(node, word)
+
+    def across(self, i: int, span: range) -> list[Value]:
+        """The values at i and each j of a span."""
+        known: dict[Term, list[Value]] = {}
+
+        def values(node: Term) -> list[Value]:
+            if node in known:
+                return known[node]
+            row = self.rows[node]
+            return row[span.start : span.stop] if "j" in node.free else [row[i]] * len(span)
+
+        for node in self.mixed:
+            self.meter.tick(len(span))
+            known[node] = list(map(OPERATIONS[node.op], *map(values, node.args)))
+        return values(self.root)
+
+    def at(self, i: int, j: int) -> Value:
+        return self.across(i, range(j, j + 1))[0]
+
+
+def _input(leaf: Term, word: Word) -> list[Value]:
+    n = len(word)
+    match leaf.op:
+        case "letter":
+            return [atoms[0] for atoms in positions(word)]
+        case "i":
+            return list(range(n))
+        case "n":
+            return [n] * n
+        case "constant":
+            return [leaf.data] * n
+    row = atom_row(word, leaf.data) if leaf.op == "holds" else leaf.data.row_on(word)
+    return [int(bit) for bit in bits.unpack(row, n)]
+
+
+def _best(scores: Sequence[Any], candidates: Sequence[int], tie: str) -> Choice:
+    """Among candidates listed from left to right."""
+    if not all(map(is_number, scores)):
+        return why_no_number(next(score for score in scores if not is_number(score)))
+    order = range(len(scores)) if tie == "leftmost" else reversed(range(len(scores)))
+    return candidates[max(order, key=scores.__getitem__)] if scores else None
+
+
+def _running_best(line: Line, tie: str, scores: list[Value], order: range) -> Iterator[Choice]:
+    """For a score that does not read i: in this order, each position sees all that the one before saw."""
+    best: Choice = None
+    seen = 0
+    for i in order:
+        span = line.visible(i, len(scores))[:: order.step]
+        if len(span) > seen and not isinstance(best, Undefined):
+            rivals = sorted([*span[seen:], *([] if best is None else [best])])
+            best, seen = _best([scores[j] for j in rivals], rivals, tie), len(span)
+        yield best
+
+
+def _choices(line: Line, score: _Table, n: int) -> list[Choice]:
+    assert line.gaze is not None
+    if "i" not in line.score.free:
+        step = 1 if line.gaze.looks_left else -1
+        return list(_running_best(line, line.gaze.tie, score.rows[line.score], range(n)[::step]))[::step]
+    spans = [line.visible(i, n) for i in range(n)]
+    # Charged in advance, so that a word that is far too long is refused at once.
+    Meter(_STEP, _MAX_WORK).tick(sum(map(len, spans)) * max(1, len(score.mixed)))
+    return [_best(score.across(i, span), span, line.gaze.tie) for i, span in enumerate(spans)]
+
+
+def evaluate(lines: Sequence[Line], word: Word) -> Evaluation:
+    result, meter, n = Evaluation({}, {}), Meter(_STEP), len(word)
+    for line in lines:
+        tables = {root: _Table(root, word, result.rows, meter) for root in line.expressions}
+        if line.gaze is None:
+            row = tables[line.value].rows[line.value]
+        else:
+            row = []
+            result.attended[line.name] = _choices(line, tables[line.score], n)
+            for i, j in enumerate(result.attended[line.name]):
+                meter.tick()
+                if j is None:
+                    assert line.default is not None
+                    row.append(tables[line.default].at(i, i))
+                else:
+                    row.append(j if isinstance(j, Undefined) else tables[line.value].at(i, j))
+        result.rows[line.name] = [
+            replace(value, place=f"in the line '{line.name}' at position i = {i}")
+            if isinstance(value, Undefined) and not value.place
+            else value
+            for i, value in enumerate(row)
+        ]
+    return result

@@ -1,0 +1,67 @@
+"""Upper bounds that depend on the length n."""
+
+import math
+from dataclasses import dataclass
+
+from logic2tf._base.terms import Term
+from logic2tf._urasp.expressions import constant, make, product
+
+_MOST_BITS = 20_000
+
+
+@dataclass(frozen=True)
+class Growth:
+    """`factor * n ** degree * base ** n ** height`, which is at least 1; or no bound, if not `known`."""
+
+    factor: int = 1
+    degree: int = 0
+    base: int = 1
+    height: int = 0
+    known: bool = True
+
+    @property
+    def is_constant(self) -> bool:
+        return self.known and self.degree == 0 and self.base == 1
+
+    def _with(self, other: "Growth", factor: int, degree: int, base: int) -> "Growth":
+        if (
+            not (self.known and other.known)
+            or max(factor.bit_length(), degree, base.bit_length()) > _MOST_BITS
+        ):
+            return UNKNOWN
+        return Growth(factor, degree, base, max(self.height, other.height))
+
+    def __or__(self, other: "Growth") -> "Growth":
+        """A bound on both."""
+        degree, base = max(self.degree, other.degree), max(self.base, other.base)
+        return self._with(other, max(self.factor, other.factor), degree, base)
+
+    def __add__(self, other: "Growth") -> "Growth":
+        both = self | other
+        return self._with(other, self.factor + other.factor, both.degree, both.base)
+
+    def __mul__(self, other: "Growth") -> "Growth":
+        return self._with(
+            other, self.factor * other.factor, self.degree + other.degree, self.base * other.base
+        )
+
+    def __pow__(self, exponent: "Growth") -> "Growth":
+        if self == UNIT:
+            return UNIT
+        whole = self.factor * 2**self.degree * self.base  # n is below 2 ** n
+        times = exponent.factor
+        if not (self.known and exponent.known) or exponent.base > 1 or times > _MOST_BITS / math.log2(whole):
+            return UNKNOWN
+        if exponent.is_constant:
+            return Growth(self.factor**times, self.degree * times, self.base**times, self.height)
+        return Growth(1, 0, whole**times, max(self.height, int(self.degree > 0)) + exponent.degree)
+
+    def as_term(self, length: Term) -> Term:
+        def power(exponent: int) -> Term:
+            return length if exponent == 1 else make("**", length, constant(exponent))
+
+        factors = [constant(self.factor), *[power(self.degree)] * (self.degree > 0)]
+        return product(*factors, *[make("**", constant(self.base), power(self.height))] * (self.base > 1))
+
+
+UNIT, LINEAR, UNKNOWN = Growth(), Growth(degree=1), Growth(known=False)

@@ -1,0 +1,75 @@
+"""A URASP program: its meaning and its text."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from logic2tf._base.errors import InputError, LimitReached, shorten
+from logic2tf._base.predicates import Predicate
+from logic2tf._base.spec import Spec
+from logic2tf._base.terms import postorder
+from logic2tf._base.words import Word
+from logic2tf._urasp.evaluate import evaluate
+from logic2tf._urasp.lines import Line
+from logic2tf._urasp.values import Undefined, Value, spell_value
+
+FORMAT_VERSION = 1
+_COMMENT_COLUMN = 72
+
+
+@dataclass(frozen=True)
+class Urasp(Spec):
+    kind = "urasp"
+    lines: tuple[Line, ...]
+    """The parts of the initial line come first."""
+    output: str
+    accepting: tuple[Value, ...]
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+    """Comments for the top of the text."""
+
+    @cached_property
+    def predicates(self) -> tuple[Predicate, ...]:
+        nodes = postorder(line.value for line in self.lines if line.initial)
+        return tuple(node.data for node in nodes if node.op == "predicate_holds")
+
+    @cached_property
+    def needed(self) -> tuple[Line, ...]:
+        """The lines that the answer may depend on."""
+        wanted = {self.output}
+        for line in reversed(self.lines):
+            if line.name in wanted:
+                wanted.update(node.data[0] for node in postorder(line.expressions) if node.op == "read")
+        return tuple(line for line in self.lines if line.name in wanted)
+
+    @property
+    def attention(self) -> list[Line]:
+        return [line for line in self.lines if line.gaze is not None]
+
+    def meaning(self, word: Word) -> tuple[bool, ...]:
+        row = evaluate(self.needed, word).rows[self.output]
+        answer = {"every": row, "first": row[:1], "last": row[-1:]}[self.at]
+        for value in answer:
+            if isinstance(value, Undefined):
+                told = f"on the word {shorten(str(word), 60)}, {value.place}: {value.cause}"
+                if value.too_large:
+                    raise LimitReached(told)
+                raise InputError(
+                    f"the program has no answer {told}\nguard it, as in '1 / x(i) if x(i) else 0'"
+                )
+        return tuple(value in self.accepting for value in answer)
+
+    def text(self) -> str:
+        code = [line.text() for line in self.lines]
+        commented = [len(text) for text, line in zip(code, self.lines, strict=True) if line.comment]
+        width = max((length for length in commented if length <= _COMMENT_COLUMN), default=0)
+        lines = [
+            f"# logic2tf URASP, format {FORMAT_VERSION}",
+            *(f"# {remark}" for remark in self.remarks),
+            self.vocabulary.line(),
+            *(predicate.line() for predicate in self.predicates),
+            *(
+                f"{text:<{width}}  # {line.comment}" if line.comment else text
+                for text, line in zip(code, self.lines, strict=True)
+            ),
+            f"accept {self.output} in {{{', '.join(map(spell_value, self.accepting))}}} at {self.at}",
+        ]
+        return "\n".join(lines) + "\n"

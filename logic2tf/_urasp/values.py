@@ -1,0 +1,168 @@
+"""The values that lines hold, and the operations on them.
+
+Every operation is total: where it has no result it gives `Undefined`, which spreads to whatever needs it.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeGuard
+
+from logic2tf._base import arithmetic
+from logic2tf._base.errors import LimitReached
+from logic2tf._base.vocabulary import quote
+
+
+@dataclass(frozen=True)
+class Undefined:
+    cause: str
+    too_large: bool = False
+    """The value exists, but is beyond the limit on numbers."""
+    place: str = ""
+
+
+Number = int | Fraction
+"""A whole number is always an `int`, and truth is 0 or 1."""
+Value = Number | str | tuple[Number | str, ...] | Undefined
+Operation = Callable[..., Value]
+
+DIVISION_BY_ZERO = Undefined("division by zero")
+NOT_A_NUMBER = Undefined("a text or a tuple is used as a number")
+TOO_LARGE = Undefined(f"a number needs more than {arithmetic.MAX_BITS:,} bits, which is the limit", True)
+_NUMBERS = (int, Fraction)
+
+
+def is_number(value: object) -> TypeGuard[Number]:
+    return type(value) in _NUMBERS
+
+
+def why_no_number(value: Value) -> Undefined:
+    return value if isinstance(value, Undefined) else NOT_A_NUMBER
+
+
+def bit_size(number: Number) -> int:
+    return max(number.numerator.bit_length(), number.denominator.bit_length())
+
+
+def exact(number: Number) -> Value:
+    if bit_size(number) > arithmetic.MAX_BITS:
+        return TOO_LARGE
+    return int(number) if number.denominator == 1 else number
+
+
+def _unary(function: Callable[[Any], Any]) -> Operation:
+    def operation(operand: Value) -> Value:
+        try:
+            return exact(function(operand)) if is_number(operand) else why_no_number(operand)
+        except LimitReached as error:
+            return Undefined(str(error), too_large=True)
+
+    return operation
+
+
+def _binary(function: Callable[[Any, Any], Any]) -> Operation:
+    def operation(left: Value, right: Value) -> Value:
+        if type(left) not in _NUMBERS:
+            return why_no_number(left)
+        if type(right) not in _NUMBERS:
+            return why_no_number(right)
+        try:
+            result = function(left, right)
+        except ZeroDivisionError:
+            return DIVISION_BY_ZERO
+        if type(result) is int and result.bit_length() <= arithmetic.MAX_BITS:
+            return result
+        return result if isinstance(result, Undefined) else exact(result)
+
+    return operation
+
+
+def _power(base: Number, exponent: Number) -> Value:
+    if not isinstance(exponent, int):
+        return Undefined("an exponent is not a whole number")
+    height = max(abs(base.numerator), base.denominator)
+    if height > 1 and abs(exponent) > arithmetic.MAX_BITS / math.log2(height):
+        return TOO_LARGE
+    return Fraction(base) ** exponent
+
+
+def _strict(function: Operation) -> Operation:
+    def operation(*operands: Value) -> Value:
+        for operand in operands:
+            if isinstance(operand, Undefined):
+                return operand
+        return function(*operands)
+
+    return operation
+
+
+def _tuple(*parts: Any) -> Value:
+    return Undefined("tuples do not nest") if any(isinstance(part, tuple) for part in parts) else parts
+
+
+def _index(whole: Value, index: Value) -> Value:
+    if not isinstance(whole, tuple):
+        return Undefined("only a tuple can be indexed")
+    if not isinstance(index, int) or not -len(whole) <= index < len(whole):
+        return Undefined("an index lies outside its tuple")
+    return whole[index]
+
+
+def _truth(value: Value) -> Value:
+    return int(value != 0) if is_number(value) else why_no_number(value)
+
+
+def _choose(then: Value, condition: Value, otherwise: Value) -> Value:
+    return (then if condition else otherwise) if is_number(condition) else why_no_number(condition)
+
+
+def _is_number(value: Value) -> Value:
+    return value if isinstance(value, Undefined) and value.too_large else int(is_number(value))
+
+
+def _of_whole_numbers(name: str) -> Operation:
+    return _unary(lambda number: isinstance(number, int) and arithmetic.UNARY[name](number))
+
+
+OPERATIONS: dict[str, Operation] = {
+    "+": _binary(operator.add),
+    "-": _binary(operator.sub),
+    "*": _binary(operator.mul),
+    "/": _binary(Fraction),
+    "//": _binary(operator.floordiv),
+    "%": _binary(operator.mod),
+    "**": _binary(_power),
+    "min": _binary(min),
+    "max": _binary(max),
+    "neg": _unary(operator.neg),
+    "abs": _unary(abs),
+    "prime": _of_whole_numbers("prime"),
+    "square": _of_whole_numbers("square"),
+    "is_number": _is_number,
+    **{symbol: _binary(arithmetic.COMPARISONS[symbol]) for symbol in ("<", "<=", ">=", ">")},
+    "==": _strict(lambda left, right: int(left == right)),
+    "!=": _strict(lambda left, right: int(left != right)),
+    "not": _unary(operator.not_),
+    "and": lambda left, right: _choose(_truth(right), left, 0),
+    "or": lambda left, right: _choose(1, left, _truth(right)),
+    "if": _choose,
+    "tuple": _strict(_tuple),
+    "index": _strict(_index),
+}
+TESTS = frozenset({*arithmetic.COMPARISONS, "not", "and", "or", "prime", "square", "is_number"})
+"""The operations that give 0 or 1."""
+
+
+def spell_value(value: Value, slash: str = " / ") -> str:
+    """A value as a program would write it."""
+    if isinstance(value, Undefined):
+        return f"1{slash}0"
+    if isinstance(value, str):
+        return quote(value)
+    if isinstance(value, tuple):
+        return f"({', '.join(spell_value(part, slash) for part in value)})"
+    parts = [value.numerator, value.denominator] if isinstance(value, Fraction) else [value]
+    return slash.join(format(Decimal(part), "f") for part in parts)  # `str` stops at 4,300 digits

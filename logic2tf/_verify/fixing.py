@@ -1,0 +1,104 @@
+"""The fewest further letters that settle membership (the survey's Definition A.1).
+
+Some letters must exist such that all completions get one verdict. One solver proposes letters and another
+looks for a completion that spoils them. Each spoiler then constrains all later proposals.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from logic2tf._base.gates import HIGH, LOW
+from logic2tf._base.sat import Solver
+from logic2tf._base.spec import Spec
+from logic2tf._base.words import make_word
+from logic2tf._verify.bounded import encode
+from logic2tf._verify.question import Inconsistent
+from logic2tf._verify.symbolic import SymbolicWord
+
+_STEP = "looking for the fewest letters that fix membership"
+Restriction = Sequence[frozenset[str] | None]
+"""The atoms at each position, or None for a wildcard."""
+
+
+class Fixed(NamedTuple):
+    restriction: Restriction
+    accepted: bool
+
+
+class _Search:
+    def __init__(self, spec: Spec, restriction: Restriction) -> None:
+        self.restriction = restriction
+        self.word = word = SymbolicWord(spec.vocabulary, len(restriction), exact=True)
+        self.gates = gates = word.gates
+        gates.meter.step = _STEP
+        self.variables: dict[int, list[int]] = {}
+        """For each wildcard, the literals that spell its letter."""
+        for i, given in enumerate(restriction):
+            if given is None:
+                nodes = gates.cone(row[i] for row in word.atoms.values())
+                self.variables[i] = [2 * node for node in nodes if node and not gates.fanins[node]]
+                continue
+            for name, row in word.atoms.items():
+                row[i] = HIGH if name in given else LOW
+        (self.accepts,) = encode(spec, word)
+        self._cone = [node for node in gates.cone([self.accepts]) if gates.fanins[node]]
+        self.chosen = {i: gates.variable() for i in self.variables}
+        self._spoiler = Solver(gates, _STEP)
+        self._proposers = {verdict: Solver(gates, _STEP) for verdict in (True, False)}
+        self._enough = [HIGH] * (len(self.chosen) + 1)
+        """Entry k: among the first k wildcards, more are chosen than `allow_one_more` has allowed so far."""
+
+    def allow_one_more(self) -> None:
+        counted = [LOW]
+        for chosen, before in zip(self.chosen.values(), self._enough, strict=False):
+            counted.append(self.gates.or_(counted[-1], self.gates.and_(chosen, before)))
+        self._enough = counted
+
+    def _accepts_completed(self, solver: Solver) -> int:
+        """Whether the word is accepted that has the chosen letters, and elsewhere those of a solution."""
+        gates, images = self.gates, {0: LOW}
+        literals = [(i, literal) for i, spelling in self.variables.items() for literal in spelling]
+        for (i, literal), value in zip(literals, solver.values([pair[1] for pair in literals]), strict=True):
+            images[literal >> 1] = gates.ite(self.chosen[i], literal, HIGH if value else LOW)
+        gates.meter.tick(len(self._cone))
+        for node in self._cone:
+            images[node] = gates.all_of([images[each >> 1] ^ (each & 1) for each in gates.fanins[node]])
+        return images[self.accepts >> 1] ^ (self.accepts & 1)
+
+    def attempt(self, verdict: bool) -> Restriction | None:
+        """Letters within the allowance that force this verdict."""
+        proposer = self._proposers[verdict]
+        proposer.require(self.accepts ^ (not verdict))
+        while proposer.decide([self._enough[-1] ^ 1]):
+            flags = proposer.values(list(self.chosen.values()))
+            picked = [i for i, flag in zip(self.chosen, flags, strict=True) if flag]
+            literals = [literal for i in picked for literal in self.variables[i]]
+            held = [
+                literal ^ (not value)
+                for literal, value in zip(literals, proposer.values(literals), strict=True)
+            ]
+            if not self._spoiler.decide([*held, self.accepts ^ verdict]):
+                letters = self.word.decode(self.word.bound, proposer.values)
+                return [letters[i] if i in picked else given for i, given in enumerate(self.restriction)]
+            proposer.require(self._accepts_completed(self._spoiler) ^ (not verdict))
+        return None
+
+
+def _confirm(spec: Spec, fixed: Fixed) -> Fixed:
+    """Replay two completions through the reference semantics."""
+    names = spec.vocabulary.names
+    for filler in (names[:1], names[-1:]) if spec.vocabulary.letters else ((), names):
+        word = make_word(spec.vocabulary, [filler if given is None else given for given in fixed.restriction])
+        if spec.meaning(word) != (fixed.accepted,):
+            raise Inconsistent(f"the letters that z3 found do not fix membership, as the word {word} shows")
+    return fixed
+
+
+def fewest_letters(spec: Spec, restriction: Restriction) -> Fixed:
+    """If both verdicts can be forced with as few letters, this forces acceptance."""
+    search = _Search(spec, restriction)
+    while True:  # fixing every wildcard is sure to succeed
+        search.allow_one_more()
+        for verdict in (True, False):
+            if (found := search.attempt(verdict)) is not None:
+                return _confirm(spec, Fixed(found, verdict))
