@@ -73,6 +73,8 @@ def run_rasp(program: RaspProgram, args: argparse.Namespace) -> Result:
         elif args.at:
             (result["accepted"],) = spec.read(spec.truths(values, name))
             text = f"{'accept' if result['accepted'] else 'reject'}  {shorten(str(word), _LONGEST_ECHOED)}"
+        elif args.show is None and spec.stated[1] in ("first", "last"):
+            (result["accepted"],) = spec.read(spec.truths(values))
         if args.trace:
             trace = dict(zip(program.names, spec.run(tokens, program.names), strict=True))
             result["trace"] = {key: _plain(row) for key, row in trace.items()}

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from logic2tf._base.errors import InputError, Source
 from logic2tf._base.files import read_source
@@ -19,7 +18,6 @@ from logic2tf._rasp.program import FORMAT_VERSION, SETTING, Rasp
 from logic2tf._rasp.syntax import Syntax
 
 _SETTING_LINE = re.compile(rf"^{SETTING}(.*)", re.MULTILINE)
-_VARIABLE_LIKE_HEADER = re.compile(r"^[ \t]*(?:alphabet|props)(?=\s|$)", re.MULTILINE)
 
 
 @cache
@@ -36,6 +34,24 @@ def _settings(source: Source, lines: list[re.Match[str]], options: Options) -> C
         pieces += ["\n" * source.text.count("\n", end, line.start()), " " * len(SETTING), line[1]]
         end = line.end()
     return read_header(replace(source, text="".join(pieces)), options)
+
+
+def _combined(source: Source, lines: list[re.Match[str]], options: Options) -> Context:
+    """A program over propositions may be narrowed to letters by a later `alphabet` line."""
+    alphabets = [line for line in lines if line[1].lstrip().startswith("alphabet")]
+    if alphabets:
+        letters = _settings(source, alphabets, options).vocabulary.names
+        options = Options(alphabet=letters, at=options.at)
+    return _settings(source, lines, options)
+
+
+def _given(context: Context) -> Vocabulary:
+    """What the options declare. A line that starts with a variable called `alphabet` or `props` adds nothing."""
+    if context.body == context.source.text:
+        return context.vocabulary
+    misread = read_header(context.source, Options()).vocabulary.index
+    names = tuple(name for name in context.vocabulary.names if name not in misread)
+    return replace(context.vocabulary, names=names) if names else Vocabulary()
 
 
 def _terms(values: dict[str, Value]) -> tuple[tuple[str, Term], ...]:
@@ -58,12 +74,11 @@ def read_rasp(context: Context) -> Rasp:
     if context.predicates:
         raise InputError("--predicate does not apply to RASP, where 'indices' and 'length' do the same")
     tree = read_syntax(source)
-    # In RASP, a line that starts with `alphabet` or `props` uses a variable and declares nothing.
-    given = Vocabulary() if _VARIABLE_LIKE_HEADER.search(source.text) else context.vocabulary
+    given = _given(context)
     names = given.names if given.declared else None
     options = Options(names if given.letters else None, None if given.letters else names, at=context.at)
     lines = list(_SETTING_LINE.finditer(source.text))
-    stated, merged = _settings(source, lines, Options()), _settings(source, lines, options)
+    stated, merged = _combined(source, lines, Options()), _combined(source, lines, options)
     # The first declaration fixes what the tokens are, whatever is added later.
     declaring = [line for line in lines if not line[1].lstrip().startswith("at")]
     encoding = _settings(source, declaring[:1], Options()).vocabulary if declaring else given
@@ -73,7 +88,7 @@ def read_rasp(context: Context) -> Rasp:
         merged.vocabulary,
         merged.at or "last",
         source.text,
-        (stated.vocabulary, stated.at or "last"),
+        (stated.vocabulary, stated.at),
         encoding.names if encoding.declared and not encoding.letters else None,
         definitions,
         _terms(library),

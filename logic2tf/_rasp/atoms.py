@@ -76,7 +76,7 @@ def _whole(value: Atom) -> int:
 
 
 def _as_text(value: Atom) -> str:
-    return str(float(value) if isinstance(value, Fraction) else value)
+    return str(float(value) if isinstance(value, Fraction) and abs(value) < 1e300 else value)
 
 
 TOKEN_READERS: dict[str, Callable[[Atom], Atom]] = {
@@ -92,7 +92,9 @@ def _root(value: int, degree: int) -> int | None:
     """The whole root of a natural number, if it has one."""
     if value < 2 or degree > value.bit_length():
         return value if value < 2 else None
-    guess = 1 << -(-value.bit_length() // degree)
+    size = math.log2(value) / degree  # Newton's method needs a start just above the root
+    shift = max(0, int(size) - 40)
+    guess = (int(2 ** (size - shift) * 1.000001) + 1) << shift
     while (better := ((degree - 1) * guess + value // guess ** (degree - 1)) // degree) < guess:
         guess = better
     return guess if guess**degree == value else None
@@ -101,8 +103,7 @@ def _root(value: int, degree: int) -> int | None:
 def _power(base: int | Fraction, exponent: int | Fraction) -> int | Fraction:
     if base == 0 and exponent < 0:
         raise ZeroDivisionError
-    if abs(base) not in (0, 1):
-        require_bits(math.floor(abs(exponent) * (_bits(base) - 1)))
+    require_bits(math.floor(abs(Fraction(exponent)) * max(_bits(base) - 1, 0)))
     if exponent.denominator == 1:
         return Fraction(base) ** int(exponent)
     if base < 0:

@@ -23,7 +23,9 @@ def kind_of(value: Value) -> str:
         return "a selector" if is_selector(value) else "a sequence"
     if isinstance(value, Atom):
         return atoms.brief(value)
-    return {list: "a list", dict: "a dictionary"}.get(type(value), "a function")
+    return (
+        "a list" if isinstance(value, list) else "a dictionary" if isinstance(value, dict) else "a function"
+    )
 
 
 def expected(what: str, found: Value) -> Fault:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from logic2tf._base import arithmetic
 from logic2tf._base.errors import InputError, shorten
 from logic2tf._base.predicates import Predicate
-from logic2tf._base.terms import Term, each, fold, recurse
+from logic2tf._base.terms import Term, each, fold, postorder, recurse
 from logic2tf._rasp.writer import Code, Writer
 
 _TRUTH_VALUED = ("compare", "not", "prime", "square")
@@ -16,6 +16,7 @@ _MOST_CANDIDATES = 16
 # The reference implementation divides in floats. Quotients must fit them exactly up to this length.
 _EXACT_LENGTH = 1024
 _FLOAT_BITS = 53
+_EVERYWHERE = Code("indices >= 0")
 
 
 class Growth(NamedTuple):
@@ -89,6 +90,8 @@ class _Translator:
             return (yield from self.junction(node, guard))
         if node.op == "compare":
             return (yield from self.chain(node, guard))
+        if node.op == "prime" and guard:  # every position helps, so each needs the argument if any does
+            guard = write.temporary(f"contains({write.infix('and', [_EVERYWHERE, guard])}, True)")
         args = yield from each((arg, guard) for arg in node.args)
         if node.op in ("neg", "not"):
             return write.prefix("-" if node.op == "neg" else "not ", args[0])
@@ -164,8 +167,10 @@ def predicate_expression(predicate: Predicate, writer: Writer) -> str:
             f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
         )
     translator = _Translator(predicate.name, body, writer)
-    expression = recurse(translator.step, (body, None))
-    if body.op == "compare" and len(body.args) == 2 and body.free:
+    whole: Request = (body, None)
+    expression = recurse(translator.step, whole)
+    branches = any(node.op in ("and", "or") or len(node.args) > 2 for node in postorder([body]))
+    if body.op == "compare" and body.free and not branches:
         return expression
     # This makes a number a truth value, and a constant a sequence.
-    return writer.infix("and", [Code("indices >= 0"), expression])
+    return writer.infix("and", [_EVERYWHERE, expression])

@@ -24,7 +24,7 @@ SETTING = "# logic2tf: "
 class Rasp(Spec):
     kind = "rasp"
     source: str
-    stated: tuple[Vocabulary, At]
+    stated: tuple[Vocabulary, At | None]
     """What the source's own settings say."""
     mask_bits: tuple[str, ...] | None
     """Over propositions a token is a bit mask, and these are its bits from the lowest."""
@@ -81,6 +81,6 @@ class Rasp(Spec):
         text = self.source if self.source.endswith("\n") else self.source + "\n"
         if self.vocabulary.declared and self.vocabulary != self.stated[0]:
             text += f"{SETTING}{self.vocabulary.line()}\n"
-        if self.at != self.stated[1]:
+        if self.at != (self.stated[1] or "last"):
             text = re.sub(rf"(?m)^{SETTING}[ \t]*at\b.*\n", "", text) + f"{SETTING}at {self.at}\n"
         return text

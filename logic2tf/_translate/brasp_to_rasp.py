@@ -6,7 +6,7 @@ next selects the one with the right number. A head that only asks whether there 
 
 from collections.abc import Callable, Sequence
 
-from logic2tf._base.boolean import FALSE, TRUE, is_connective, is_constant
+from logic2tf._base.boolean import FALSE, TRUE, is_connective, is_constant, map_leaves
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError
 from logic2tf._base.files import tidy
@@ -42,6 +42,16 @@ _NEAREST = {
 def _is_writable(letter: str) -> bool:
     """RASP's strings have no escapes."""
     return '"' not in letter and letter.isprintable() and tidy(letter) == letter
+
+
+def _simplified(line: Line) -> Line:
+    """Without constant operands or double negations, which a line keeps as they were written."""
+
+    def simple(expression: Term) -> Term:
+        return map_leaves(expression, lambda leaf: leaf)
+
+    head = line.head and Head(line.head.gaze, simple(line.head.score))
+    return Line(line.name, simple(line.value), head, simple(line.default), line.comment)
 
 
 class _Translator:
@@ -156,7 +166,7 @@ class _Translator:
                 self.names[signal] = define(signal_name(signal), self.atom(signal.data))
             else:
                 self.names[signal] = define(signal.data.name, predicate_expression(signal.data, self.writer))
-        for line in program.lines:
+        for line in map(_simplified, program.lines):
             meter.tick(100)
             code = self.sequence(line.value) if line.head is None else self.attention(line, line.head)
             self.names[ref(line.name)] = define(line.name, code, line.comment)
