@@ -124,6 +124,24 @@ def leaves(*roots: Term) -> list[Term]:
     return [node for node in postorder(roots, is_connective) if not is_connective(node)]
 
 
+def junction(formula: Term, op: str) -> list[Term]:
+    """The conjuncts (`op` is "and") or disjuncts of a formula, also through negations."""
+    found: dict[Term, None] = {}
+    pending, seen = [formula], set()
+    while pending:
+        node = pending.pop()
+        if node in seen:
+            continue
+        seen.add(node)
+        if node.op == op:
+            pending += reversed(node.args)
+        elif node.op == "not" and node.args[0].op == ("or" if op == "and" else "and"):
+            pending += map(not_, reversed(node.args[0].args))
+        else:
+            found[node] = None
+    return list(found)
+
+
 def map_leaves(root: Term, change: Callable[[Term], Term]) -> Term:
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
         return connect(node.op, args) if is_connective(node) else change(node)

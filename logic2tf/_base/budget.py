@@ -58,6 +58,11 @@ def out_of_time(step: str) -> LimitReached:
     return LimitReached(f"time ran out while {step}; raise the limit with --timeout")
 
 
+def _is_full_table(error: MemoryError) -> bool:
+    """The BDD package reports a full node table as a kind of MemoryError, from any operation."""
+    return type(error).__name__ == "DDMemoryError"
+
+
 @contextmanager
 def limited(timeout: float | None = None, budget: float | None = None) -> Iterator[None]:
     """Apply a user's limits to everything inside. An enclosing deadline still holds."""
@@ -69,7 +74,9 @@ def limited(timeout: float | None = None, budget: float | None = None) -> Iterat
     token = _LIMITS.set(Limits(budget or outer.scale, deadline, outer.allowance))
     try:
         yield
-    except MemoryError:
+    except MemoryError as error:
+        if _is_full_table(error):
+            raise OverBudget(Progress.step) from None
         raise LimitReached(f"memory ran out while {Progress.step}") from None
     finally:
         _LIMITS.reset(token)
@@ -84,6 +91,10 @@ def attempt(allowance: float, work: Callable[[], T]) -> T | None:
     try:
         return work()
     except OverBudget:
+        return None
+    except MemoryError as error:
+        if not _is_full_table(error):
+            raise
         return None
     finally:
         _LIMITS.reset(token)

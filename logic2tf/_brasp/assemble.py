@@ -12,7 +12,7 @@ from logic2tf._base.predicates import predicates_in
 from logic2tf._base.terms import Term, postorder
 from logic2tf._base.vocabulary import spell
 from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
-from logic2tf._brasp.vectors import Graph, Label, at_j, only_j
+from logic2tf._brasp.vectors import Graph, Label, at_j, only_j, shared_gazes
 
 _LONGEST_NAME = 28
 _MOST_LEAVES_REPEATED = 3
@@ -69,9 +69,10 @@ def _explain(head: Head, value: Term, default: Term) -> Label:
 
 
 class _Assembler:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, tie: str | None) -> None:
         self.graph = graph
         self.nodes = postorder([graph.root])
+        self.gazes = shared_gazes(self.nodes, tie)
         self.namer = Namer(predicate.name for predicate in predicates_in(self.nodes))
         self.lines: list[Line] = []
         self.expressions: dict[Term, Term] = {}
@@ -86,7 +87,7 @@ class _Assembler:
     def define(self, node: Term, operands: Sequence[Term]) -> None:
         given = self.graph.labels.get(node, Label(""))
         if node.op == "attend":
-            head, value, default = Head(node.data, operands[0]), operands[1], operands[2]
+            head, value, default = Head(self.gazes[node], operands[0]), operands[1], operands[2]
             label = _explain(head, value, default)
         else:
             head, value, default = None, operands[0], FALSE
@@ -122,8 +123,9 @@ class _Assembler:
                 self.define(node, [self.expressions[node]])
 
 
-def assemble(graph: Graph, remarks: Sequence[str] = ()) -> Brasp:
-    assembler = _Assembler(graph)
+def assemble(graph: Graph, remarks: Sequence[str] = (), tie: str | None = None) -> Brasp:
+    """`tie` is the one to print for heads whose tie makes no difference."""
+    assembler = _Assembler(graph, tie)
     assembler.run()
     vocabulary = replace(graph.vocabulary, declared=True)
     return Brasp(vocabulary, graph.at, tuple(assembler.lines), assembler.lines[-1].name, tuple(remarks))

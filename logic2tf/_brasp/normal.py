@@ -1,6 +1,6 @@
 """Line-by-line rewriting of heads into simpler kinds. Every vector keeps its values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 
 from logic2tf._base.boolean import (
     FALSE,
@@ -8,22 +8,27 @@ from logic2tf._base.boolean import (
     and_,
     any_of,
     atom,
+    connect,
+    is_connective,
     is_constant,
     ite,
+    map_leaves,
     not_,
     or_,
     positive,
     replace,
 )
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
+from logic2tf._base.terms import Term, each, recurse
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.vectors import (
     AHEAD,
     BACK,
     Gaze,
     Graph,
+    Label,
     at_j,
+    attend,
     fetch,
     gather,
     mixes,
@@ -119,3 +124,37 @@ def nearest_strict(gaze: Gaze, where: Term, value: Term, default: Term) -> Term:
 def strict(graph: Graph) -> Graph:
     """Use only rightmost `j<i` and leftmost `j>i` (the survey's Theorem 4.11, with defaults)."""
     return _rewrite_plain(graph, nearest_strict, keep=(BACK, AHEAD))
+
+
+def at_edge(graph: Graph) -> Graph:
+    """Simplify the heads at the top of a language's graph, using that it is read at one end of the word.
+
+    From there a head sees the whole word or next to nothing. The result is right only where it is read.
+    """
+    if graph.at == "every":
+        return graph
+    inward = "j>=i" if graph.at == "first" else "j<=i"
+    labels = dict(graph.labels)
+
+    def itself(expression: Term) -> Term:
+        return map_leaves(expression, lambda leaf: leaf.args[0] if leaf.op == "j" else leaf)
+
+    def simplify(node: Term) -> Generator[Term, Term, Term]:
+        if is_connective(node):
+            return connect(node.op, (yield from each(node.args)))
+        if node.op != "attend":
+            return node
+        gaze, (score, value, default) = node.data, node.args
+        if gaze.mask == "1" and not (score is TRUE and (gaze.tie == "leftmost") == (graph.at == "first")):
+            return attend(Gaze(gaze.tie, inward), score, value, default)
+        if gaze.mask != "1" and gaze.looks_right == (graph.at == "first"):
+            return node
+        return (yield default if gaze.strict else ite(itself(score), itself(value), default))
+
+    images: dict[Term, Term] = {}
+    root = recurse(simplify, graph.root, images)
+    for node, image in images.items():
+        if node in labels and image not in labels and (image is root or image.op == "attend"):
+            name, comment = labels[node]
+            labels[image] = Label(name, comment and f"at the {graph.at} position: {comment}")
+    return Graph(graph.vocabulary, graph.at, root, labels)

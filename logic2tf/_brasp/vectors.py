@@ -137,17 +137,6 @@ def rebuild(node: Term, args: Sequence[Term]) -> Term:
     return connect(node.op, args) if is_connective(node) else node
 
 
-def mirror(vector: Term, opaque: Callable[[Term], bool] | None = None) -> Term:
-    """The vector that computes the same on the reversed word. Inputs, and `opaque` vectors, stay."""
-
-    def flip(node: Term, args: Sequence[Term]) -> Term:
-        if not args:
-            return node
-        return attend(node.data.mirrored(), *args) if node.op == "attend" else rebuild(node, args)
-
-    return fold([vector], flip, opaque and (lambda node: not opaque(node)))[vector]
-
-
 def heads_in(*roots: Term) -> list[Term]:
     return [node for node in postorder(roots) if node.op == "attend"]
 
@@ -161,6 +150,18 @@ def depths(roots: Iterable[Term]) -> dict[Term, int]:
     return fold(roots, depth)
 
 
+def shared_gazes(nodes: Iterable[Term], tie: str | None = None) -> dict[Term, Gaze]:
+    """Each head's gaze. Where the tie makes no difference it is `tie`, or one that lets it share a head."""
+    heads = [node for node in nodes if node.op == "attend"]
+    ties = {(head.data.mask, head.args[0]): head.data.tie for head in heads if reads_j(head.args[1])}
+
+    def gaze(head: Term) -> Gaze:
+        own, mask = head.data
+        return Gaze(own if reads_j(head.args[1]) else tie or ties.get((mask, head.args[0]), own), mask)
+
+    return {head: gaze(head) for head in heads}
+
+
 class Cost(NamedTuple):
     """Smaller is better, in this order."""
 
@@ -171,7 +172,7 @@ class Cost(NamedTuple):
 
 def cost(*roots: Term) -> Cost:
     depth = depths(roots)
-    heads = {(node.data, node.args[0]) for node in depth if node.op == "attend"}
+    heads = {(gaze, node.args[0]) for node, gaze in shared_gazes(depth).items()}
     size = sum(len(node.args) for node in depth if node.op in ("and", "or", "attend"))
     return Cost(max((depth[root] for root in roots), default=0), len(heads), size)
 
@@ -213,6 +214,8 @@ class Graph:
         return Graph(self.vocabulary, at, root, self.labels)
 
     def mirrored(self) -> "Graph":
+        """The graph that computes the same on the reversed word. Inputs stay as they are."""
+
         def flip(node: Term, args: Sequence[Term]) -> Term:
             return attend(node.data.mirrored(), *args) if node.op == "attend" else rebuild(node, args)
 

@@ -132,19 +132,22 @@ class Fo(Spec):
             node: namer.fresh(f"s{k}") + (f"({', '.join(sorted(node.free))})" if node.free else "")
             for k, node in enumerate(layout.shared_subterms(self.root), 1)
         }
-        macros = [f"let {call} := {layout.render(node, _layout, calls)}" for node, call in calls.items()]
+        macros = [f"let {call} := {layout.render(node, shape, calls)}" for node, call in calls.items()]
         at = [f"at {self.at}"] if self.root.free or self.at == "every" else []
-        return "\n".join([*self.header(), *at, *macros, layout.render(self.root, _layout, calls)]) + "\n"
+        return "\n".join([*self.header(), *at, *macros, layout.render(self.root, shape, calls)]) + "\n"
+
+
+def is_plain_name(name: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d]\w*", name)) and not _RESERVED.fullmatch(name)
 
 
 def spell_signal(signal: Term) -> str:
     if signal.op == "predicate":
         return str(signal.data.name)
-    plain = re.fullmatch(r"[^\W\d]\w*", signal.data) and not _RESERVED.fullmatch(signal.data)
-    return signal.data if plain else "Q_" + quote(signal.data)
+    return signal.data if is_plain_name(signal.data) else "Q_" + quote(signal.data)
 
 
-def _layout(node: Term) -> layout.Layout:
+def shape(node: Term) -> layout.Layout:
     if node.op in QUANTIFIERS:
         return layout.BINDER, [f"{node.op} {node.data}. ", (node.args[0], layout.BINDER)]
     if node.op == "not" and node.args[0].op in ("less", "equal"):
@@ -160,4 +163,4 @@ def _layout(node: Term) -> layout.Layout:
 
 def describe(node: Term, names: Mapping[Term, str] | None = None, limit: int = 100) -> str:
     """A subformula on one line, for comments and messages."""
-    return layout.render(node, _layout, names, limit)
+    return layout.render(node, shape, names, limit)

@@ -20,6 +20,7 @@ from logic2tf._base.boolean import (
     constant,
     is_connective,
     ite,
+    junction,
     leaves,
     map_leaves,
     not_,
@@ -86,24 +87,6 @@ def order(op: str, left: Position, right: Position) -> Term:
     if left.base != right.base:
         return fo.comparison(op, left, right)
     return constant(left.offset < right.offset if op == "less" else left.offset == right.offset)
-
-
-def junction(formula: Term, op: str) -> list[Term]:
-    """The conjuncts (`op` is "and") or disjuncts of a formula, also through negations."""
-    found: dict[Term, None] = {}
-    pending, seen = [formula], set()
-    while pending:
-        node = pending.pop()
-        if node in seen:
-            continue
-        seen.add(node)
-        if node.op == op:
-            pending += reversed(node.args)
-        elif node.op == "not" and node.args[0].op == ("or" if op == "and" else "and"):
-            pending += map(not_, reversed(node.args[0].args))
-        else:
-            found[node] = None
-    return list(found)
 
 
 def _distance_test(leaf: Term, origin: str) -> tuple[int, Callable[[int], bool]]:

@@ -14,6 +14,7 @@ from logic2tf._base.boolean import (
     any_of,
     connect,
     is_connective,
+    junction,
     leaves,
     not_,
 )
@@ -23,7 +24,7 @@ from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.vectors import FROM_END, FROM_START, Graph, Label, fetch, negate
 from logic2tf._logic import fo
 from logic2tf._logic.fo import ANCHORS, Position
-from logic2tf._translate.fo_quantifiers import Eliminator, NoPattern, as_vector, at, junction, order, shift
+from logic2tf._translate.fo_quantifiers import Eliminator, NoPattern, as_vector, at, order, shift
 
 _LONGEST_COMMENT = 96
 _MOST_REORDERED = 8

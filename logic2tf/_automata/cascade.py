@@ -1,0 +1,183 @@
+"""A counter-free machine as layers of attention."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+from logic2tf._automata.graphs import Numbering, representatives
+from logic2tf._automata.knowledge import KEEP, Confusion, Knowledge, Learner, Product, Resets
+from logic2tf._automata.machine import UNDEFINED, Machine
+from logic2tf._automata.synthesis import Feature, LetterTerm, Synthesiser
+from logic2tf._base import bits
+from logic2tf._base.budget import Meter
+from logic2tf._base.terms import Term
+from logic2tf._brasp.vectors import Gaze, fetch
+
+_MAX_WORK = 40_000_000
+_MOST_CANDIDATES = 400
+_ROOM_FOR_MORE_HEADS = 1_500
+_SMALL_ENOUGH = 48
+
+
+class _Layer:
+    """The heads of one layer, chosen for what they reveal together."""
+
+    def __init__(self, learner: Learner, knowledge: Knowledge, wide: bool) -> None:
+        self.learner, self.knowledge = learner, knowledge
+        candidates = learner.candidates(knowledge)
+        self.heads = [next(candidates)]
+        self.product = self._try(self.heads)[0]
+        self.confusion = learner.confusion(self.product.knowledge)
+        seen = set(self.heads)
+        for head in islice(candidates, _MOST_CANDIDATES * wide):
+            if not self.confusion.about_output:
+                break
+            if head not in seen:
+                seen.add(head)
+                self._adopt([*self.heads, head], lambda confusion: confusion < self.confusion)
+        before = learner.confusion(knowledge)
+        for head in self.heads[::-1]:
+            # The first head is the guarantee of progress, so it may go only if there is progress without it.
+            if len(self.heads) > 1 and self.confusion < before:
+                self._adopt([other for other in self.heads if other is not head], self._no_worse)
+        for index in range(len(self.heads)):
+            merged = self._with_fewer_values(index)
+            if merged != self.heads[index]:
+                sets = set(self.product.knowledge.possible)
+                self._adopt([*self.heads[:index], merged, *self.heads[index + 1 :]], self._no_worse, sets)
+
+    def _try(self, heads: Sequence[Resets]) -> list[Product]:
+        most = _ROOM_FOR_MORE_HEADS if len(heads) > len(self.heads) else float("inf")
+        product = self.learner.product(self.knowledge.step, heads, most)
+        return [] if product is None else [product]
+
+    def _no_worse(self, confusion: Confusion) -> bool:
+        return confusion <= self.confusion or not confusion.about_output
+
+    def _adopt(
+        self, heads: list[Resets], good: Callable[[Confusion], bool], sets: set[int] | None = None
+    ) -> None:
+        for product in self._try(heads):
+            confusion = self.learner.confusion(product.knowledge)
+            if good(confusion) and (
+                sets is None or not confusion.about_output or sets >= set(product.knowledge.possible)
+            ):
+                self.heads, self.product, self.confusion = heads, product, confusion
+
+    def _with_fewer_values(self, index: int) -> Resets:
+        """The head with values merged where they never lead to different knowledge in the same situation."""
+        situations: dict[int, dict[tuple[int, ...], int]] = {}
+        for state, block in zip(self.product.states, self.product.knowledge.minimal()[1], strict=True):
+            situations.setdefault(state[index + 1], {})[state[: index + 1] + state[index + 2 :]] = block
+        groups: list[dict[tuple[int, ...], int]] = []
+        renamed = {KEEP: KEEP}
+        for value, known in situations.items():
+            self.learner.meter.tick(len(groups) * len(known) // 4 + 1)
+            fits = (
+                g
+                for g, group in enumerate(groups)
+                if all(group.get(key, block) == block for key, block in known.items())
+            )
+            renamed[value] = next(fits, len(groups))
+            if renamed[value] == len(groups):
+                groups.append({})
+            groups[renamed[value]] |= known
+        return tuple(tuple(renamed.get(value, 0) for value in row) for row in self.heads[index])
+
+
+class _Builder:
+    def __init__(self, machine: Machine, letter_term: LetterTerm, gaze: Gaze, phases: Sequence[Term]) -> None:
+        self.machine, self.letter_term, self.gaze = machine, letter_term, gaze
+        self.meter = Meter("turning an automaton into layers of attention", _MAX_WORK)
+        self.learner = Learner(machine, self.meter)
+        period = max(len(phases), 1)
+        clock = [[(phase + 1) % period] * len(machine.letters) for phase in range(period)]
+        self.known = self._product(clock, []).knowledge
+        self.features = [Feature(vector, 1 << phase) for phase, vector in enumerate(phases)]
+
+    def _product(self, step: Sequence[Sequence[int]], heads: Sequence[Resets]) -> Product:
+        product = self.learner.product(step, heads)
+        assert product is not None
+        return product
+
+    def write(self, value: Callable[[int, int], object], everywhere: bool = False) -> Term:
+        """A function of the state of knowledge and the letter, which gives None where either answer will do.
+
+        So will either where the machine has no next state, unless the function is wanted `everywhere`.
+        """
+        on, off = [], []
+        self.meter.tick(len(self.known) * len(self.machine.letters))
+        for letter in self.machine.letters:
+            column = [
+                value(k, letter) if everywhere or row[letter] != UNDEFINED else None
+                for k, row in enumerate(self.known.step)
+            ]
+            on.append(bits.pack(column))
+            off.append(bits.pack(each is not None and not each for each in column))
+        return Synthesiser(self.features, self.letter_term, self.meter).term(on, off)
+
+    def shrink(self, minimal: Knowledge, block: Sequence[int]) -> None:
+        """Move to the minimal automaton: keep the features that survive, and add lines for what they miss."""
+        firsts, kept = representatives(block), []
+        for term, states in self.features:
+            values = bits.unpack(states, len(block))
+            if all(value == values[firsts[number]] for value, number in zip(values, block, strict=True)):
+                kept.append(Feature(term, bits.pack(values[k] for k in firsts)))
+        alike: dict[tuple[int, ...], Numbering[int]] = {}
+        codes = [
+            alike.setdefault(tuple(f.states >> k & 1 for f in kept), Numbering())(k)
+            for k in range(len(firsts))
+        ]
+        for bit in range(max(codes).bit_length()):
+            vector = self.write(lambda k, _, bit=bit: codes[block[k]] >> bit & 1, everywhere=True)  # type: ignore[misc]
+            kept.append(Feature(vector, bits.pack(code >> bit & 1 for code in codes)))
+        self.known, self.features = minimal, kept
+
+    def add_layer(self, wide: bool) -> None:
+        minimal, block = self.known.minimal()
+        if len(self.known) > max(_SMALL_ENOUGH, 1.5 * len(minimal)):
+            self.shrink(minimal, block)
+            block = list(range(len(minimal)))
+        heads = [
+            tuple(head[number] for number in block) for head in _Layer(self.learner, minimal, wide).heads
+        ]
+        product = self._product(self.known.step, heads)
+        self.meter.tick(len(product.states) * len(self.features) // 4)
+        features = [
+            Feature(term, bits.pack(states >> state[0] & 1 for state in product.states))
+            for term, states in self.features
+        ]
+        for index, head in enumerate(heads, 1):
+            features += [
+                Feature(vector, bits.pack(state[index] >> bit & 1 for state in product.states))
+                for bit, vector in enumerate(self.lines_of(head))
+            ]
+        self.known, self.features = product.knowledge, features
+
+    def lines_of(self, head: Resets) -> list[Term]:
+        score = self.write(lambda k, letter: head[k][letter] != KEEP)
+
+        def line(bit: int) -> Term:
+            value = self.write(
+                lambda k, letter: None if head[k][letter] == KEEP else head[k][letter] >> bit & 1
+            )
+            return fetch(self.gaze, score, value)
+
+        return [line(bit) for bit in range(max(0, *map(max, head)).bit_length())]
+
+    def answer(self, number: int) -> Term:
+        rows = [self.machine.output[bits.lowest(states)] for states in self.known.possible]
+        return self.write(lambda k, letter: rows[k][letter] >> number & 1, everywhere=True)
+
+
+def cascade(
+    machine: Machine, letter_term: LetterTerm, gaze: Gaze, wide: bool, phases: Sequence[Term] = ()
+) -> list[Term]:
+    """A vector for each of the machine's answers, from heads with one gaze.
+
+    `wide` puts several heads in a layer where that helps. `phases` are vectors that say where a position stands
+    modulo their number; the machine may have counters that these make harmless.
+    """
+    builder = _Builder(machine, letter_term, gaze, phases)
+    while builder.learner.confusion(builder.known).about_output:
+        builder.add_layer(wide)
+    return [builder.answer(number) for number in range(machine.answers)]

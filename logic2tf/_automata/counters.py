@@ -1,0 +1,142 @@
+"""Counters: words that permute some states in a cycle, which is what attention cannot follow."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from logic2tf._automata.graphs import Numbering, components, shortest_paths
+from logic2tf._automata.machine import Machine
+from logic2tf._base.budget import Meter
+
+_MAX_WORK = 30_000_000
+_Order = tuple[int, ...]
+
+
+class Counter(NamedTuple):
+    """Whether prefix cycle^m suffix is accepted depends on m modulo `length`."""
+
+    prefix: list[int]
+    cycle: list[int]
+    suffix: list[int]
+    length: int
+    neutral: list[int] | None = None
+    """A word as long as the cycle that leaves the count alone, so that no position embedding can do the counting."""
+
+
+class _Orbit(NamedTuple):
+    """Sets of states that words map one-to-one onto each other, and the letters that do so."""
+
+    base: _Order
+    moves: dict[frozenset[int], list[int]]
+
+
+class Counters:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._meter = Meter("looking for a counter", _MAX_WORK)
+        self._twisted: list[tuple[_Orbit, list[int]]] = [
+            (orbit, loop)
+            for group in components(machine.step)
+            for orbit in self._orbits(group)
+            if (loop := self._twisting_loop(orbit))
+        ]
+
+    def _moved(self, order: _Order, word: Sequence[int]) -> _Order:
+        self._meter.tick(1 + len(order) * len(word) // 2)
+        return tuple([self._machine.run(state, word) for state in order])
+
+    def _orbits(self, group: list[int]) -> Iterator[_Orbit]:
+        """A counter stays in one component, and lives on an image of that component under some word."""
+        step, inside = self._machine.step, frozenset(group)
+        images, successors = Numbering(inside), []
+        for states in images:
+            self._meter.tick(len(states) * len(step[0]) // 4 + len(step[0]))
+            after = [
+                inside.intersection(column) for column in zip(*(step[state] for state in states), strict=True)
+            ]
+            successors.append([images(image) if len(image) > 1 else -1 for image in after])
+        for members in components(successors):
+            chosen = set(members)
+            moves = {
+                images.items[m]: [a for a, target in enumerate(successors[m]) if target in chosen]
+                for m in members
+            }
+            yield _Orbit(tuple(sorted(images.items[members[0]])), moves)
+
+    def _steps(self, orbit: _Orbit, order: _Order) -> list[tuple[int, _Order]]:
+        return [(letter, self._moved(order, [letter])) for letter in orbit.moves[frozenset(order)]]
+
+    def _way_back(self, orbit: _Orbit, order: _Order) -> list[int]:
+        def moves(states: _Order) -> list[tuple[int, _Order]]:
+            return [(letter, tuple(sorted(after))) for letter, after in self._steps(orbit, states)]
+
+        return next(
+            path() for states, path in shortest_paths(tuple(sorted(order)), moves) if states == orbit.base
+        )
+
+    def _twisting_loop(self, orbit: _Orbit) -> list[int] | None:
+        """A word that permutes the base, if there is one: two ways to a set must then arrive in different orders."""
+        arrivals = {}
+        for order, path in shortest_paths(orbit.base, lambda order: self._steps(orbit, order)):
+            if frozenset(order) in arrivals:
+                back = self._way_back(orbit, order)
+                loops = [*arrivals[frozenset(order)](), *back], [*path(), *back]
+                return next(loop for loop in loops if self._moved(orbit.base, loop) != orbit.base)
+            arrivals[frozenset(order)] = path
+        return None
+
+    def _counter(self, base: _Order, cycle: list[int], neutral: list[int] | None = None) -> Counter:
+        machine = self._machine
+        state = next(state for state in base if machine.run(state, cycle) != state)
+        following = current = machine.run(state, cycle)
+        length = 1
+        while current != state:
+            current, length = machine.run(current, cycle), length + 1
+        return Counter(machine.path(0, state), cycle, machine.separating(state, following), length, neutral)
+
+    def any_counter(self) -> Counter | None:
+        found = [self._counter(orbit.base, loop) for orbit, loop in self._twisted[:20]]
+        return min(found, key=lambda counter: sum(map(len, counter[:3])), default=None)
+
+    def _beyond_periods(self, orbit: _Orbit, one: list[int], other: list[int]) -> Counter:
+        """From two loops of one length that permute the base differently."""
+        neutral = list(other)
+        while self._moved(orbit.base, neutral) != orbit.base:
+            neutral += other
+        return self._counter(orbit.base, one + neutral[len(other) :], neutral)
+
+    def _periods(self, orbit: _Orbit) -> tuple[int, int] | Counter:
+        """If a loop's length settles its permutation: the periods of the loops' lengths and of their permutations."""
+        layer: dict[frozenset[int], tuple[_Order, list[int]]] = {frozenset(orbit.base): (orbit.base, [])}
+        layers: Numbering[frozenset[_Order]] = Numbering()
+        length = lengths = 0
+        while (first := layers(frozenset(order for order, _ in layer.values()))) == length:
+            following: dict[frozenset[int], tuple[_Order, list[int]]] = {}
+            for order, word in layer.values():
+                for letter, after in self._steps(orbit, order):
+                    earlier, way = following.setdefault(frozenset(after), (after, [*word, letter]))
+                    if earlier != after:
+                        back = self._way_back(orbit, after)
+                        loops = sorted(
+                            [[*way, *back], [*word, letter, *back]],
+                            key=lambda loop: self._moved(orbit.base, loop) == orbit.base,
+                        )
+                        return self._beyond_periods(orbit, *loops)
+            layer, length = following, length + 1
+            lengths = math.gcd(lengths, length) if frozenset(orbit.base) in layer else lengths
+        return lengths, length - first
+
+    def period(self) -> int | Counter:
+        """The least m such that knowing the position modulo m removes every counter; or a counter that no m removes."""
+        needs = []
+        for orbit, _ in self._twisted:
+            periods = self._periods(orbit)
+            if isinstance(periods, Counter):
+                return periods
+            needs.append(periods)
+        # A loop whose length is a multiple of m must be one whose permutation is trivial.
+        enough = math.lcm(*(twist for _, twist in needs))
+        self._meter.tick(enough)
+        return next(
+            m for m in range(1, enough + 1) if all(math.lcm(m, loop) % twist == 0 for loop, twist in needs)
+        )

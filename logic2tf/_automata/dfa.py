@@ -1,0 +1,187 @@
+"""Deterministic automata whose transitions are guarded by BDDs."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from logic2tf._automata.graphs import Numbering, coarsest_partition, representatives
+from logic2tf._automata.letters import Letters
+from logic2tf._base.bdd import Bdd
+from logic2tf._base.boolean import truth
+from logic2tf._base.budget import Meter
+
+K = TypeVar("K", bound=Hashable)
+Moves = Iterable[tuple[Bdd, K]]
+
+_MAX_WORK = 8_000_000
+_STEP = "building an automaton"
+
+
+@dataclass(frozen=True)
+class Dfa:
+    """Complete, with state 0 as the start. `edges[q]` maps each successor to its guard."""
+
+    letters: Letters
+    edges: Sequence[dict[int, Bdd]]
+    accepting: Sequence[bool]
+
+    def __len__(self) -> int:
+        return len(self.edges)
+
+    def moves(self, state: int) -> list[tuple[Bdd, int]]:
+        return [(guard, target) for target, guard in self.edges[state].items()]
+
+    def complement(self) -> "Dfa":
+        return Dfa(self.letters, self.edges, [not accepts for accepts in self.accepting])
+
+    def is_sink(self, state: int) -> bool:
+        return len(self.edges[state]) == 1 and state in self.edges[state]
+
+    def is_dead(self, state: int) -> bool:
+        """In a minimal automaton: whether nothing is accepted from here."""
+        return self.is_sink(state) and not self.accepting[state]
+
+    def minimal(self) -> "Dfa":
+        meter = Meter(_STEP, _MAX_WORK)
+
+        def merged(state: int, block: Sequence[int]) -> dict[int, Bdd]:
+            meter.tick(len(self.edges[state]))
+            return _merged((guard, block[target]) for target, guard in self.edges[state].items())
+
+        block = coarsest_partition(
+            self.accepting, self.edges, lambda q, b: frozenset(merged(q, b).items()), meter
+        )
+        kept = representatives(block)
+        return Dfa(
+            self.letters, [merged(state, block) for state in kept], [self.accepting[state] for state in kept]
+        )
+
+    def with_empty_word(self, accepted: bool) -> "Dfa":
+        """The minimal automaton that agrees with this one on all other words."""
+        return explore(
+            self.letters,
+            -1,
+            lambda q: self.moves(max(q, 0)),
+            lambda q: accepted if q < 0 else self.accepting[q],
+        )
+
+    def smallest(self) -> "Dfa":
+        """The minimal automaton, with the empty word in or out as that saves a state."""
+        return min(self.with_empty_word(False), self.with_empty_word(True), key=len)
+
+    def reversed(self) -> "Dfa":
+        entering: list[list[tuple[Bdd, int]]] = [[] for _ in self.edges]
+        for source, edges in enumerate(self.edges):
+            for target, guard in edges.items():
+                entering[target].append((guard, source))
+        starts = [state for state, accepts in enumerate(self.accepting) if accepts]
+        return determinise(self.letters, starts, entering.__getitem__, lambda state: state == 0)
+
+
+def _merged(moves: Moves[int]) -> dict[int, Bdd]:
+    edges: dict[int, Bdd] = {}
+    for guard, target in moves:
+        edges[target] = edges[target] | guard if target in edges else guard
+    return edges
+
+
+def explore(letters: Letters, start: K, moves: Callable[[K], Moves[K]], accepts: Callable[[K], bool]) -> Dfa:
+    """The minimal automaton of the states that `moves` reaches. Its guards must be disjoint and cover all."""
+    states, edges, meter = Numbering(start), [], Meter(_STEP, _MAX_WORK)
+    for state in states:
+        edges.append(
+            _merged((guard, states(target)) for guard, target in moves(state) if guard != letters.false)
+        )
+        meter.tick(10 + 3 * len(edges[-1]))
+    return Dfa(letters, edges, [accepts(state) for state in states]).minimal()
+
+
+def determinise(
+    letters: Letters,
+    starts: Iterable[int],
+    moves: Callable[[int], Moves[int]],
+    accepts: Callable[[int], bool],
+    absorbing: int | None = None,
+) -> Dfa:
+    """The subset construction. `absorbing` is a state that accepts everything, and so hides all others."""
+    meter = Meter(_STEP, _MAX_WORK)
+
+    def subset_moves(subset: frozenset[int]) -> Moves[frozenset[int]]:
+        pooled = [move for state in sorted(subset) for move in moves(state)]
+        meter.tick(len(pooled))
+        by_guard: dict[Bdd, list[int]] = {}
+        for target, guard in _merged(pooled).items():
+            by_guard.setdefault(guard, []).append(target)
+        cases: list[tuple[Bdd, list[int]]] = [(letters.true, [])]
+        for guard, targets in by_guard.items():
+            meter.tick(2 * len(cases))
+            halves = (
+                (case & side, reached + more)
+                for case, reached in cases
+                for side, more in ((~guard, []), (guard, targets))
+            )
+            cases = [half for half in halves if half[0] != letters.false]
+        return [
+            (case, frozenset([absorbing] if absorbing in reached else reached)) for case, reached in cases
+        ]
+
+    return explore(letters, frozenset(starts), subset_moves, lambda subset: any(map(accepts, subset)))
+
+
+def _product(op: str, left: Dfa, right: Dfa) -> Dfa:
+    meter, false = Meter(_STEP, _MAX_WORK), left.letters.false
+
+    def settled(dfa: Dfa, outcomes: Callable[[bool], set[bool]]) -> dict[int, bool]:
+        sinks = ((q, outcomes(dfa.accepting[q])) for q in range(len(dfa)) if dfa.is_sink(q))
+        return {state: results.pop() for state, results in sinks if len(results) == 1}
+
+    by_left = settled(left, lambda value: {truth(op, [value, other]) for other in (False, True)})
+    by_right = settled(right, lambda value: {truth(op, [other, value]) for other in (False, True)})
+
+    def pair(p: int, q: int) -> tuple[int, int]:
+        """Once one side decides the answer for good, the pair is (-1, that answer)."""
+        answer = by_left.get(p, by_right.get(q))
+        return (p, q) if answer is None else (-1, answer)
+
+    def moves(state: tuple[int, int]) -> Moves[tuple[int, int]]:
+        if state[0] < 0:
+            return [(left.letters.true, state)]
+        ours, theirs = left.edges[state[0]], right.edges[state[1]]
+        meter.tick(len(ours) * len(theirs) // 2)
+        return [
+            (both, pair(p, q))
+            for p, one in ours.items()
+            for q, other in theirs.items()
+            if (both := one & other) != false
+        ]
+
+    def accepts(state: tuple[int, int]) -> bool:
+        return (
+            bool(state[1])
+            if state[0] < 0
+            else truth(op, [left.accepting[state[0]], right.accepting[state[1]]])
+        )
+
+    return explore(left.letters, pair(0, 0), moves, accepts)
+
+
+def connect(letters: Letters, op: str, operands: Sequence[Dfa]) -> Dfa:
+    """A Boolean connective on languages."""
+    if not operands:
+        return Dfa(letters, [{0: letters.true}], [op == "true"])
+    if op == "not":
+        return operands[0].complement()
+    result, *rest = sorted(operands, key=len) if op in ("and", "or") else operands
+    for operand in rest:
+        result = _product(op, result, operand)
+    return result
+
+
+def project(dfa: Dfa, variable: Bdd) -> Dfa:
+    """The words that are accepted for some values of one variable."""
+    moves = [
+        [(guard.exists(variable), q) for q, guard in edges.items() if not dfa.is_dead(q)]
+        for edges in dfa.edges
+    ]
+    absorbing = next((q for q in range(len(dfa)) if dfa.is_sink(q) and dfa.accepting[q]), None)
+    return determinise(dfa.letters, [0], moves.__getitem__, dfa.accepting.__getitem__, absorbing)

@@ -1,0 +1,42 @@
+"""A symbolic automaton as the list of edges that a file holds."""
+
+from collections.abc import Iterator
+
+from logic2tf._automata.dfa import Dfa
+from logic2tf._automata.letters import Letters
+from logic2tf._base import bdd
+from logic2tf._base.bdd import Bdd
+from logic2tf._base.budget import Meter
+from logic2tf._logic.automaton import Automaton, Edge
+
+_MAX_EDGES = 2_000_000
+_Cube = tuple[tuple[str, ...], tuple[str, ...]]
+
+
+def _cubes(letters: Letters, guard: Bdd) -> Iterator[_Cube]:
+    """Disjoint cases of a guard: the atoms that must hold, and those that must not."""
+    if letters.vocabulary.letters:
+        yield from (((name,), ()) for name in letters.letters_in(guard))
+        return
+    signals = letters.signals
+    pending: list[tuple[Bdd, _Cube]] = [(guard, ((), ()))]
+    while pending:
+        rest, (present, absent) = pending.pop()
+        if rest.valid():
+            yield present, absent
+        elif rest.satisfiable():
+            name, (yes, no) = signals[bdd.top(rest)].data, bdd.branches(rest, bdd.top(rest))
+            pending += [(yes, ((*present, name), absent)), (no, (present, (*absent, name)))]
+
+
+def to_automaton(automaton: Dfa) -> Automaton:
+    """The minimal complete automaton that rejects the empty word. It may read no numerical predicate."""
+    automaton, meter = automaton.with_empty_word(False), Meter("listing an automaton's edges", _MAX_EDGES)
+    letters, edges = automaton.letters, []
+    for source in range(len(automaton)):
+        for guard, target in automaton.moves(source):
+            for present, absent in _cubes(letters, guard):
+                meter.tick()
+                edges.append(Edge(source, target, present, absent))
+    accepting = frozenset(state for state, accepts in enumerate(automaton.accepting) if accepts)
+    return Automaton(letters.vocabulary, "last", len(automaton), tuple(edges), accepting)

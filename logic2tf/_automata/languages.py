@@ -1,0 +1,87 @@
+"""The automaton of a formula, a regular expression or an automaton file, and exact periodic predicates."""
+
+from logic2tf._automata import dfa
+from logic2tf._automata.dfa import Dfa, Moves
+from logic2tf._automata.from_fo import fo_dfa
+from logic2tf._automata.from_regex import regex_dfa
+from logic2tf._automata.graphs import Numbering
+from logic2tf._automata.letters import MARKER, Letters
+from logic2tf._base import bdd
+from logic2tf._base.boolean import and_, atom, not_
+from logic2tf._base.budget import Meter
+from logic2tf._base.periodicity import Periodicity
+from logic2tf._base.spec import Spec
+from logic2tf._logic import fo
+from logic2tf._logic.automaton import Automaton
+from logic2tf._logic.regex import Regex
+
+
+def _file_dfa(automaton: Automaton) -> Dfa:
+    letters = Letters(automaton.vocabulary, map(atom, automaton.vocabulary.names))
+    guards = {
+        key: letters.guard(and_(*map(atom, key[0]), *(not_(atom(name)) for name in key[1])))
+        for key in dict.fromkeys((edge.present, edge.absent) for edge in automaton.edges)
+    }
+    moves = [
+        [(guards[edge.present, edge.absent], edge.target) for edge in edges] for edges in automaton.leaving
+    ]
+    return dfa.determinise(letters, [0], moves.__getitem__, automaton.accepting.__contains__)
+
+
+def language_dfa(spec: Spec) -> Dfa:
+    """Numerical predicates are free signals here. The automaton of a row reads `MARKER` too."""
+    if isinstance(spec, Regex):
+        return regex_dfa(spec.root, Letters(spec.vocabulary, []))
+    if isinstance(spec, Automaton):
+        return _file_dfa(spec)
+    assert isinstance(spec, fo.Fo)
+    root = spec.root
+    if root.free and spec.at != "every":
+        (variable,) = root.free
+        root = fo.quantified(
+            "exists",
+            variable,
+            and_(fo.comparison("equal", fo.Position(variable), fo.Position(spec.at)), root),
+        )
+    return fo_dfa(root, Letters(spec.vocabulary, fo.signals(root) + [MARKER] * (spec.at == "every")))
+
+
+def resolve_predicates(automaton: Dfa) -> Dfa | None:
+    """The automaton that counts for itself and reads no numerical predicate; None unless all are periodic."""
+    letters = automaton.letters
+    signals = [signal for signal in letters.signals if signal.op == "predicate"]
+    if not signals:
+        return automaton
+    needs = Periodicity()
+    for signal in signals:
+        if signal.data.periodicity is None:
+            return None
+        needs |= signal.data.periodicity
+    left, right = needs.left, needs.right
+    Meter("counting positions for a periodic predicate", 2_000_000).tick(left.size * right.size)
+    variables = letters.bdds.all_of(map(letters.guard, signals))
+    # The count to the right is guessed: each step takes one off it, and None says that the word has ended.
+    following: dict[int, list[int | None]] = {0: [None]}
+    for count in range(right.size):
+        following.setdefault(right.after(count), []).append(count)
+    states: Numbering[tuple[int, int, int | None]] = Numbering(
+        *((0, 0, count) for count in range(right.size))
+    )
+
+    def moves(number: int) -> Moves[int]:
+        state, i, rest = states.items[number]
+        if rest is None:
+            return []
+        values = letters.guard(and_(*(s if s.data.holds(i, i + rest + 1) else not_(s) for s in signals)))
+        return [
+            (bdd.given(guard, values, variables), states((target, left.after(i), count)))
+            for guard, target in automaton.moves(state)
+            for count in following[rest]
+            if (guard & values).satisfiable()
+        ]
+
+    def accepts(number: int) -> bool:
+        state, _, rest = states.items[number]
+        return rest is None and automaton.accepting[state]
+
+    return dfa.determinise(letters, range(right.size), moves, accepts)

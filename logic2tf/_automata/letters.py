@@ -1,0 +1,121 @@
+"""What one position can look like, as BDDs, so that sets of propositions are never listed."""
+
+from collections.abc import Iterable, Sequence
+
+from logic2tf._base import bdd, bits
+from logic2tf._base.bdd import Bdd, Bdds
+from logic2tf._base.boolean import and_, any_of, atom, is_connective, leaves, not_
+from logic2tf._base.budget import Meter
+from logic2tf._base.terms import Term, fold, term
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._base.words import Word, make_word
+
+MARKER = term("marker")
+"""A signal that holds at the one position where a row is read."""
+
+_MAX_CLASS_WORK = 5_000_000
+
+
+def opaque(vector: Term) -> Term:
+    """A vector as a signal, which an automaton reads without knowing how it is computed."""
+    return term("opaque", data=vector)
+
+
+class Letters:
+    """Letters are coded in binary, with no unused code. Every other signal is a variable of its own."""
+
+    def __init__(self, vocabulary: Vocabulary, signals: Iterable[Term]) -> None:
+        self.vocabulary = vocabulary
+        self.bdds = bdds = Bdds()
+        self.true, self.false = bdds.true, bdds.false
+        self._guards: dict[Term, Bdd] = {}
+        self._codes: list[Bdd] = []
+        code_bits = bdds.variables((len(vocabulary.names) - 1).bit_length() if vocabulary.letters else 0)
+        self._code_variables = bdds.all_of(code_bits)
+        if vocabulary.letters:
+            self._codes = [self.true]
+            for bit in code_bits:
+                splits = min(len(self._codes), len(vocabulary.names) - len(self._codes))
+                halves = [code & side for code in self._codes[:splits] for side in (~bit, bit)]
+                self._codes = halves + self._codes[splits:]
+            self._guards = dict(zip(map(atom, vocabulary.names), self._codes, strict=True))
+        others = [signal for signal in leaves(*signals) if signal not in self._guards]
+        self._signals = dict(enumerate(others, len(code_bits)))
+        self._guards |= zip(others, bdds.variables(len(others)), strict=True)
+        self.count = bdds.variable_count
+        """Variables made later, for an automaton's own use, come after these."""
+
+    @property
+    def signals(self) -> list[Term]:
+        """Those other than letters."""
+        return list(self._signals.values())
+
+    def guard(self, condition: Term) -> Bdd:
+        def build(node: Term, args: Sequence[Bdd]) -> Bdd:
+            return self.bdds.connect(node.op, args) if is_connective(node) else self._guards[node]
+
+        return fold([condition], build, is_connective)[condition]
+
+    def _plain_term(self, lower: Bdd, upper: Bdd) -> Term:
+        def name(number: int) -> Term:
+            signal = self._signals[number]
+            return signal.data if signal.op == "opaque" else signal  # type: ignore[no-any-return]
+
+        return self.bdds.term(lower, upper, name)
+
+    def term(self, lower: Bdd, upper: Bdd | None = None) -> Term:
+        """A short condition that holds wherever `lower` does, and only where `upper` does."""
+        upper = lower if upper is None else upper
+        if not self._codes:
+            return self._plain_term(lower, upper)
+        lows, highs = (
+            [bdd.given(bound, code, self._code_variables) for code in self._codes] for bound in (lower, upper)
+        )
+        groups: list[tuple[Bdd, Bdd, list[int]]] = []
+        for letter, (low, high) in enumerate(zip(lows, highs, strict=True)):
+            fitting = (k for k, group in enumerate(groups) if (low | group[0]).imp(high & group[1]).valid())
+            if low != self.false and (k := next(fitting, None)) is not None:
+                groups[k] = low | groups[k][0], high & groups[k][1], [*groups[k][2], letter]
+            elif low != self.false:
+                groups.append((low, high, [letter]))
+        alternatives = []
+        for low, high, needed in groups:
+            excluded = [letter for letter, allowed in enumerate(highs) if not low.imp(allowed).valid()]
+            negated = len(excluded) < len(needed)
+            if negated:
+                high = self.bdds.all_of(allowed for allowed in highs if low.imp(allowed).valid())
+            listed = any_of(
+                atom(self.vocabulary.names[letter]) for letter in (excluded if negated else needed)
+            )
+            alternatives.append(and_(not_(listed) if negated else listed, self._plain_term(low, high)))
+        return any_of(alternatives)
+
+    def classes(self, guards: Iterable[Bdd]) -> list[Bdd]:
+        """The coarsest classes of positions that no guard splits, in the order of their examples."""
+        meter, classes = Meter("grouping letters that behave alike", _MAX_CLASS_WORK), [self.true]
+        for guard in dict.fromkeys(guards):
+            meter.tick(len(classes))
+            classes = [
+                half for each in classes for half in (each & ~guard, each & guard) if half != self.false
+            ]
+        return sorted(classes, key=lambda each: [-number for number in sorted(bdd.smallest_solution(each))])
+
+    def letters_in(self, guard: Bdd) -> list[str]:
+        return [
+            name
+            for name, code in zip(self.vocabulary.names, self._codes, strict=True)
+            if (code & guard).satisfiable()
+        ]
+
+    def word(self, guards: Sequence[Bdd]) -> Word:
+        """A word that meets the guards, with as few propositions as it can."""
+        atoms, chosen = [], []
+        for guard in guards:
+            letter = self.letters_in(guard)[:1] if self._codes else []
+            solution = bdd.smallest_solution(guard & self._guards[atom(letter[0])] if letter else guard)
+            true = [self._signals[number] for number in sorted(solution) if number in self._signals]
+            atoms.append(letter + [signal.data for signal in true if signal.op == "atom"])
+            chosen.append(true)
+        free = [signal for signal in self.signals if signal.op == "predicate" and signal.data.uninterpreted]
+        rows = {signal.data.name: bits.pack(signal in true for true in chosen) for signal in free}
+        return make_word(self.vocabulary, atoms, rows)

@@ -1,0 +1,109 @@
+"""A machine as attention, one strongly connected component after another.
+
+A run passes through each component at most once, so the first position at which it leaves one is the true
+exit. The work is the sum over the components, where a single cascade can be their product. A machine whose
+only cycles are loops needs just heads that take the farthest match.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from logic2tf._automata.graphs import components
+from logic2tf._automata.machine import UNDEFINED, Machine
+from logic2tf._automata.synthesis import LetterTerm
+from logic2tf._base.boolean import FALSE, TRUE, and_, any_of, not_, or_
+from logic2tf._base.budget import Meter
+from logic2tf._base.terms import Term
+from logic2tf._brasp.vectors import Gaze, fetch
+
+Solve = Callable[[Machine, LetterTerm], list[Term]]
+
+
+class _Stage(NamedTuple):
+    """Vectors about one component. They are right up to and including the position that leaves it."""
+
+    answers: list[Term]
+    leaving: Term
+    exits: dict[int, Term]
+    """For each state outside: this letter leads there."""
+    choices: dict[int, Term]
+    """The same, but right only where `leaving` holds."""
+
+
+def _single_state(machine: Machine, state: int, reached: Term, letter_term: LetterTerm) -> _Stage:
+    row = machine.step[state]
+    loops = [a for a in machine.letters if row[a] == state]
+
+    def on(letters: Sequence[int]) -> Term:
+        return and_(reached, letter_term(letters, letters))
+
+    ways = {target: [a for a in machine.letters if row[a] == target] for target in row if target != state}
+    return _Stage(
+        [
+            on([a for a in machine.letters if machine.output[state][a] >> k & 1])
+            for k in range(machine.answers)
+        ],
+        on([a for a in machine.letters if row[a] != state]),
+        {target: on(letters) for target, letters in ways.items()},
+        {target: letter_term(letters, letters + loops) for target, letters in ways.items()},
+    )
+
+
+def _several_states(
+    machine: Machine, group: list[int], entries: dict[int, Term], letter_term: LetterTerm, solve: Solve
+) -> _Stage:
+    """The component as a machine of its own, which waits in an extra state for a letter that says "enter"."""
+    count, extra = len(machine.letters), [UNDEFINED] * len(entries)
+    inside = {state: number for number, state in enumerate(group, bool(entries))}
+    targets = list(dict.fromkeys(t for state in group for t in machine.step[state] if t not in inside))
+    flags = {target: (1 | 2 << k) << machine.answers for k, target in enumerate(targets)}
+    step = [[inside.get(target, UNDEFINED) for target in machine.step[state]] + extra for state in group]
+    output = [
+        [
+            answer | flags.get(target, 0)
+            for answer, target in zip(machine.output[q], machine.step[q], strict=True)
+        ]
+        + [0] * len(entries)
+        for q in group
+    ]
+    if entries:
+        step.insert(0, [0] * count + [inside[state] for state in entries])
+        output.insert(0, [0] * (count + len(entries)))
+
+    def with_entries(needed: Sequence[int], allowed: Sequence[int]) -> Term:
+        plain = letter_term([a for a in needed if a < count], [a for a in allowed if a < count])
+        numbered = list(enumerate(entries.values(), count))
+        barred = any_of(entering for a, entering in numbered if a not in allowed)
+        return or_(and_(plain, not_(barred)), *(entering for a, entering in numbered if a in needed))
+
+    vectors = solve(Machine(step, output, machine.answers + 1 + len(targets)).minimal(), with_entries)
+    exits = dict(zip(targets, vectors[machine.answers + 1 :], strict=True))
+    return _Stage(
+        vectors[: machine.answers],
+        vectors[machine.answers],
+        exits,
+        dict.fromkeys(exits, TRUE) if len(exits) == 1 else exits,
+    )
+
+
+def in_stages(machine: Machine, letter_term: LetterTerm, gaze: Gaze, solve: Solve) -> list[Term]:
+    """A vector for each answer. `gaze` is the nearest match on the side that the machine comes from."""
+    farthest = Gaze(gaze.mirrored().tie, gaze.mask)
+    meter = Meter("turning an automaton into layers of attention")
+    reached: dict[int, list[Term]] = {0: [TRUE]}
+    entering: dict[int, list[Term]] = {}
+    answers: list[list[Term]] = [[] for _ in range(machine.answers)]
+    for group in components(machine.step):
+        meter.tick(40 * len(machine.letters))
+        if len(group) == 1:
+            stage = _single_state(machine, group[0], any_of(reached.get(group[0], ())), letter_term)
+        else:
+            entries = {state: any_of(entering[state]) for state in group if state in entering}
+            stage = _several_states(machine, group, entries, letter_term, solve)
+        still_here = not_(fetch(farthest, stage.leaving, TRUE, FALSE))
+        for found, answer in zip(answers, stage.answers, strict=True):
+            found.append(and_(answer, still_here))
+        for target, leads_there in stage.exits.items():
+            reached.setdefault(target, []).append(fetch(farthest, stage.leaving, stage.choices[target]))
+            entering.setdefault(target, []).append(and_(leads_there, still_here))
+    return [any_of(found) for found in answers]

@@ -1,0 +1,113 @@
+"""The one wrapper around oxidd's binary decision diagrams."""
+
+import os
+from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import reduce
+
+# Each manager's thread would otherwise reserve 1 GB of address space for its stack.
+os.environ.setdefault("OXIDD_STACK_SIZE", str(32 * 2**20))
+
+from oxidd.bcdd import BCDDFunction, BCDDManager
+from oxidd.util import BooleanOperator
+
+from logic2tf._base import budget
+from logic2tf._base.boolean import FALSE, TRUE, and_, not_, or_
+from logic2tf._base.terms import Term, recurse
+
+Bdd = BCDDFunction
+_USUAL_CAPACITY = 2**22
+_MOST_CAPACITY = 2**28
+_MAX_COVER_WORK = 3_000_000
+
+
+class Bdds:
+    """A manager. Variables are ordered as they are made."""
+
+    def __init__(self, capacity: float = _USUAL_CAPACITY, cache: int = 2**15) -> None:
+        self._manager = BCDDManager(int(min(capacity * max(1, budget.scale()), _MOST_CAPACITY)), cache, 1)
+        self.true, self.false = self._manager.true(), self._manager.false()
+
+    @property
+    def variable_count(self) -> int:
+        return self._manager.num_vars()
+
+    @property
+    def node_count(self) -> int:
+        return self._manager.num_inner_nodes()
+
+    def variable(self, number: int) -> Bdd:
+        return self._manager.var(number)
+
+    def variables(self, count: int) -> list[Bdd]:
+        return [self.variable(number) for number in self._manager.add_vars(count)]
+
+    def all_of(self, parts: Iterable[Bdd]) -> Bdd:
+        # From the bottom of the order upward, each step adds nodes only on top.
+        return reduce(Bdd.__and__, sorted(parts, key=top, reverse=True), self.true)
+
+    def any_of(self, parts: Iterable[Bdd]) -> Bdd:
+        return reduce(Bdd.__or__, sorted(parts, key=top, reverse=True), self.false)
+
+    def connect(self, op: str, args: Sequence[Bdd]) -> Bdd:
+        """`not`, `and`, `or` or a constant."""
+        if op == "not":
+            return ~args[0]
+        return self.all_of(args) if op in ("and", "true") else self.any_of(args)
+
+    def term(self, lower: Bdd, upper: Bdd, name: Callable[[int], Term]) -> Term:
+        """A small Boolean term between two functions: Minato and Morreale's cover, left factored."""
+        meter = budget.Meter("writing a Boolean function", _MAX_COVER_WORK)
+
+        def cover(bounds: tuple[Bdd, Bdd]) -> Generator[tuple[Bdd, Bdd], tuple[Term, Bdd], tuple[Term, Bdd]]:
+            low, high = bounds
+            if low == self.false:
+                return FALSE, low
+            if high == self.true:
+                return TRUE, high
+            meter.tick(15)
+            number = min(top(low), top(high))
+            (low1, low0), (high1, high0) = branches(low, number), branches(high, number)
+            term1, covered1 = yield low1 & ~high0, high1
+            term0, covered0 = yield low0 & ~high1, high0
+            rest, covered = yield (low1 & ~covered1) | (low0 & ~covered0), high1 & high0
+            literal = name(number)
+            text = or_(and_(literal, term1), and_(not_(literal), term0), rest)
+            return text, self.variable(number).ite(covered1, covered0) | covered
+
+        return recurse(cover, (lower, upper))[0]
+
+
+def top(function: Bdd) -> int:
+    """The number of the first variable that the function reads; beyond all of them for a constant."""
+    number = function.node_var()
+    return 2**31 if number is None else number
+
+
+def branches(function: Bdd, number: int) -> tuple[Bdd, Bdd]:
+    """The function with a variable true and with it false. It may read no earlier variable."""
+    pair = function.cofactors() if function.node_var() == number else None
+    return pair or (function, function)
+
+
+def given(function: Bdd, literals: Bdd, variables: Bdd) -> Bdd:
+    """The values that remain possible under a condition, with its variables forgotten."""
+    return function.apply_exists(BooleanOperator.AND, literals, variables)
+
+
+def substitution(pairs: Iterable[tuple[Bdd, Bdd]]) -> Callable[[Bdd], Bdd]:
+    """A function that puts the second of each pair in place of the first, which is a variable."""
+    table = [(top(variable), value) for variable, value in pairs]
+    if not table:
+        return lambda function: function
+    prepared = Bdd.make_substitution(table)
+    return lambda function: function.substitute(prepared)
+
+
+def smallest_solution(function: Bdd) -> set[int]:
+    """The true variables of a solution that makes the earliest variables false where it can."""
+    chosen = set()
+    while (pair := function.cofactors()) is not None:
+        if not pair[1].satisfiable():
+            chosen.add(top(function))
+        function = pair[1] if pair[1].satisfiable() else pair[0]
+    return chosen

@@ -1,0 +1,133 @@
+"""Automata to B-RASP: the route for every counter-free language and row."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from logic2tf._automata.cascade import cascade
+from logic2tf._automata.dfa import Dfa
+from logic2tf._automata.from_fo import fo_dfa
+from logic2tf._automata.graphs import Numbering, components
+from logic2tf._automata.letters import MARKER, Letters
+from logic2tf._automata.machine import Machine, RowTables, language_machine, row_tables
+from logic2tf._automata.stages import in_stages
+from logic2tf._automata.synthesis import LetterTerm
+from logic2tf._base import arithmetic, bits
+from logic2tf._base.boolean import TRUE, and_, any_of
+from logic2tf._base.budget import Meter, attempt
+from logic2tf._base.predicates import Predicate, numerical
+from logic2tf._base.terms import Term, term
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._brasp import normal
+from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, Cost, Gaze, Graph, cost, fetch
+from logic2tf._logic import fo
+
+_MODEST_WORK = 300_000
+_MAX_SUFFIX_WORK = 5_000_000
+
+
+def cheapest(
+    options: Iterable[Callable[[], list[Term]]], price: Callable[[list[Term]], Cost]
+) -> list[Term] | None:
+    """The best of the options that take modest work, or None if none does."""
+    results = (attempt(_MODEST_WORK, option) for option in options)
+    return min((result for result in results if result is not None), key=price, default=None)
+
+
+def machine_vectors(
+    machine: Machine, letter_term: LetterTerm, gaze: Gaze, strict: bool = False
+) -> list[Term]:
+    """A vector for each answer of a counter-free machine. With `strict`, judge them by their `--mask` form."""
+
+    def layered(part: Machine, letters: LetterTerm) -> list[Term]:
+        options = [lambda wide=wide: cascade(part, letters, gaze, wide) for wide in (False, True)]
+        return cheapest(options, price) or cascade(part, letters, gaze, wide=False)
+
+    def price(vectors: list[Term]) -> Cost:
+        graphs = (Graph(Vocabulary(), "every", vector) for vector in vectors)
+        return cost(*(normal.strict(graph).root for graph in graphs)) if strict else cost(*vectors)
+
+    if len(components(machine.step)) == 1:
+        return layered(machine, letter_term)
+    options: list[Callable[[], list[Term]]] = [
+        lambda: cascade(machine, letter_term, gaze, wide=False),
+        lambda: cascade(machine, letter_term, gaze, wide=True),
+        lambda: in_stages(machine, letter_term, gaze, layered),
+    ]
+    return cheapest(options, price) or options[-1]()
+
+
+def language_vector(automaton: Dfa, gaze: Gaze, strict: bool = False) -> Term:
+    """The vector that says whether the automaton accepts what it has read, coming from the gaze's side."""
+    classes, machine = language_machine(automaton)
+    return machine_vectors(machine, classes.term, gaze, strict)[0]
+
+
+def either_way(automaton: Dfa, strict: bool = False) -> Graph:
+    """The language by the better of its two cascades: read at the last position, or mirrored, at the first."""
+    vocabulary = automaton.letters.vocabulary
+    backward = attempt(_MODEST_WORK, automaton.reversed)
+    sides = [(automaton, BACK)] + (
+        [(backward, AHEAD)] if backward and len(backward) <= 4 * len(automaton) else []
+    )
+    first, *others = sorted(sides, key=lambda side: len(side[0]))
+    found = [(language_vector(*first, strict), first[1])]
+    for other, gaze in others:
+        vector = attempt(
+            3 * _MODEST_WORK, lambda other=other, gaze=gaze: language_vector(other, gaze, strict)
+        )  # type: ignore[misc]
+        found += [] if vector is None else [(vector, gaze)]
+    vector, gaze = min(found, key=lambda pair: (cost(pair[0]), pair[1] != BACK))
+    return Graph(vocabulary, "last" if gaze == BACK else "first", vector)
+
+
+def periodic_vector(machine: Machine, letter_term: LetterTerm, gaze: Gaze, period: int) -> Term:
+    """The answer of a machine whose counters vanish once the position modulo the period is known."""
+    count, prefix = arithmetic.variable("i"), "i"
+    if gaze != BACK:
+        count, prefix = term("-", term("-", arithmetic.variable("n"), arithmetic.number(1)), count), "rest"
+    remainder = term("%", count, arithmetic.number(period))
+    phases = [
+        numerical(
+            Predicate(
+                f"{prefix}_mod_{period}_is_{phase}",
+                arithmetic.compare(remainder, "==", arithmetic.number(phase)),
+            )
+        )
+        for phase in range(period)
+    ]
+    options = [lambda wide=wide: cascade(machine, letter_term, gaze, wide, phases) for wide in (False, True)]
+    return (
+        cheapest(options, lambda vectors: cost(*vectors))
+        or cascade(machine, letter_term, gaze, False, phases)
+    )[0]
+
+
+def _suffix_machine(tables: RowTables, crossings: Sequence[Sequence[int]]) -> Machine:
+    """Reads from the right, and knows the states from which the suffix so far is accepted."""
+    meter = Meter("reversing an automaton", _MAX_SUFFIX_WORK)
+    sets, step, output = Numbering(tuple(tables.accepting)), [], []
+    letters = range(len(tables.classes.guards))
+    for accepted in sets:
+        meter.tick(len(letters) * (len(accepted) + len(crossings)))
+        step.append([sets(tuple(accepted[row[a]] for row in tables.suffix)) for a in letters])
+        output.append([bits.pack(accepted[crossing[a]] for crossing in crossings) for a in letters])
+    return Machine(step, output, len(crossings)).minimal()
+
+
+def row_vector(automaton: Dfa, strict: bool = False) -> Term:
+    """A row is a union of cases: the prefix leads to some state, and from there the rest is accepted."""
+    tables: RowTables = row_tables(automaton)
+    crossings: Numbering[tuple[int, ...]] = Numbering()
+    output = [[1 << crossings(tuple(row))] * len(row) for row in tables.marked]
+    prefixes = Machine(tables.prefix, output, len(crossings)).minimal()
+    before = machine_vectors(prefixes, tables.classes.term, BACK, strict)
+    after = machine_vectors(_suffix_machine(tables, crossings.items), tables.classes.term, AHEAD, strict)
+    return any_of(map(and_, before, after))
+
+
+def kernel_to_vector(formula: Term, vocabulary: Vocabulary) -> Term:
+    """A first-order formula over vectors, with at most one free variable, as a vector."""
+    automaton = fo_dfa(formula, Letters(vocabulary, fo.signals(formula) + [MARKER] * len(formula.free)))
+    if formula.free:
+        return row_vector(automaton)
+    graph = either_way(automaton)
+    return fetch(FROM_END if graph.at == "last" else FROM_START, TRUE, graph.root)

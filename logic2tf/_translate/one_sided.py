@@ -1,0 +1,176 @@
+"""Programs that look only one way: `--mask future` and `--mask past`."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+
+from logic2tf._automata.dfa import Dfa
+from logic2tf._automata.from_program import program_dfa
+from logic2tf._automata.graphs import shortest_paths
+from logic2tf._automata.letters import opaque
+from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
+from logic2tf._base.boolean import (
+    FALSE,
+    TRUE,
+    all_of,
+    any_of,
+    connect,
+    is_connective,
+    is_constant,
+    junction,
+    not_,
+)
+from logic2tf._base.errors import LimitReached, NotExpressible
+from logic2tf._base.spec import Spec
+from logic2tf._base.terms import Term, each, fold, recurse
+from logic2tf._base.witness import Witness
+from logic2tf._base.words import Word
+from logic2tf._brasp import normal
+from logic2tf._brasp.vectors import BACK, Gaze, Graph, Label, at_j, attend, only_j, rebuild
+from logic2tf._translate.dfa_to_brasp import machine_vectors
+
+
+class LooksBeyond(Exception):
+    """A row's value changes when the word grows on the hidden side. It differs on `words` at `positions`."""
+
+    def __init__(self, words: tuple[Word, Word], positions: tuple[int, int]) -> None:
+        super().__init__()
+        self.words, self.positions = words, positions
+
+
+def beyond_witness(spec: Spec, error: LooksBeyond, gaze: Gaze) -> Witness | None:
+    """The witness, if the source's own semantics confirm it."""
+    (short, long), (here, there) = error.words, error.positions
+    if spec.meaning(short)[here] == spec.meaning(long)[there]:
+        return None
+    added = "a later" if gaze == BACK else "an earlier"
+    text = f"position {here} of {short} and position {there} of {long} have different values, so the value depends on {added} position"
+    return Witness("lookahead", text, error.words, error.positions)
+
+
+@contextmanager
+def looks_beyond(spec: Spec, gaze: Gaze) -> Iterator[None]:
+    """Report a row that cannot be computed from one side."""
+    try:
+        yield
+    except LooksBeyond as error:
+        mask, witness = "future" if gaze == BACK else "past", beyond_witness(spec, error, gaze)
+        if witness is None:
+            raise LimitReached(
+                f"whether this row has a {mask}-masked program depends on its numerical predicates"
+            ) from None
+        raise NotExpressible(f"this row has no {mask}-masked program", witness) from None
+
+
+def reading_machine(automaton: Dfa, is_row: bool, gaze: Gaze) -> tuple[Classes, Machine]:
+    """The machine of an automaton that reads from the gaze's side. A row must be settled by what it has read."""
+    if not is_row:
+        return language_machine(automaton)
+    tables = row_tables(automaton)
+    for state, path in shortest_paths(0, lambda q: enumerate(tables.prefix[q])):
+        for letter, after in enumerate(tables.marked[state]):
+            for end, rest in shortest_paths(after, lambda q: enumerate(tables.suffix[q])):
+                if tables.accepting[end] != tables.accepting[after]:
+                    short, order = [*path(), letter], 1 if gaze == BACK else -1
+                    words = (
+                        tables.classes.word(short[::order]),
+                        tables.classes.word((short + rest())[::order]),
+                    )
+                    raise LooksBeyond(words, (len(short) - 1,) * 2 if gaze == BACK else (0, len(rest())))
+    output = [[tables.accepting[target] for target in row] for row in tables.marked]
+    return tables.classes, Machine(tables.prefix, output).minimal()
+
+
+class _Restrictor:
+    def __init__(self, graph: Graph, gaze: Gaze) -> None:
+        self.graph, self.gaze = graph, gaze
+        self.edge = graph.at if graph.at == "every" else "last" if gaze == BACK else "first"
+        self.allowed: dict[Term, bool] = {}
+        self.labels = dict(graph.labels)
+
+    def is_allowed(self, vector: Term) -> bool:
+        def check(node: Term, below: Sequence[bool]) -> bool:
+            if node in self.allowed:
+                return self.allowed[node]
+            hidden = node.op == "attend" and (
+                node.data.looks_right if self.gaze == BACK else node.data.looks_left
+            )
+            return all(below) and not hidden
+
+        self.allowed |= fold([vector], check, lambda node: node not in self.allowed)
+        return self.allowed[vector]
+
+    def seen_from_the_edge(self, vector: Term) -> Term | None:
+        """A vector that gives the same answer where the new program is read, if one is easy to find."""
+        if self.graph.at != self.edge:
+            if vector.op == "predicate" and not vector.data.reads_position:
+                return vector
+            sees_all = vector.op == "attend" and not vector.data.strict
+            if (
+                not sees_all
+                or only_j(vector.args[0]) is None
+                or only_j(vector.args[1]) is None
+                or not is_constant(vector.args[2])
+            ):
+                return None
+            vector = attend(Gaze(vector.data.tie, "1"), *vector.args)
+        return normal.at_edge(Graph(self.graph.vocabulary, self.edge, vector)).root
+
+    def by_automaton(self, vector: Term) -> Term:
+        """The automaton reads as letters whatever already looks the right way."""
+        self.is_allowed(vector)
+
+        def is_ready(node: Term) -> bool:
+            return node.op == "attend" and self.allowed[node]
+
+        def cut(node: Term, args: Sequence[Term]) -> Term:
+            return opaque(node) if is_ready(node) else rebuild(node, args)
+
+        graph = Graph(
+            self.graph.vocabulary, self.graph.at, fold([vector], cut, lambda node: not is_ready(node))[vector]
+        )
+        automaton = program_dfa(graph if self.gaze == BACK else graph.mirrored())
+        classes, machine = reading_machine(automaton, graph.at == "every", self.gaze)
+        return machine_vectors(machine, classes.term, self.gaze, strict=True)[0]
+
+    def pieces(self, vector: Term) -> Term | None:
+        """ "Somewhere A or B" as "somewhere A, or somewhere B", so that each gets a small automaton."""
+        if vector.op != "attend" or vector.args[0].op != "j" or set(vector.args[1:]) != {TRUE, FALSE}:
+            return None
+        where = vector.args[0].args[0]
+        alternatives = [part for part in junction(where, "or") if not self.is_allowed(part)]
+        if len(alternatives) < 2:
+            return None
+        alternatives.append(any_of(part for part in junction(where, "or") if self.is_allowed(part)))
+        found = [attend(vector.data, at_j(part), TRUE, FALSE) for part in alternatives]
+        return any_of(found) if vector.args[1] is TRUE else all_of(map(not_, found))
+
+    def restrict(self, vector: Term) -> Generator[Term, Term, Term]:
+        if is_connective(vector):
+            result = connect(vector.op, (yield from each(vector.args)))
+        elif (direct := self.seen_from_the_edge(vector)) is not None and self.is_allowed(direct):
+            result = direct
+        else:
+            split = self.pieces(vector)
+            result = self.by_automaton(vector) if split is None else (yield split)
+        if vector in self.labels and result is not vector:
+            name, comment = self.labels[vector]
+            said = comment.removeprefix(f"at the {self.graph.at} position: ")
+            moved = self.edge != "every" and said
+            self.labels.setdefault(
+                result,
+                Label(
+                    name,
+                    f"read at the {self.edge} position, whether the word satisfies {said}"
+                    if moved
+                    else comment,
+                ),
+            )
+        return result
+
+
+def one_sided(graph: Graph, gaze: Gaze) -> Graph:
+    """The same language or row, from heads that all look the gaze's way. Raises LooksBeyond for some rows."""
+    graph = normal.at_edge(graph)
+    restrictor = _Restrictor(graph, gaze)
+    root = recurse(restrictor.restrict, graph.root)
+    return Graph(graph.vocabulary, restrictor.edge, root, restrictor.labels)

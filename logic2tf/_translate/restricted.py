@@ -1,0 +1,210 @@
+"""The targets that only some languages have: one tie, non-strict masks, and no masks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NoReturn
+
+from logic2tf._automata.classes import Examiner
+from logic2tf._automata.counters import Counters
+from logic2tf._automata.dfa import Dfa
+from logic2tf._automata.from_program import program_dfa, same_values
+from logic2tf._automata.graphs import shortest_paths
+from logic2tf._automata.languages import resolve_predicates
+from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
+from logic2tf._automata.stages import in_stages
+from logic2tf._base.boolean import FALSE, TRUE, and_, any_of, is_constant, ite, map_leaves, not_
+from logic2tf._base.budget import attempt
+from logic2tf._base.errors import LimitReached, NotExpressible
+from logic2tf._base.spec import Spec
+from logic2tf._base.terms import Term
+from logic2tf._base.witness import Witness
+from logic2tf._base.words import Word
+from logic2tf._brasp import normal
+from logic2tf._brasp.evaluate import Batch
+from logic2tf._brasp.vectors import (
+    AHEAD,
+    BACK,
+    FROM_END,
+    FROM_START,
+    Gaze,
+    Graph,
+    at_j,
+    attend,
+    fetch,
+    heads_in,
+    only_j,
+    reads_j,
+    rebuild,
+    somewhere,
+)
+from logic2tf._translate.dfa_to_brasp import machine_vectors
+from logic2tf._translate.one_sided import looks_beyond, reading_machine
+from logic2tf._translate.sources import automaton_of
+from logic2tf._translate.targets import Target
+from logic2tf._translate.unmasked import unmasked_vector
+
+_PROOF_WORK = 300_000
+
+
+class _Outside(Exception):
+    def __init__(self, witness: Witness) -> None:
+        super().__init__()
+        self.witness = witness
+
+
+def _refuse_if(witness: Witness | None) -> None:
+    if witness is not None:
+        raise _Outside(witness)
+
+
+def _unmasked_leaf(leaf: Term, edge: Gaze) -> Term:
+    if leaf.op != "attend":
+        return fetch(edge, TRUE, leaf)
+    whole = not leaf.data.strict and is_constant(leaf.args[2]) and None not in map(only_j, leaf.args[:2])
+    return attend(Gaze(leaf.data.tie, "1"), *leaf.args) if whole else leaf
+
+
+def as_it_stands(graph: Graph, target: Target) -> Graph | None:
+    """The graph, if it needs no more than the target allows."""
+    if target.mask == "none" and graph.at != "every":
+        graph, edge = normal.at_edge(graph), FROM_START if graph.at == "first" else FROM_END
+        graph = graph.with_root(map_leaves(graph.root, lambda leaf: _unmasked_leaf(leaf, edge)), graph.at)
+    elif graph.at not in ("every", "last" if target.side == BACK else "first"):
+        return None
+    masks = {gaze.mask for gaze in target.gazes}
+    fits = (
+        head.data in target.gazes if reads_j(head.args[1]) else head.data.mask in masks
+        for head in heads_in(graph.root)
+    )
+    return graph if all(fits) else None
+
+
+def _non_strict(graph: Graph, classes: Classes, gaze: Gaze) -> Graph:
+    """Run a program of strict heads on the word without its repetitions."""
+    kinds = [classes.term([a], [a]) for a in range(len(classes.guards))]
+    another_letter = any_of(and_(kind, not_(at_j(kind))) for kind in kinds)
+
+    def loosened(node: Term, args: Sequence[Term]) -> Term:
+        return attend(gaze, *args) if node.op == "attend" else rebuild(node, args)
+
+    def skipping(node: Term, args: Sequence[Term]) -> Term:
+        if node.op != "attend":
+            return rebuild(node, args)
+        score, value, default = args
+        if is_constant(default):
+            return attend(gaze, another_letter, at_j(attend(gaze, score, value, default)), default)
+        found, chosen = (
+            attend(gaze, another_letter, at_j(attend(gaze, score, v, FALSE)), FALSE) for v in (TRUE, value)
+        )
+        return ite(found, chosen, default)
+
+    simple = graph.rewrite(loosened)
+    return (
+        simple if attempt(_PROOF_WORK, lambda: same_values(graph, simple.root)) else graph.rewrite(skipping)
+    )
+
+
+def _one_sided_graph(automaton: Dfa, spec: Spec, target: Target, side: Gaze) -> Graph:
+    classes, machine = reading_machine(automaton, spec.at == "every", side)
+    examiner = Examiner(classes, machine, mirrored=side == AHEAD)
+    graph = Graph(
+        spec.vocabulary, spec.at if spec.at == "every" else "last" if side == BACK else "first", TRUE
+    )
+    if target.farthest:
+        _refuse_if(examiner.cycle())
+        return replace(graph, root=in_stages(machine, classes.term, side, _no_cycles)[0])
+    _refuse_if(examiner.stutter())
+    counter = Counters(machine).any_counter()
+    _refuse_if(counter and examiner.counter(counter))
+    strict = normal.strict(replace(graph, root=machine_vectors(machine, classes.term, side, strict=True)[0]))
+    return _non_strict(strict, classes, target.gazes[0])
+
+
+def _no_cycles(machine: Machine, _: object) -> NoReturn:
+    raise AssertionError("the machine was found to have no cycle but loops")
+
+
+def _unmasked_language(automaton: Dfa) -> Term:
+    classes, machine = language_machine(automaton)
+    _refuse_if(Examiner(classes, machine).order())
+    return unmasked_vector(classes, machine)
+
+
+def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa]) -> Term:
+    """Positions with one letter must agree, and what they agree on is a language of its own."""
+    classes, cases = row_tables(prepare(program_dfa(graph))).classes, []
+
+    def place(word: Word, vector: Term) -> int:
+        return Batch.of([word]).answers(vector, "every")[0].index(True)
+
+    for letter in range(len(classes.guards)):
+        kind = classes.term([letter], [letter])
+        true, false = and_(kind, graph.root), and_(kind, not_(graph.root))
+        mixed = prepare(
+            program_dfa(
+                graph.with_root(and_(somewhere(FROM_START, true), somewhere(FROM_START, false)), "first")
+            )
+        )
+        kinds, machine = language_machine(mixed)
+        for state, path in shortest_paths(0, lambda q, step=machine.step: enumerate(step[q])):  # type: ignore[misc]
+            if any(machine.output[state]):
+                word = kinds.word([*path(), list(machine.output[state]).index(True)])
+                places = place(word, true), place(word, false)
+                text = (
+                    f"in {word}, positions {places[0]} and {places[1]} look alike but have different values"
+                )
+                raise _Outside(Witness("position", text, (word, word), places))
+        try:
+            cases.append(
+                and_(
+                    kind,
+                    _unmasked_language(
+                        prepare(program_dfa(graph.with_root(somewhere(FROM_START, true), "first")))
+                    ),
+                )
+            )
+        except _Outside as outside:
+            words = outside.witness.words
+            places = place(words[0], kind), place(words[1], kind)
+            text = f"position {places[0]} of {words[0]} and position {places[1]} of {words[1]} have different values, though"
+            raise _Outside(
+                Witness("order", text + outside.witness.explanation.rpartition("though")[2], words, places)
+            ) from None
+    return any_of(cases)
+
+
+def restricted_graph(spec: Spec, graph: Graph | None, target: Target) -> Graph:
+    """A graph for a restricted target, or NotExpressible. `graph` is the source's own, if it has one."""
+    if graph is not None and (ready := as_it_stands(graph, target)) is not None:
+        return ready
+
+    def build(prepare: Callable[[Dfa], Dfa], free: bool) -> Graph:
+        if target.side is not None:
+            mirrored = target.side == AHEAD
+            automaton = automaton_of(spec, mirrored) if free else prepare(automaton_of(spec))
+            automaton = automaton.reversed() if mirrored and not free else automaton
+            with looks_beyond(spec, target.side):
+                return _one_sided_graph(automaton, spec, target, target.side)
+        if graph is not None and spec.at == "every":
+            return Graph(spec.vocabulary, "every", _unmasked_row(graph, prepare))
+        return Graph(spec.vocabulary, "last", _unmasked_language(prepare(automaton_of(spec))))
+
+    def counting(automaton: Dfa) -> Dfa:
+        resolved = None if target.periodic else resolve_predicates(automaton)
+        if resolved is None:
+            raise LimitReached(
+                f"no program with {target} was found, but with numerical predicates one may still exist"
+            )
+        return resolved
+
+    try:
+        # Predicates are first read as further inputs; only if that fails does the automaton count for itself.
+        try:
+            return build(lambda automaton: automaton, free=True)
+        except _Outside:
+            if not spec.predicates and not target.periodic:
+                raise
+        return build(counting, free=False)
+    except _Outside as outside:
+        caveat = " and no numerical predicate" if spec.predicates else ""
+        raise NotExpressible(f"no program with {target}{caveat} computes this", outside.witness) from None

@@ -1,0 +1,95 @@
+"""The two routes from a specification to a graph for a target: line by line, and through its whole automaton."""
+
+import math
+from dataclasses import replace
+
+from logic2tf._base.errors import NotExpressible
+from logic2tf._base.spec import Spec
+from logic2tf._brasp import normal
+from logic2tf._brasp.assemble import assemble
+from logic2tf._brasp.vectors import BACK, Gaze, Graph
+from logic2tf._translate.sources import AUTOMATON_KINDS, automaton_of, direct_graph
+from logic2tf._translate.targets import Target
+
+# Automata take a moment to load, and a small formula needs none, so each function imports its own.
+
+
+def _masked(graph: Graph, target: Target) -> Graph:
+    return graph if target.mask == "any" else normal.strict(normal.at_edge(graph))
+
+
+def line_by_line(spec: Spec, target: Target) -> Graph:
+    graph = direct_graph(spec)
+    if target.side is None:
+        return _masked(graph, target)
+    from logic2tf._translate.one_sided import LooksBeyond, beyond_witness, looks_beyond, one_sided
+
+    with looks_beyond(spec, target.side):
+        try:
+            return _masked(one_sided(graph, target.side), target)
+        except LooksBeyond as error:
+            if beyond_witness(spec, error, target.side):
+                raise
+    # One part of the row looks the wrong way, but the whole may not.
+    return by_automaton(spec, target)
+
+
+def _periodic_graph(spec: Spec, target: Target) -> Graph | None:
+    """None for a star-free language, which needs no predicates. Raises NotExpressible if they do not suffice."""
+    from logic2tf._automata.classes import Examiner
+    from logic2tf._automata.counters import Counters
+    from logic2tf._automata.machine import language_machine
+    from logic2tf._translate.dfa_to_brasp import periodic_vector
+
+    classes, machine = language_machine(automaton_of(spec))
+    counters = Counters(machine)
+    counter = counters.any_counter()
+    if counter is None:
+        return None
+    period, examiner = counters.period(), Examiner(classes, machine)
+    if not isinstance(period, int):
+        cause = "the language is not star-free, and no periodic predicate makes up for that"
+        raise NotExpressible(cause, examiner.counter(period if target.periodic else counter))
+    if not target.periodic:
+        cause = f"the language is not star-free; --periodic compiles it with predicates on i % {period}"
+        raise NotExpressible(cause, examiner.counter(counter))
+    gaze: Gaze = target.side or BACK
+    if gaze != BACK:
+        classes, machine = language_machine(automaton_of(spec, mirrored=True))
+        period = math.lcm(period, mirrored if isinstance(mirrored := Counters(machine).period(), int) else 1)
+    return Graph(
+        spec.vocabulary,
+        "last" if gaze == BACK else "first",
+        periodic_vector(machine, classes.term, gaze, period),
+    )
+
+
+def by_automaton(spec: Spec, target: Target) -> Graph:
+    from logic2tf._translate.dfa_to_brasp import either_way, machine_vectors, row_vector
+    from logic2tf._translate.one_sided import looks_beyond, reading_machine
+
+    if spec.kind in AUTOMATON_KINDS and (periodic := _periodic_graph(spec, target)) is not None:
+        return _masked(periodic, target)
+    side, strict = target.side, target.mask != "any"
+    if side is None:
+        automaton = automaton_of(spec)
+        if spec.at == "every":
+            return _masked(Graph(spec.vocabulary, "every", row_vector(automaton, strict)), target)
+        return _masked(either_way(automaton, strict), target)
+    with looks_beyond(spec, side):
+        classes, machine = reading_machine(
+            automaton_of(spec, mirrored=side != BACK), spec.at == "every", side
+        )
+    edge = spec.at if spec.at == "every" else "last" if side == BACK else "first"
+    return _masked(
+        Graph(spec.vocabulary, edge, machine_vectors(machine, classes.term, side, strict)[0]), target
+    )
+
+
+def for_restricted(spec: Spec, target: Target) -> Graph:
+    from logic2tf._translate.restricted import restricted_graph
+
+    if spec.kind not in AUTOMATON_KINDS:
+        return restricted_graph(spec, direct_graph(spec), target)
+    periodic = _periodic_graph(spec, replace(target, tie=None, non_strict=False))
+    return restricted_graph(spec if periodic is None else assemble(periodic), periodic, target)
