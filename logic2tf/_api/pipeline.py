@@ -1,39 +1,88 @@
-"""The compiler's driver: lower to a graph, restrict the attention, optimise, lay out the lines."""
+"""The compiler's driver: take a route to a graph, optimise it, and lay out the lines."""
 
-from dataclasses import dataclass
-
+from logic2tf._base.budget import OverBudget, attempt
+from logic2tf._base.errors import NotExpressible, shorten
 from logic2tf._base.spec import Spec
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
-from logic2tf._brasp.vectors import Graph
-from logic2tf._logic.fo import Fo
-from logic2tf._logic.ltl import Ltl
-from logic2tf._translate.fo_to_brasp import fo_to_graph
-from logic2tf._translate.ltl_to_brasp import ltl_to_graph
+from logic2tf._brasp.vectors import Cost, Graph, Label, cost
+from logic2tf._logic import fo, ltl, regex
+from logic2tf._optimise.optimise import optimise as optimised
+from logic2tf._translate import routes
+from logic2tf._translate.sources import AUTOMATON_KINDS
+from logic2tf._translate.targets import Target
+
+__all__ = ["Target", "compile_graph", "compile_program", "lower"]
+
+_FIRST_TRY = 2_000_000
+_OTHER_ROUTE = {"fo": 1_500_000, "ltl": 60_000, "brasp": 100_000}
+_MOST_HEADS_FOR_OTHER_ROUTE = 40
 
 
-@dataclass(frozen=True)
-class Target:
-    """Which attention a program may use."""
+def _first_route(spec: Spec, target: Target) -> Graph:
+    if target.restricted:
+        return routes.for_restricted(spec, target)
+    if spec.kind in AUTOMATON_KINDS:
+        return routes.by_automaton(spec, target)
+    if spec.kind != "fo":
+        return routes.line_by_line(spec, target)
+    # Either route may explode where the other does not, so each gets a short turn first.
+    for route in (routes.line_by_line, routes.by_automaton):
+        if graph := attempt(_FIRST_TRY, lambda route=route: route(spec, target)):  # type: ignore[misc]
+            return graph
+    try:
+        return routes.line_by_line(spec, target)
+    except OverBudget:
+        return routes.by_automaton(spec, target)
 
-    mask: str = "any"
-    tie: str | None = None
-    non_strict: bool = False
-    periodic: bool = False
+
+def _is_better(new: Cost, old: Cost, kind: str) -> bool:
+    """The lines of an automaton's program stand for no subformula, so it must earn its place."""
+    if new.depth != old.depth:
+        return new.depth < old.depth and (
+            kind == "fo" or (new.heads <= old.heads + 1 and new.size <= 2 * old.size + 10)
+        )
+    return new.heads < old.heads and new.size <= 2 * old.size
+
+
+def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
+    old = cost(graph.root)
+    if spec.kind not in _OTHER_ROUTE or target.restricted or old.heads < 2 > old.depth:
+        return graph
+    if spec.kind != "fo" and (
+        old.heads > _MOST_HEADS_FOR_OTHER_ROUTE or (old.depth < 2 and target.mask == "any")
+    ):
+        return graph
+    try:
+        other = attempt(_OTHER_ROUTE[spec.kind], lambda: routes.by_automaton(spec, target))
+    except NotExpressible:
+        return graph
+    other = other and optimised(other, target.gazes)
+    return other if other and _is_better(cost(other.root), old, spec.kind) else graph
+
+
+def _description(spec: Spec) -> str:
+    if isinstance(spec, ltl.Ltl):
+        return ltl.describe(spec.root)
+    if isinstance(spec, fo.Fo):
+        return fo.describe(spec.root)
+    return shorten(" ".join(spec.written.split()), 100) if isinstance(spec, regex.Regex) else "the answer"
+
+
+def compile_graph(spec: Spec, target: Target, optimise: bool = True) -> Graph:
+    graph = _first_route(spec, target)
+    if optimise:
+        graph = _other_route(spec, target, optimised(graph, target.gazes))
+    if graph.root not in graph.labels:
+        place = "" if graph.at == "every" else f"at the {graph.at} position: "
+        graph.labels[graph.root] = Label("result", place + _description(spec))
+    return graph
 
 
 def lower(spec: Spec) -> Graph:
-    if isinstance(spec, Ltl):
-        return ltl_to_graph(spec)
-    if isinstance(spec, Fo):
-        return fo_to_graph(spec)
-    if spec.kind == "urasp":
-        from logic2tf._translate.urasp_to_brasp import urasp_to_brasp
-
-        return urasp_to_brasp(spec).graph()
-    assert isinstance(spec, Brasp)
-    return spec.graph()
+    """The graph that is quickest to make, for running."""
+    return _first_route(spec, Target())
 
 
 def compile_program(spec: Spec, target: Target, optimise: bool = True) -> Brasp:
-    return assemble(lower(spec))
+    return assemble(compile_graph(spec, target, optimise), tie=target.tie)

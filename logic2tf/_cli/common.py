@@ -3,10 +3,12 @@
 import argparse
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from logic2tf._api.options import Common
 from logic2tf._base.errors import InputError
+from logic2tf._base.files import write_text
 
 DONE, NO, BAD_INPUT, UNKNOWN = range(4)
 SPEC_HELP = "a formula, 're:' and a regular expression, a file, or - for standard input"
@@ -17,6 +19,13 @@ class Result(NamedTuple):
     data: Mapping[str, Any]
     """What `--json` prints in place of the text."""
     status: int = DONE
+
+    def saved(self, path: Path | None) -> "Result":
+        """The result, with its text written to a file instead if one is named."""
+        if path is None or str(path) == "-":
+            return self
+        write_text(path, self.text)
+        return self._replace(text="")
 
     def render(self, as_json: bool) -> str:
         text = json.dumps(self.data, ensure_ascii=False) if as_json else self.text

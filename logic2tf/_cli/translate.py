@@ -5,7 +5,6 @@ from pathlib import Path
 
 import logic2tf as lt
 from logic2tf._api.translating import OUTPUTS
-from logic2tf._base.files import write_text
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
 
 EXAMPLE = "logic2tf translate 'G(a -> F b)' --alphabet ab --mask future --verify 32"
@@ -48,7 +47,4 @@ def execute(args: argparse.Namespace) -> Result:
     data = {"to": args.to, "text": text, "verified_to": args.verify}
     if isinstance(result, lt.Program):
         data |= {"depth": result.depth, "heads": result.heads, "lines": len(result.names), "at": result.at}
-    if args.output is None or str(args.output) == "-":
-        return Result(text, data)
-    write_text(args.output, text)
-    return Result("", data)
+    return Result(text, data).saved(args.output)

@@ -1,0 +1,178 @@
+"""Rewriting Boolean functions in fewer literals, knowing that letters exclude each other."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import reduce
+
+from logic2tf._automata.synthesis import Feature, Synthesiser
+from logic2tf._base.boolean import (
+    TRUE,
+    all_of,
+    and_,
+    any_of,
+    atom,
+    connect,
+    is_connective,
+    is_constant,
+    not_,
+    or_,
+)
+from logic2tf._base.budget import Meter
+from logic2tf._base.terms import Term, postorder
+from logic2tf._brasp.vectors import Graph, at_j, attend, only_j, rebuild
+
+_MOST_LEAVES = 10
+_MOST_LITERALS = 120
+_MOST_LITERALS_COPIED = 3
+_MAX_SYNTHESES = 3_000
+
+
+def _pushed(node: Term) -> Term:
+    """`!(!a | b)` as `a & !b`, where that has no more negations."""
+    inner = node.args[0] if node.op == "not" else node
+    if (
+        inner is node
+        or inner.op not in ("and", "or")
+        or 2 * sum(arg.op == "not" for arg in inner.args) < len(inner.args) - 1
+    ):
+        return node
+    return connect("or" if inner.op == "and" else "and", [not_(arg) for arg in inner.args])
+
+
+def _factored(function: Term) -> Term:
+    """A sum of products with its most common literal taken out, again and again."""
+    if function.op != "or":
+        return not_(_factored(function.args[0])) if function.op == "not" else function
+    products = [list(product.args) if product.op == "and" else [product] for product in function.args]
+    ((common, count),) = Counter(literal for product in products for literal in product).most_common(1)
+    if count < 2:
+        return function
+    sharing = any_of(
+        all_of(each for each in product if each is not common) for product in products if common in product
+    )
+    return or_(
+        and_(common, _factored(sharing)), _factored(any_of(all_of(p) for p in products if common not in p))
+    )
+
+
+class _Simplifier:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        nodes = postorder([graph.root])
+        self.uses = Counter(arg for node in nodes for arg in node.args)
+        self.outermost = {graph.root} | {
+            arg for node in nodes if not is_connective(node) for arg in node.args
+        }
+        self.literals: dict[Term, int] = {}
+        """For each new connective that will be printed in place, how many literals it has."""
+        self.scores: dict[tuple[frozenset[Term], int], Term] = {}
+        self.numbers: dict[Term, int] = {}
+        self.syntheses_left = _MAX_SYNTHESES
+        self.meter = Meter("simplifying Boolean functions")
+
+    def size(self, node: Term) -> int:
+        if node.op == "not":
+            return self.size(node.args[0])
+        return 0 if is_constant(node) else self.literals.get(node, 1)
+
+    def measured(self, root: Term, leaves: Sequence[Term] = ()) -> Term:
+        for node in postorder(
+            [root], lambda node: is_connective(node) and node not in self.literals and node not in leaves
+        ):
+            if node.op in ("and", "or") and node not in leaves and node not in self.literals:
+                self.literals[node] = sum(map(self.size, node.args))
+        return root
+
+    def tables(self, *roots: Term) -> tuple[list[Term], dict[Term, int], int] | None:
+        """The leaves under some vectors, every subterm's truth table over them, and the rows that can occur."""
+        if sum(map(self.size, roots)) > _MOST_LITERALS:
+            return None
+        nodes = postorder(roots, lambda node: node.op == "not" or node in self.literals)
+        leaves = [
+            node for node in nodes if node.op != "not" and node not in self.literals and not is_constant(node)
+        ]
+        if len(leaves) > _MOST_LEAVES:
+            return None
+        # Absent letters of a small alphabet are candidates too: `!a & !b` may be just `c`.
+        names = self.graph.vocabulary.names if self.graph.vocabulary.letters else ()
+        letters = [leaf for leaf in leaves if leaf.op == "atom"] if names else []
+        if letters and len(names) == len(letters) + 1:
+            letters += [missing for name in names if (missing := atom(name)) not in letters]
+            leaves.append(letters[-1])
+        leaves.sort(key=lambda leaf: self.numbers.setdefault(leaf, len(self.numbers)))
+        ones = (1 << (1 << len(leaves))) - 1
+        tables = {leaf: ones // ((1 << (1 << k)) + 1) << (1 << k) for k, leaf in enumerate(leaves)}
+        for node in nodes:
+            if node not in tables:
+                rows = [tables[arg] for arg in node.args]
+                tables[node] = (
+                    rows[0] ^ ones
+                    if node.op == "not"
+                    else reduce(int.__and__, rows, ones)
+                    if node.op in ("and", "true")
+                    else reduce(int.__or__, rows, 0)
+                )
+        none, one = ones, 0
+        for letter in letters:
+            none, one = none & ~tables[letter], (one & ~tables[letter]) | (none & tables[letter])
+        return leaves, tables, one if letters and len(letters) == len(names) else one | none
+
+    def simplest(self, vector: Term, given: Term = TRUE) -> Term:
+        """A vector that is the same wherever `given` holds."""
+        size = self.size(vector)
+        found = self.tables(vector, given) if size + self.size(given) > 1 and self.syntheses_left else None
+        if found is None:
+            return vector
+        leaves, tables, possible = found
+        if size + self.size(given) == len(leaves) and possible.bit_count() == 1 << len(leaves):
+            return vector  # each leaf is read once, and they are independent
+        self.syntheses_left -= 1
+        care = possible & tables[given]
+        synthesiser = Synthesiser(
+            [Feature(leaf, tables[leaf]) for leaf in leaves], lambda *_: TRUE, self.meter
+        )
+        better = self.measured(
+            _pushed(_factored(synthesiser.term([care & tables[vector]], [care & ~tables[vector]]))), leaves
+        )
+        # Reading a new head could make the program deeper.
+        old, new = (set(postorder([each], is_connective)) for each in (vector, better))
+        return (
+            better
+            if self.size(better) < size and all(node in old or node.op != "attend" for node in new)
+            else vector
+        )
+
+    def shared_score(self, where: Term) -> Term:
+        """The first score that was the same function, so that the heads are one."""
+        found = self.tables(where) if self.size(where) > 1 else None
+        return (
+            where
+            if found is None
+            else self.scores.setdefault((frozenset(found[0]), found[1][where] & found[2]), where)
+        )
+
+    def change(self, node: Term, args: Sequence[Term]) -> Term:
+        if (
+            node.op == "attend"
+            and (where := only_j(args[0])) is not None
+            and (value := only_j(args[1])) is not None
+        ):
+            return attend(
+                node.data, at_j(self.shared_score(where)), at_j(self.simplest(value, where)), args[2]
+            )
+        result = rebuild(node, args)
+        if not is_connective(node) or node.free:
+            return result
+        result = _pushed(result)
+        core = result.args[0] if result.op == "not" else result
+        if core.op in ("and", "or") and core not in args and (core is result or core is not args[0]):
+            self.literals[core] = sum(map(self.size, core.args))
+        if node in self.outermost or self.uses[node] > 1:
+            result = self.simplest(result)
+        if self.uses[node] > 1 and self.size(result) > _MOST_LITERALS_COPIED:
+            self.literals.pop(result, None)  # it will be a line of its own, so from now on it is a leaf
+        return result
+
+
+def simplify(graph: Graph) -> Graph:
+    return graph.rewrite(_Simplifier(graph).change, "simplifying Boolean functions")

@@ -1,0 +1,98 @@
+"""Merging vectors that are equal: random words suggest the pairs, and an automaton proves each."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from random import Random
+
+from logic2tf._base import bits
+from logic2tf._base.boolean import FALSE, TRUE, is_constant, not_
+from logic2tf._base.budget import attempt
+from logic2tf._base.terms import Term, postorder
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._brasp.evaluate import Batch
+from logic2tf._brasp.vectors import Gaze, Graph, attend, depths, negate, rebuild
+
+_LENGTHS = [1, 2, 3] * 8 + [4, 5, 6, 7, 8] * 24 + [12, 20] * 16
+_WORK_FOR_ONE_PROOF = 15_000
+_MOST_FAILURES = 12
+_MOST_PROOFS = 150
+_LARGEST_GRAPH = 5_000
+
+
+def _random_batch(vocabulary: Vocabulary) -> Batch:
+    """Some words are lopsided, so that long runs occur too."""
+    rng = Random(0)
+    letters: list[int] = []
+    for length in _LENGTHS if vocabulary.letters else ():
+        weights = [rng.random() ** 3 + 0.02 for _ in vocabulary.names]
+        letters += rng.choices(range(len(weights)), weights, k=length)
+
+    def row(signal: Term) -> int:
+        if letters and signal.op == "atom":
+            return bits.pack(letter == vocabulary.index[signal.data] for letter in letters)
+        value = 0
+        for length in _LENGTHS:
+            one, other = rng.getrandbits(length), rng.getrandbits(length + 2)
+            value = (
+                value << length
+                | (one, one & other >> 2, one | other >> 2, -(one & 1) % (1 << length))[other & 3]
+            )
+        return value
+
+    return Batch(_LENGTHS, row)
+
+
+class _Merger:
+    def __init__(self, graph: Graph, gazes: Collection[Gaze]) -> None:
+        self.graph, self.gazes = graph, gazes
+        self.batch = _random_batch(graph.vocabulary)
+        self.rows: dict[Term, int] = {}
+        self.depths = depths([graph.root])
+        self.uses = Counter(arg for node in self.depths for arg in node.args)
+        self.known: dict[int, tuple[Term, int]] = {0: (FALSE, 0), self.batch.ones: (TRUE, 0)}
+        """By its values on the random words: a vector, and a bound on its depth."""
+        self.proofs = self.failures = 0
+
+    def row(self, vector: Term) -> int:
+        return self.batch.run([vector], self.rows)[vector]
+
+    def offer(self, vector: Term, depth: int) -> None:
+        for candidate, row in (
+            (vector, self.row(vector)),
+            (not_(vector), self.row(vector) ^ self.batch.ones),
+        ):
+            if row not in self.known or self.known[row][1] > depth:
+                self.known[row] = candidate, depth
+
+    def proved(self, vector: Term, other: Term) -> bool:
+        if self.proofs >= _MOST_PROOFS or self.failures >= _MOST_FAILURES:
+            return False
+        from logic2tf._automata.from_program import same_values
+
+        graph = Graph(self.graph.vocabulary, "every", vector)
+        equal = bool(attempt(_WORK_FOR_ONE_PROOF, lambda: same_values(graph, other)))
+        self.proofs += 1
+        self.failures += not equal
+        return equal
+
+    def change(self, node: Term, args: Sequence[Term]) -> Term:
+        vector, depth = rebuild(node, args), self.depths[node]
+        if vector.free or is_constant(vector):
+            return vector
+        other, other_depth = self.known.get(self.row(vector), (vector, depth))
+        worthwhile = depth > 0 and vector.op != "not" and other_depth <= depth
+        if worthwhile and other is not vector and self.proved(vector, other):
+            return negate(other.args[0]) if other.op == "not" and other.args[0] not in self.depths else other
+        self.offer(vector, depth)
+        if vector.op == "attend" and vector.data.strict and self.uses[node] <= 2:
+            # A strict head and a test of the current position together may be one non-strict head.
+            gaze = Gaze(vector.data.tie, vector.data.mask.replace("i", "=i"))
+            if gaze in self.gazes:
+                self.offer(attend(gaze, *vector.args), depth)
+        return vector
+
+
+def merge_equal(graph: Graph, gazes: Collection[Gaze]) -> Graph:
+    if len(postorder([graph.root])) > _LARGEST_GRAPH:
+        return graph
+    return graph.rewrite(_Merger(graph, gazes).change, "merging equal vectors")

@@ -1,0 +1,30 @@
+"""The optimiser's passes, in order. Equal lines are shared and dead ones dropped by the graph form itself."""
+
+from collections.abc import Collection
+
+from logic2tf._brasp import normal
+from logic2tf._brasp.vectors import HERE_OR_AHEAD, HERE_OR_BACK, Gaze, Graph, cost
+from logic2tf._optimise.booleans import simplify
+from logic2tf._optimise.equal import merge_equal
+from logic2tf._optimise.heads import merge_heads
+
+
+def optimise(graph: Graph, gazes: Collection[Gaze]) -> Graph:
+    """A graph that is no deeper and uses no other gazes. A pass is kept only if it does no harm."""
+    best = cost(graph.root)
+
+    def adopt(candidate: Graph) -> bool:
+        nonlocal graph, best
+        if candidate.root is graph.root or (price := cost(candidate.root)) > best:
+            return False
+        graph, best, improved = candidate, price, price < best
+        return improved
+
+    adopt(simplify(graph))
+    changes = [adopt(merge_equal(graph, gazes)), adopt(merge_heads(graph))]
+    if HERE_OR_BACK in gazes and HERE_OR_AHEAD in gazes:
+        edged = normal.at_edge(graph)
+        changes.append(edged.root is not graph.root and cost(edged.root) < best and adopt(edged))
+    if any(changes):
+        adopt(simplify(graph))
+    return graph
