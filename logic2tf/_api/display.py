@@ -4,25 +4,26 @@ import os
 import shutil
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
-from logic2tf._api.objects import Specification, Trace
+from logic2tf._api.objects import Program, Specification, Trace
 from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.verdict import Verdict
 from logic2tf._base.budget import attempt
 from logic2tf._base.spec import Spec
+from logic2tf._base.words import make_word, symbols
 from logic2tf._brasp.program import Brasp
 from logic2tf._logic.automaton import Automaton
-from logic2tf._show import fragments
+from logic2tf._show import fragments, results
 from logic2tf._show.comparison import comparison_grid
-from logic2tf._show.grid import NOTEBOOK, TERMINAL, Grid, Run, Size, excerpt, omission
+from logic2tf._show.grid import NOTEBOOK, TERMINAL, Grid, Row, Run, Size, excerpt, omission
 from logic2tf._show.latex import inline_latex
 from logic2tf._show.markup import clip, count
-from logic2tf._show.notation import equations, has_notation, reading
-from logic2tf._show.programs import program_run
+from logic2tf._show.notation import describe, equations, has_notation
+from logic2tf._show.programs import program_run, program_stack
 from logic2tf._show.svg import Caption, document
 from logic2tf._show.svg_automaton import automaton_figure
-from logic2tf._show.svg_layers import layers_figure
+from logic2tf._show.svg_layers import Stack, layers_figure
 from logic2tf._show.terminal import run_text
 
 Bundle = dict[str, Any]
@@ -45,28 +46,13 @@ def _html(*html: str) -> Bundle:
     return {"text/html": fragments.standalone(*html)}
 
 
-def describe(spec: Spec) -> str:
-    """A line that says what a specification is."""
-    if isinstance(spec, Brasp):
-        return f"B-RASP: {count(len(spec.lines), 'line')}, {spec.summary()}, {reading(spec)}"
-    if isinstance(spec, Automaton):
-        return f"an automaton with {count(spec.states, 'state')}, {reading(spec)}"
-    kind = {"ltl": "LTL", "fo": "first-order logic", "regex": "a regular expression"}.get(spec.kind)
-    return f"{kind}, {reading(spec)}" if kind else f"a {spec.kind.upper()} program"
-
-
-def listing(spec: Spec, size: Size) -> str:
-    remarks = map(fragments.remark, spec.remarks if isinstance(spec, Brasp) else ())
-    return fragments.mathematics(spec, size.rows) + fragments.remark(describe(spec)) + "".join(remarks)
-
-
 def _specification(subject: Specification) -> Bundle:
     spec = subject._spec
     if isinstance(spec, Automaton):
         return {
             "image/svg+xml": document(automaton_figure(spec), Caption((), describe(spec)), "an automaton")
         }
-    bundle = _html(listing(spec, NOTEBOOK))
+    bundle = _html(fragments.listing(spec, NOTEBOOK))
     lines = (
         list(islice(equations(spec, _LONGEST_LATEX_LINE), _MOST_LATEX_LINES + 1))
         if has_notation(spec)
@@ -97,7 +83,8 @@ def evidence(verdict: Verdict, size: Size) -> Grid | None:
 def verdict_html(verdict: Verdict, size: Size) -> str:
     tone = "open" if verdict.status == "unknown" else "yes" if verdict else "no"
     first, *rest = repr(verdict).removeprefix(verdict.status).lstrip(": ").split("\n")
-    html = fragments.banner(tone, verdict.status, "; ".join([clip(first, 60), *rest]) if rest else first)
+    text = f"on {clip(first, 60)}: {'; '.join(rest)}" if verdict.word else first
+    html = fragments.banner(tone, verdict.status, text)
     grid = evidence(verdict, size)
     if grid is None or verdict._question is None:
         return html
@@ -106,32 +93,115 @@ def verdict_html(verdict: Verdict, size: Size) -> str:
     return html + sides + fragments.table(grid)
 
 
-def run_of(trace: object) -> Run | None:
+def _run_of(trace: Any) -> Run | None:
     """Any kind of trace, in the form that the views draw."""
     if isinstance(trace, Trace):
         return program_run(trace.program._spec, trace.word, trace._evaluation)
+    if type(trace).__name__ == "UraspTrace":
+        from logic2tf._show.urasp import urasp_run
+
+        return urasp_run(trace.program._spec, trace.word, trace._evaluation)
+    if type(trace).__name__ == "_ModelTrace":
+        rows = [Row(name, row) for name, row in trace.items()]
+        return Run(symbols(trace._word), rows, (), "read from the residual stream")
     return None
 
 
-def _architecture(subject: Any) -> Bundle:
+def run_on(subject: Any, word: object) -> Run:
+    """What a program of any kind, or a model, does on a word."""
+    if not isinstance(subject, Specification):
+        from logic2tf._show.models import model_run
+
+        read = subject._runner.words.read(word)
+        residual = {name: (row > 0.5).tolist() for name, row in subject.activations(read).items()}
+        choices = {
+            k: [j if j >= 0 else None for j in v[0].tolist()]
+            for k, v in subject._forward(read).choices.items()
+        }
+        return model_run(subject.circuit, symbols(read), residual, choices)
+    program: Any = subject
+    if subject.kind == "brasp":
+        return program_run(program._spec, subject._runner.read(word))
+    if subject.kind == "rasp":
+        from logic2tf._show.rasp import rasp_run
+
+        tokens = program._tokens.read(word)
+        spelt = symbols(subject._runner.read(word)) if program._spec.mask_bits else list(map(str, tokens))
+        return rasp_run(program._spec, tokens, spelt)
+    return cast(Run, _run_of(program.trace(word)))
+
+
+def stack_of(subject: Any) -> Stack:
+    """The layers of a program of any kind, of an architecture or of a model."""
+    if isinstance(subject, Program):
+        return program_stack(subject._spec)
+    if hasattr(subject, "circuit"):
+        from logic2tf._show.models import model_stack
+
+        return model_stack(subject.circuit)
+    if getattr(subject, "kind", None) == "urasp":
+        from logic2tf._show.urasp import urasp_stack
+
+        return urasp_stack(subject._spec)
     from logic2tf._show.rasp import rasp_stack
 
-    figure = layers_figure(rasp_stack(subject.output, subject.embedding, subject.layers))
-    return {"image/svg+xml": document(figure, Caption((), repr(subject).split("\n")[0]), "layers and heads")}
+    architecture = subject.architecture() if hasattr(subject, "architecture") else subject
+    return rasp_stack(architecture.output, architecture.embedding, architecture.layers)
+
+
+def _layers(subject: Any, caption: str) -> Bundle:
+    return {
+        "image/svg+xml": document(layers_figure(stack_of(subject)), Caption((), caption), "layers and heads")
+    }
+
+
+def _classification(found: Any) -> Bundle:
+    from logic2tf._api.classifying import CLASSES
+
+    def membership(key: str) -> results.Membership:
+        answer = getattr(found, key)
+        meaning = "" if answer is None else found._meaning(key)
+        return results.Membership(CLASSES[key][0], answer, meaning, found.witnesses.get(key))
+
+    remarks = [] if found.states is None else [f"the minimal automaton has {count(found.states, 'state')}"]
+    remarks += [f"unknown because {found.reason}"] if found.reason else []
+    model = fragments.code(found._model_text, NOTEBOOK.rows) if found._model_text else ""
+    known = any(getattr(found, key) is not None for key in CLASSES)
+    return _html(model, results.classes_html(map(membership, CLASSES)) * known, fragments.remark(*remarks))
+
+
+def _fixing(found: Any) -> Bundle:
+    filled = [found._vocabulary.names[:1] if atoms is None else atoms for atoms in found._letters]
+    spelt = symbols(make_word(found._vocabulary, filled))
+    letters = [None if atoms is None else symbol for atoms, symbol in zip(found._letters, spelt, strict=True)]
+    told = fragments.banner("open", count(found.count, "letter"), repr(found).split("\n")[-1])
+    return _html(told, results.fixing_html(letters, found.positions))
+
+
+def _circuit(built: Any) -> Bundle:
+    figures = {"inputs": len(built.inputs), "gates": built.gates, "wires": built.size, "depth": built.depth}
+    return _html(
+        results.figures_html(figures), fragments.remark(f"a circuit for words of length {built.length:,}")
+    )
 
 
 # By the class's name, so that showing one object does not load the modules of all the others.
 _VIEWS: dict[str, Callable[[Any], Bundle]] = {
     "Specification": _specification,
     "Verdict": lambda verdict: _html(verdict_html(verdict, NOTEBOOK)),
-    "Architecture": _architecture,
+    "Architecture": lambda layers: _layers(layers, repr(layers).split("\n")[0]),
+    "Transformer": lambda model: _layers(model, repr(model).rstrip(">").rpartition(": ")[2]),
+    "Classification": _classification,
+    "Fixing": _fixing,
+    "Circuit": _circuit,
+    "Example": lambda one: _html(results.example_html(one.word, one.label, one.labels, one.near)),
     "Picture": lambda picture: {"image/svg+xml": picture.svg},
 }
 
 
 def mimebundle(subject: object) -> Bundle:
     bundle: Bundle = {"text/plain": _plain(subject)}
-    if (run := run_of(subject)) is not None:
+    if (run := _run_of(subject)) is not None:
         return bundle | _html(fragments.run_html(run, NOTEBOOK))
     view = next((_VIEWS[kind.__name__] for kind in type(subject).__mro__ if kind.__name__ in _VIEWS), None)
     return bundle if view is None else bundle | view(subject)
@@ -139,7 +209,7 @@ def mimebundle(subject: object) -> Bundle:
 
 def for_terminal(trace: object, stream: TextIO) -> str:
     """A trace as text. Only a terminal gets colour, or a width of its own."""
-    run = run_of(trace)
+    run = _run_of(trace)
     if run is None:
         return repr(trace)
     if not stream.isatty():

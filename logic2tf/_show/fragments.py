@@ -9,7 +9,7 @@ from itertools import islice
 from logic2tf._base.spec import Spec
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
 from logic2tf._show.markup import clip, escape, to_html
-from logic2tf._show.notation import Equation, equations, has_notation
+from logic2tf._show.notation import FORMULAS, Equation, describe, equations, has_notation, title
 from logic2tf._show.svg import BLUE, SLATE, Caption, document
 from logic2tf._show.svg_heads import heads_figure
 
@@ -48,8 +48,8 @@ def image(svg: str, description: str) -> str:
     return f'<div class="scroll"><img alt="{escape(description)}" src="data:image/svg+xml;base64,{source}"></div>'
 
 
-def folded(title: str, html: str, is_open: bool = False) -> str:
-    return f"<details{' open' * is_open}><summary>{escape(title)}</summary>{html}</details>"
+def folded(summary: str, html: str, is_open: bool = False) -> str:
+    return f"<details{' open' * is_open}><summary>{escape(summary)}</summary>{html}</details>"
 
 
 def code(text: str, most_lines: int) -> str:
@@ -60,7 +60,7 @@ def code(text: str, most_lines: int) -> str:
 
 
 def facts(html_rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str:
-    top = "<tr>" + "".join(f"<th>{escape(title)}</th>" for title in header) + "</tr>" if header else ""
+    top = "<tr>" + "".join(f"<th>{escape(name)}</th>" for name in header) + "</tr>" if header else ""
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in html_rows)
     return f'<table class="facts">{top}{body}</table>'
 
@@ -93,10 +93,15 @@ def mathematics(spec: Spec, most_lines: int) -> str:
 
 def brief(spec: Spec) -> str:
     """A formula itself, or anything longer behind a fold."""
-    if spec.kind in ("ltl", "fo", "regex") and len(list(islice(equations(spec, 1), 5))) < 5:
+    if spec.kind in FORMULAS and len(list(islice(equations(spec, 1), 5))) < 5:
         return mathematics(spec, 5)
-    noun = {"att": "an automaton", "brasp": "a B-RASP program", "urasp": "a URASP program"}
-    return folded(noun.get(spec.kind, "a formula"), mathematics(spec, 40))
+    return folded(title(spec), mathematics(spec, 40))
+
+
+def listing(spec: Spec, size: Size) -> str:
+    """A specification in full, with what it is and what is known of it."""
+    remarks = map(remark, getattr(spec, "remarks", ()))
+    return mathematics(spec, size.rows) + remark(describe(spec)) + "".join(remarks)
 
 
 def _cell(row: Row, position: int | None) -> str:
@@ -152,5 +157,5 @@ def run_html(run: Run, size: Size) -> str:
     if not run.patterns:
         return html
     drawn = document(heads_figure(run.symbols, run.patterns, Size(24, size.columns)), Caption(), "attention")
-    title = f"where the {'head' if len(run.patterns) == 1 else 'heads'} looked"
-    return html + folded(title, image(drawn, title), len(run.patterns) <= _MOST_HEADS_UNFOLDED)
+    label = f"where the {'head' if len(run.patterns) == 1 else 'heads'} looked"
+    return html + folded(label, image(drawn, label), len(run.patterns) <= _MOST_HEADS_UNFOLDED)

@@ -78,6 +78,7 @@ def _math(markup: str, indent: int = 0) -> str:
         pieces.append(chunk)
     text = re.sub(r"\\mathit\{([A-Za-z])\}", r"\1", "".join(pieces))
     text = _INFIX_WORD.sub(r" \\mathbin{\1} ", text)
+    text = re.sub(r"(\\[A-Za-z]+) (?=[}^_])", r"\1", text)
     return re.sub(r"(?<=[^\s\\]) {2,}", " ", text)
 
 
@@ -98,6 +99,6 @@ def inline_latex(lines: Iterable[Equation]) -> str:
 def latex(spec: Spec) -> str:
     """An `align*` environment, after a comment that says how to read it."""
     if not has_notation(spec):
-        raise InputError("--to latex is for formulas, regular expressions, automata and B-RASP programs")
+        raise InputError("a RASP program has no notation but its own text, so --to latex does not apply")
     remark = printable(reading(spec)).encode("ascii", "backslashreplace").decode().replace("^", "^ ")
     return f"% {remark}\n\\begin{{align*}}\n{_rows(equations(spec))}\n\\end{{align*}}\n"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from logic2tf._base import layout
 from logic2tf._base.boolean import is_connective
@@ -12,16 +12,18 @@ from logic2tf._base.predicates import Predicate
 from logic2tf._base.spec import Spec
 from logic2tf._base.terms import Term, fold
 from logic2tf._brasp.program import Brasp, Head, Line, unwrap
+from logic2tf._brasp.vectors import Gaze
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._logic.automaton import Automaton, Edge
-from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, styled, sub, sup
+from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, count, styled, sub, sup
 
 _CONNECTIVES = {
     "true": "⊤", "false": "⊥", "not": "¬",
     "and": " ∧ ", "or": " ∨ ", "xor": " ⊕ ", "implies": " → ", "iff": " ↔ ",
 }  # fmt: skip
 _BITS = _CONNECTIVES | {"true": "1", "false": "0"}
-_RELATIONS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
+RELATIONS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
+FORMULAS = ("ltl", "fo", "regex")
 THIN = "\N{THIN SPACE}"
 TIES = {"leftmost": "◀\ufe0e", "rightmost": "▶\ufe0e"}  # the selector keeps them from becoming emoji
 # A formula with more nodes than this gets names for the subformulas that it repeats.
@@ -39,14 +41,14 @@ def _italic(name: str) -> str:
     return styled(ITALIC, name)
 
 
-def _word(name: str) -> str:
+def name_notation(name: str) -> str:
     return styled(ITALIC if len(name) == 1 else ROMAN, name)
 
 
-def _signal(signal: Term) -> str:
+def signal_notation(signal: Term) -> str:
     if signal.op == "atom":
         return _italic("Q") + sub(_italic(signal.data))
-    return _word(signal.data.name if signal.op == "predicate" else signal.data)
+    return name_notation(signal.data.name if signal.op == "predicate" else signal.data)
 
 
 def _atom(name: str) -> str:
@@ -64,7 +66,7 @@ def _ltl(node: Term) -> Layout:
     operator = styled(BOLD, node.op)
     if len(node.args) == 1:
         return layout.UNARY, [operator + THIN, (node.args[0], layout.UNARY)]
-    reach = _RELATIONS[(">" if node.op in ltl.FUTURE else "<") + ("" if node.data else "=")]
+    reach = RELATIONS[(">" if node.op in ltl.FUTURE else "<") + ("" if node.data else "=")]
     return layout.infix(layout.TEMPORAL, f" {operator}{sup(reach)} ", node.args, layout.UNARY)
 
 
@@ -87,7 +89,7 @@ def _fo(node: Term) -> Layout:
     if is_connective(node):
         return layout.connective_layout(node, _CONNECTIVES)
     if node.op == "holds":
-        return layout.ATOM, [f"{_signal(node.data[0])}({_position(node.data[1])})"]
+        return layout.ATOM, [f"{signal_notation(node.data[0])}({_position(node.data[1])})"]
     return layout.TEMPORAL, [(" < " if node.op == "less" else " = ").join(map(_position, node.data))]
 
 
@@ -105,7 +107,7 @@ def _arithmetic(node: Term) -> Layout:
         case "compare":
             pieces: list[Piece] = [(first, 4)]
             for symbol, operand in zip(node.data, node.args[1:], strict=True):
-                pieces += [f" {_RELATIONS[symbol]} ", (operand, 4)]
+                pieces += [f" {RELATIONS[symbol]} ", (operand, 4)]
             return 3, pieces
         case "%":  # its reach is not settled in print, so both sides and the whole are bracketed
             return 4, [(first, 7), f" {styled(ROMAN, 'mod')} ", (last, 7)]
@@ -125,7 +127,7 @@ def _arithmetic(node: Term) -> Layout:
 def _definition(predicate: Predicate, limit: int | None) -> Iterator[Equation]:
     if predicate.body is not None:
         body = layout.render(predicate.body, _arithmetic, limit=limit)
-        yield Equation(f"{_word(predicate.name)}({_italic('i')})", f"({body})")
+        yield Equation(f"{name_notation(predicate.name)}({_italic('i')})", f"({body})")
 
 
 def _regex_layout(root: Term) -> Callable[[Term], Layout]:
@@ -184,22 +186,25 @@ def expression(root: Term, limit: int | None = None) -> str:
         if is_connective(node):
             return layout.connective_layout(node, _BITS)
         signal, index = unwrap(node)
-        return layout.ATOM, [f"{_signal(signal)}({_italic(index)})"]
+        return layout.ATOM, [f"{signal_notation(signal)}({_italic(index)})"]
 
     return balanced(layout.render(root, shape, limit=limit))
 
 
+def mask_notation(gaze: Gaze) -> str:
+    return "⊤" if gaze.mask == "1" else f"{_italic('j')} {RELATIONS[gaze.mask[1:-1]]} {_italic('i')}"
+
+
 def head_notation(head: Head, limit: int | None = None) -> str:
     gaze, score = head
-    mask = "⊤" if gaze.mask == "1" else f"{_italic('j')} {_RELATIONS[gaze.mask[1:-1]]} {_italic('i')}"
-    return f"{TIES[gaze.tie]}{sub(_italic('j'))}{THIN}[{mask}, {expression(score, limit)}]"
+    return f"{TIES[gaze.tie]}{sub(_italic('j'))}{THIN}[{mask_notation(gaze)}, {expression(score, limit)}]"
 
 
 def line_equation(line: Line, limit: int | None = None) -> Equation:
     def closed(root: Term) -> str:
         return f"({expression(root, limit)})" if root.op in ("and", "or") else expression(root, limit)
 
-    left = f"{_word(line.name)}({_italic('i')})"
+    left = f"{name_notation(line.name)}({_italic('i')})"
     if line.head is None:
         return Equation(left, expression(line.value, limit), line.comment)
     right = f"{head_notation(line.head, limit)} {THIN * 2}{closed(line.value)} : {closed(line.default)}"
@@ -224,7 +229,7 @@ def _transitions(automaton: Automaton) -> Iterator[Equation]:
 
 
 def has_notation(spec: Spec) -> bool:
-    return isinstance(spec, ltl.Ltl | fo.Fo | regex.Regex | Brasp | Automaton)
+    return spec.kind != "rasp"
 
 
 def equations(spec: Spec, limit: int | None = None) -> Iterator[Equation]:
@@ -233,6 +238,12 @@ def equations(spec: Spec, limit: int | None = None) -> Iterator[Equation]:
     if isinstance(spec, Brasp):
         yield from definitions
         yield from (line_equation(line, limit) for line in spec.lines)
+    elif spec.kind == "urasp":
+        from logic2tf._show.urasp import urasp_equations
+        from logic2tf._urasp.program import Urasp
+
+        yield from definitions
+        yield from urasp_equations(cast(Urasp, spec), limit)
     elif isinstance(spec, Automaton):
         yield from _transitions(spec)
     elif isinstance(spec, regex.Regex):
@@ -242,10 +253,32 @@ def equations(spec: Spec, limit: int | None = None) -> Iterator[Equation]:
         yield from definitions
 
 
+def where_read(at: str) -> str:
+    return "read at every position" if at == "every" else f"read at the {at} position"
+
+
 def reading(spec: Spec) -> str:
     """What the mathematics leaves unsaid: the vocabulary, and where the answer is read."""
-    where = "every position" if spec.at == "every" else f"the {spec.at} position"
-    if isinstance(spec, Brasp):
-        return f"over {spec.vocabulary}; the output is {spec.output}, read at {where}"
+    if spec.kind in ("brasp", "urasp"):
+        return f"over {spec.vocabulary}; the output is {vars(spec)['output']}, {where_read(spec.at)}"
     placed = isinstance(spec, ltl.Ltl) or (isinstance(spec, fo.Fo) and (spec.root.free or spec.at == "every"))
-    return f"over {spec.vocabulary}" + (f", read at {where}" if placed else "")
+    return f"over {spec.vocabulary}" + (f", {where_read(spec.at)}" if placed else "")
+
+
+def title(spec: Spec) -> str:
+    if isinstance(spec, Brasp):
+        return f"B-RASP: {count(len(spec.lines), 'line')}, {spec.summary()}"
+    if isinstance(spec, Automaton):
+        return f"An automaton with {count(spec.states, 'state')}"
+    kinds = {"ltl": "LTL", "fo": "First-order logic", "regex": "A regular expression"}
+    return kinds.get(spec.kind, f"A {spec.kind.upper()} program")
+
+
+def describe(spec: Spec) -> str:
+    return f"{title(spec)}, {reading(spec)}" if has_notation(spec) else title(spec)
+
+
+def one_line(spec: Spec) -> list[str]:
+    """The formula, for a caption, if the specification is a single one."""
+    first = next(equations(spec, 1000)) if spec.kind in FORMULAS else None
+    return [first.right] if first and not first.left else []

@@ -18,7 +18,7 @@ from logic2tf._show.notation import head_notation, line_equation
 from logic2tf._show.svg_layers import Block, Layer, Stack
 
 _LONGEST_SCORE, _LONGEST_EXPLAINED = 110, 500
-_PLACES = {"j<i": " before i", "j>i": " after i", "j<=i": " up to i", "j>=i": " from i on", "1": ""}
+PLACES = {"j<i": " before i", "j>i": " after i", "j<=i": " up to i", "j>=i": " from i on", "1": ""}
 
 
 def _matches(score: Term, rows: dict[Term, int], i: int, ones: int) -> int:
@@ -72,6 +72,14 @@ def answer_marks(at: At, row: Sequence[object]) -> dict[int, Mark]:
     return {} if at == "every" else {position: "accepts" if row[position] else "rejects"}
 
 
+def answer_of(output: str, at: At, row: Sequence[bool]) -> tuple[str, bool | None]:
+    """The answer in words, and whether it is to accept."""
+    if at == "every":
+        return f"the answer is the row of {clip(output, 40)}", None
+    accepted = row[0 if at == "first" else -1]
+    return f"{clip(output, 40)} is {int(accepted)} at the {at} position", accepted
+
+
 def _inputs(program: Brasp) -> list[Term]:
     order = program.vocabulary.index
     return sorted(
@@ -117,7 +125,7 @@ def _source(line: Line, evaluation: Evaluation) -> Source:
     if line.head is None:
         return Source(equation, reads(line.value))
     gaze, score = line.head
-    place = _PLACES[gaze.mask]
+    place = PLACES[gaze.mask]
     return Source(
         equation,
         reads(line.value),
@@ -132,17 +140,12 @@ def _source(line: Line, evaluation: Evaluation) -> Source:
 
 def program_run(program: Brasp, word: Word, evaluation: Evaluation | None = None) -> Run:
     done = evaluation or evaluation_of(program, word)
-    name, lines = clip(program.output, 40), {line.name: line for line in program.lines}
-    accepted, outcome = None, f"the answer is the row of {name}"
-    if program.at != "every":
-        (accepted,) = program.read(done.rows[ref(program.output)])
-        outcome = f"{name} is {int(accepted)} at the {program.at} position"
+    lines = {line.name: line for line in program.lines}
     return Run(
         symbols(word),
         trace_rows(program, done),
         _patterns(program, done),
-        outcome,
-        accepted,
+        *answer_of(program.output, program.at, done.rows[ref(program.output)]),
         lambda name: _source(lines[name], done) if name in lines else None,
     )
 
@@ -155,8 +158,9 @@ def program_stack(program: Brasp) -> Stack:
         level = program.layers[line.name]
         (computed[level] if line.head is None else heads[level].setdefault(line.head, [])).append(line.name)
     layers = [
-        Layer([Block(f"head {numbers[h]}", head_notation(h, _LONGEST_SCORE), held[h]) for h in held], names)
+        Layer(
+            [Block(f"head {numbers[h]}", head_notation(h, _LONGEST_SCORE), held[h], h) for h in held], names
+        )
         for held, names in zip(heads, computed, strict=True)
     ]
-    where = "every position" if program.at == "every" else f"the {program.at} position"
-    return Stack(list(map(signal_name, _inputs(program))), layers, program.output, f"read at {where}")
+    return Stack(list(map(signal_name, _inputs(program))), layers, program.output, program.at)

@@ -1,10 +1,11 @@
 """The transformer that a program implies: its layers, and the heads in each, beside the residual stream."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from logic2tf._show.grid import LONGEST_NAME, excerpt, omission
 from logic2tf._show.markup import clip, count, cut
+from logic2tf._show.notation import where_read
 from logic2tf._show.svg import (
     BLUE,
     GREEN,
@@ -23,7 +24,7 @@ from logic2tf._show.svg import (
 )
 
 _ROOM, _LEFT, _PAD = 780, 34, 10
-_MOST_LAYERS, _MOST_HEADS, _MOST_NAMES = 24, 12, 16
+_MOST_LAYERS, _MOST_HEADS, _MOST_NAMES = 24, 20, 16
 
 
 class Block(NamedTuple):
@@ -31,6 +32,8 @@ class Block(NamedTuple):
     formula: str
     """In markup; it may be empty."""
     writes: Sequence[str]
+    key: Hashable = None
+    """Blocks with the same key are one head, used in several layers."""
 
 
 class Layer(NamedTuple):
@@ -44,7 +47,15 @@ class Stack(NamedTuple):
     layers: Sequence[Layer]
     """Layer 0 comes before any attention."""
     output: str
-    reading: str = ""
+    at: str | None = None
+    first_number: int = 1
+    """What the first layer of attention is called."""
+
+    @property
+    def summary(self) -> str:
+        heads = [head.key or id(head) for layer in self.layers for head in layer.heads]
+        repeats = ", some used in several layers" * (len(set(heads)) < len(heads))
+        return f"{count(len(self.layers) - 1, 'layer')} of attention, with {count(len(set(heads)), 'head')}{repeats}"
 
 
 class _Card:
@@ -109,14 +120,16 @@ def layers_figure(stack: Stack) -> Figure:
         heads, computed = stack.layers[number]
         if number:
             y += 12
-            canvas.text(-14, y + 13, f"layer {number}", 12, INK, anchor="end", bold=True)
+            canvas.text(
+                -14, y + 13, f"layer {number - 1 + stack.first_number}", 12, INK, anchor="end", bold=True
+            )
             canvas.text(-14, y + 29, count(len(heads), "head"), 11, MUTED, anchor="end")
         cards = [_Card(head, PALE_BLUE, BLUE, 240) for head in heads[:_MOST_HEADS]]
         if len(heads) > _MOST_HEADS:
             cards += wide("left out", [count(len(heads) - _MOST_HEADS, "more head")])
         for band in filter(None, [cards, wide("feed-forward", computed) if computed else []]):
             y = _band(canvas, band, y)
-    title = ", ".join(filter(None, ["output", stack.reading]))
+    title = "output" if stack.at is None else f"output, {where_read(stack.at)}"
     _band(canvas, wide(title, [stack.output], PALE_GREEN, GREEN), y + 12, writes=False)
     canvas.rect(-2, start - 2, 4, y + 29 - start, SLATE, rx=2)
     key = "The line is the residual stream, which runs downwards. Each box adds the names in it."

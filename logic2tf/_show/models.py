@@ -1,0 +1,70 @@
+"""A compiled transformer's run and layers, from its circuit map, in the forms that the views draw."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from logic2tf._brasp.vectors import Gaze
+from logic2tf._show.grid import Pattern, Row, Run, Source, singly
+from logic2tf._show.markup import CODE, ITALIC, clip, styled, sub
+from logic2tf._show.notation import THIN, TIES, Equation, mask_notation
+from logic2tf._show.programs import PLACES, answer_marks, answer_of
+from logic2tf._show.svg_layers import Block, Layer, Stack
+
+Circuit = Mapping[str, Any]
+_EMBEDDINGS = ("embed", "position")
+
+
+def _head(head: Circuit) -> str:
+    i, j = styled(ITALIC, "i"), styled(ITALIC, "j")
+    score = f"{styled(ITALIC, 'q')}{sub(i)} · {styled(ITALIC, 'k')}{sub(j)}"
+    return f"{TIES[head['tie']]}{sub(j)}{THIN}[{mask_notation(Gaze(head['tie'], head['mask']))}, {score}]"
+
+
+def model_stack(circuit: Circuit) -> Stack:
+    depth = max((head["layer"] + 1 for head in circuit["heads"].values()), default=0)
+    heads: list[list[Block]] = [[] for _ in range(depth + 1)]
+    computed: list[list[str]] = [[] for _ in heads]
+    for name, head in circuit["heads"].items():
+        heads[head["layer"] + 1].append(Block(name, _head(head), head["writes"]))
+    inputs = []
+    for name, coordinate in circuit["coordinates"].items():
+        if coordinate["written_by"] in _EMBEDDINGS:
+            inputs.append(name)
+        elif coordinate["written_by"] not in circuit["heads"]:
+            computed[0 if coordinate["layer"] is None else coordinate["layer"] + 1].append(name)
+    return Stack(inputs, list(map(Layer, heads, computed)), circuit["output"], circuit["at"], first_number=0)
+
+
+def model_run(
+    circuit: Circuit,
+    symbols: Sequence[str],
+    residual: Mapping[str, Sequence[bool]],
+    choices: Mapping[str, Sequence[int | None]],
+) -> Run:
+    """The residual stream, a row for each coordinate, and where each head looked."""
+    writers = {name: circuit["coordinates"][name]["written_by"] for name in residual}
+
+    def row(name: str) -> Row:
+        marks = answer_marks(circuit["at"], residual[name]) if name == circuit["output"] else {}
+        kind: Any = "input" if writers[name] in _EMBEDDINGS else "line"
+        return Row(name, residual[name], kind, choices.get(writers[name]), marks, writers[name])
+
+    def source(name: str) -> Source:
+        def reads(**roles: str) -> list[tuple[str, str]]:
+            edges = (edge for edge in circuit["edges"] if edge["to"] == name)
+            return [(edge["from"], roles[edge["role"]]) for edge in edges if edge["role"] in roles]
+
+        equation = Equation(styled(CODE, name), styled(CODE, f"what {writers[name]} writes"))
+        if writers[name] not in choices:
+            return Source(equation, reads(mlp="i"))
+        head = circuit["heads"][writers[name]]
+        choice = f"the {head['tie']} of the positions{PLACES[head['mask']]} with the greatest score"
+        attention = choice, "the mask leaves no position", singly(choices[writers[name]])
+        return Source(equation, reads(value="j"), reads(query="i", key="j"), (), *attention)
+
+    patterns = [
+        Pattern(f"{name}, for {clip(', '.join(head['lines']), 60)}", _head(head), singly(choices[name]))
+        for name, head in circuit["heads"].items()
+    ]
+    outcome = answer_of(circuit["output"], circuit["at"], residual[circuit["output"]])
+    return Run(symbols, list(map(row, residual)), patterns, *outcome, source)

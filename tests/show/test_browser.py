@@ -1,0 +1,133 @@
+"""The HTML page and the SVG views in a real browser. Only local files are opened."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import logic2tf as lt
+
+playwright = pytest.importorskip("playwright.sync_api")
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+PROGRAM = """
+alphabet a b c
+seen(i) := rightmost [j<i, Q_a(j) | Q_b(j)] Q_a(j) : Q_c(i)
+bad(i) := Q_c(i) & !seen(i)
+ok(i) := leftmost [1, bad(j)] 0 : 1
+"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    flags = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--no-first-run",
+    ]
+    with playwright.sync_playwright() as driver:
+        launched = driver.chromium.launch(executable_path=CHROMIUM, args=flags)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open what `draw` writes. The page must fetch nothing, raise no error and open no dialog."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on("request", lambda request: request.url.endswith("drawn.html") or trouble.append(request.url))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("console", lambda message: trouble.append(message.text))
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+
+    def open_page(*arguments, **options):
+        lt.draw(*arguments, path=tmp_path / "drawn.html", **options)
+        page.goto((tmp_path / "drawn.html").as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert trouble == []
+
+
+def cell(page, name, column):
+    return page.locator(f"#trace tbody tr:has(th:text-is('{name}')) td").nth(column)
+
+
+def marked(page, kind):
+    found = page.locator(f"#trace td.{kind}").evaluate_all(
+        "cells => cells.map(c => [c.parentNode.cells[0].textContent, c.cellIndex - 1])"
+    )
+    return set(map(tuple, found))
+
+
+def test_pointing_shows_where_a_cell_came_from(visit):
+    page = visit(PROGRAM, "caccbc")
+    cell(page, "seen", 4).hover()
+    assert marked(page, "source") == {("Q_a", 1), ("Q_b", 1)}
+    assert marked(page, "passed") == {(name, j) for name in ("Q_a", "Q_b") for j in (2, 3)}
+    assert "seen(4) = 1 attends to j = 1, the rightmost position before i" in page.inner_text("#inspector")
+    cell(page, "seen", 0).hover()
+    assert marked(page, "source") == {("Q_c", 0)} and "is the default" in page.inner_text("#inspector")
+    cell(page, "bad", 5).hover()
+    assert marked(page, "source") == {("Q_c", 5), ("seen", 5)} and not marked(page, "passed")
+    page.hover("h1")
+    assert not marked(page, "source") and "Point at a cell" in page.inner_text("#inspector")
+
+
+def test_a_click_holds_a_cell_and_the_keys_move_it(visit):
+    page = visit(PROGRAM, "caccbc")
+    cell(page, "bad", 2).click()
+    cell(page, "ok", 0).hover()
+    assert marked(page, "chosen") == {("bad", 2)}
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("ArrowRight")
+    assert marked(page, "chosen") == {("seen", 3)}
+    page.keyboard.press("Escape")
+    assert not marked(page, "chosen")
+
+
+def test_a_source_that_was_left_out_is_named(visit):
+    page = visit(PROGRAM, "c" * 500 + "a" + "c" * 499)
+    cell(page, "seen", 200).hover()
+    assert "seen(999) = 1 attends to j = 500" in page.inner_text("#inspector")
+    assert "Q_a(500) is not shown" in page.inner_text("#inspector")
+
+
+def test_a_letter_named_script_is_only_a_letter(visit):
+    names = ["<script>", "</script><script>alert(1)</script>", "<img src=x onerror=alert(2)>"]
+    formula = '"{}" U[>] ("{}" | "{}")'.format(*names)
+    page = visit(formula, names, alphabet=names, against=f'F "{names[0]}"', optimise=False)
+    assert '"<script>"' in page.inner_text("#trace thead")
+    page.locator("#trace tbody tr").last.locator("td").first.hover()
+    assert 'Q_"<script>"(1) = 0' in page.inner_text("#inspector")
+    assert page.locator("script").count() == 2 and page.locator("img").count() == 0
+
+
+def test_an_average_comes_from_all_that_it_selects(visit):
+    page = visit("twins = aggregate(select(tokens, tokens, ==), indices);", "aba", from_="rasp")
+    cell(page, "twins", 0).hover()
+    assert marked(page, "source") == {(name, j) for name in ("tokens", "indices") for j in (0, 2)}
+
+
+@pytest.mark.parametrize(
+    ("spec", "word"),
+    [
+        ("G(WWWWWWWWWWWW -> mmmmmmmmmmmmmmmm U[>] 中文中文中文)", "{WWWWWWWWWWWW}{中文中文中文}" * 4),
+        (EXAMPLES / "sort.rasp", "banana"),
+        (EXAMPLES / "palindromes_masked.urasp", "abba"),
+    ],
+)
+def test_no_text_is_clipped_or_lies_on_other_text(visit, spec, word):
+    faults = visit(spec, word).evaluate("""() => [...document.querySelectorAll("svg[role=img]")].flatMap((svg) => {
+        const frame = svg.getBoundingClientRect();
+        const texts = [...svg.querySelectorAll("text")].map((t) => [t.textContent, t.getBoundingClientRect()]);
+        const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+            && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+        return texts.filter(([, a]) => a.left < frame.left || a.right > frame.right || a.bottom > frame.bottom
+            || texts.some(([, b]) => a !== b && meet(a, b))).map(([text]) => text);
+    })""")
+    assert faults == []
