@@ -8,7 +8,7 @@ from logic2tf._api.checking import answer
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.pipeline import Target, compile_graph, compile_program
 from logic2tf._api.reading import SpecLike, resolve, wrap
-from logic2tf._base.errors import require_choice
+from logic2tf._base.errors import InputError, LimitReached, require_choice
 from logic2tf._base.spec import Spec
 from logic2tf._brasp.program import Brasp
 from logic2tf._logic.automaton import Automaton

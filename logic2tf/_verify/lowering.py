@@ -1,0 +1,149 @@
+"""LTL and programs as networks, each from its own definition."""
+
+from collections.abc import Generator, Sequence
+
+from logic2tf._base.boolean import is_connective, leaves
+from logic2tf._base.gates import HIGH, LOW
+from logic2tf._base.periodicity import Counter
+from logic2tf._base.predicates import Predicate
+from logic2tf._base.terms import Term, fold, recurse
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
+from logic2tf._logic import ltl
+from logic2tf._verify.encode_ltl import TRUE_AT_THE_EDGE, reads_neighbour, recurrence
+from logic2tf._verify.network import Network
+
+_LARGEST_TABLE = 20_000
+
+
+class Lowering:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.network = Network()
+        self.gates = gates = self.network.gates
+        count = len(vocabulary.names)
+        literals = gates.one_of(count) if vocabulary.letters else [gates.variable() for _ in range(count)]
+        self.atoms = dict(zip(vocabulary.names, literals, strict=True))
+        self.predicates: dict[Predicate, int] = {}
+        self.inexact: list[Predicate] = []
+        """Predicates that have a definition, but are free bits here."""
+        self._counters: dict[tuple[bool, Counter], list[int]] = {}
+
+    def _counts(self, rightward: bool, counter: Counter) -> list[int]:
+        if (rightward, counter) not in self._counters:
+            moves = [[(HIGH, counter.after(count))] for count in range(counter.size)]
+            self._counters[rightward, counter] = self.network.table(rightward, moves)
+        return self._counters[rightward, counter]
+
+    def _predicate(self, predicate: Predicate) -> int:
+        shape, gates = predicate.periodicity, self.gates
+        if shape is None or shape.left.size * shape.right.size > _LARGEST_TABLE:
+            self.inexact += [] if predicate.uninterpreted else [predicate]
+            return gates.variable()
+        before, after = self._counts(True, shape.left), self._counts(False, shape.right)
+        return gates.any_of(
+            gates.and_(
+                here,
+                gates.any_of(there for rest, there in enumerate(after) if predicate.holds(i, i + rest + 1)),
+            )
+            for i, here in enumerate(before)
+        )
+
+    def signal(self, node: Term) -> int:
+        if node.op == "atom":
+            return self.atoms[node.data]
+        if node.data not in self.predicates:
+            self.predicates[node.data] = self._predicate(node.data)
+        return self.predicates[node.data]
+
+    def condition(self, root: Term) -> int:
+        """A Boolean term over atoms and predicates."""
+        return fold(
+            [root],
+            lambda node, args: (
+                self.gates.connect(node.op, args) if is_connective(node) else self.signal(node)
+            ),
+        )[root]
+
+    def formula(self, formula: ltl.Ltl) -> int:
+        gates, network = self.gates, self.network
+
+        def literal(node: Term, args: Sequence[int]) -> int:
+            if is_connective(node):
+                return gates.connect(node.op, args)
+            if node is ltl.FIRST or node is ltl.LAST:
+                return network.loop(node is ltl.FIRST, HIGH, LOW) ^ 1
+            if not args:
+                return self.signal(node)
+            edge = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
+            beyond = network.recurrence(
+                node.op in ltl.PAST, edge, lambda own: recurrence(gates, node.op, args, own)
+            )
+            return beyond if reads_neighbour(node) else recurrence(gates, node.op, args, beyond)
+
+        return fold([formula.root], literal)[formula.root]
+
+    def _choice(self, head: Head, match: int, value: int, default: int) -> int:
+        """The value at the chosen match, or the default."""
+        gates, network = self.gates, self.network
+        nearest_from_left = head.gaze.tie == "rightmost"
+        flip = HIGH if default == HIGH else LOW
+
+        def nearest(rightward: bool, where: int, otherwise: int) -> int:
+            found = network.recurrence(rightward, flip, lambda own: gates.ite(where, value, own))
+            return (
+                found
+                if otherwise == flip
+                else gates.ite(network.loop(rightward, where, HIGH), found, otherwise)
+            )
+
+        # Positions are consulted in the tie's order: the far side, then this one, then the near side.
+        result = default
+        if head.gaze.looks_left if nearest_from_left else head.gaze.looks_right:
+            result = nearest(nearest_from_left, match, result)
+        if not head.gaze.strict:
+            result = gates.ite(match, value, result)
+        if head.gaze.looks_right if nearest_from_left else head.gaze.looks_left:
+            beyond = LOW if value in (LOW, HIGH) else network.loop(not nearest_from_left, match, HIGH)
+            result = nearest(not nearest_from_left, gates.and_(match, beyond ^ 1), result)
+        return result
+
+    def program(self, program: Brasp) -> int:
+        gates = self.gates
+        rows = {signal: self.signal(signal) for signal in program.inputs}
+
+        def evaluate(expression: Term, assumed: dict[Term, int]) -> int:
+            def literal(node: Term, args: Sequence[int]) -> int:
+                return (
+                    gates.connect(node.op, args)
+                    if is_connective(node)
+                    else assumed.get(node, rows[unwrap(node)[0]])
+                )
+
+            known = fold([expression], literal, is_connective)
+            gates.meter.tick(4 * len(known))
+            return known[expression]
+
+        def attention(line: Line, head: Head) -> int:
+            """By cases on what the score and the value read at i."""
+            local = [leaf for leaf in leaves(head.score, line.value) if leaf.op != "j"]
+            is_letter = [self.vocabulary.letters and leaf.op == "atom" for leaf in local]
+            default = evaluate(line.default, {})
+
+            def case(values: tuple[int, ...]) -> Generator[tuple[int, ...], int, int]:
+                if len(values) == len(local):
+                    assumed = dict(zip(local, values, strict=True))
+                    return self._choice(
+                        head, evaluate(head.score, assumed), evaluate(line.value, assumed), default
+                    )
+                if is_letter[len(values)] and any(map(min, values, is_letter)):
+                    return (yield (*values, LOW))
+                return gates.ite(rows[local[len(values)]], (yield (*values, HIGH)), (yield (*values, LOW)))
+
+            return recurse(case, ())
+
+        for line in program.lines:
+            rows[ref(line.name)] = (
+                evaluate(line.value, {}) if line.head is None else attention(line, line.head)
+            )
+        return rows[ref(program.output)]

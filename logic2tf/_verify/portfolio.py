@@ -1,0 +1,76 @@
+"""Running several methods in turn, with more effort each round, until one of them settles a problem."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from logic2tf._base import budget
+from logic2tf._base.budget import OverBudget, attempt
+from logic2tf._base.gates import LOW
+from logic2tf._verify import explicit, reach
+from logic2tf._verify.network import Network
+from logic2tf._verify.problem import Outcome, Problem, make_problem
+from logic2tf._verify.split import Splitter
+from logic2tf._verify.sweep import Sweeper
+from logic2tf._verify.unroll import Unrolling
+
+_FIRST_WORK = 60_000
+_ROUNDS = 5
+_SWEEPING_WORK = 20_000_000
+_MOST_NODES = 2**24
+_LARGEST_UNROLLING = 3_000_000
+
+Method = Callable[[], Outcome | None]
+
+
+def _state_searches(problem: Problem, work: int, thorough: bool = True) -> Iterator[Method]:
+    if explicit.suits(problem):
+        yield partial(attempt, 2 * work, partial(explicit.search_states, problem))
+    capacity = min(4 * work, _MOST_NODES)
+    for ordering in (reach.structural_order, reach.force_order)[: 1 + thorough]:
+        order = attempt(10 * work, partial(ordering, problem))
+        for from_left in (False, True) if order is not None else ():
+            yield partial(
+                attempt, work, partial(reach.search_sets, problem, order or [], from_left, capacity)
+            )
+
+
+def _first_outcome(methods: Iterator[Method]) -> Outcome | None:
+    return next((outcome for method in methods if (outcome := method()) is not None), None)
+
+
+def _methods(network: Network, goal: int, compares: bool) -> Iterator[Method]:
+    problem = make_problem(network, [goal])
+    unrolling, splitter = Unrolling(problem), Splitter(network, goal)
+    longest = int(_LARGEST_UNROLLING * budget.scale() / len(problem.nodes))
+    for effort in (4**number for number in range(_ROUNDS)):
+        work = _FIRST_WORK * effort
+
+        def impossible(goals: Sequence[int], work: int = work) -> bool:
+            outcome = _first_outcome(_state_searches(make_problem(network, goals), work // 4, thorough=False))
+            return outcome is not None and outcome.word is None
+
+        # Short words are the quickest to find, and a comparison usually has none.
+        length = min(4 * effort if compares else 8 * effort, max(4, work // len(problem.nodes)), longest)
+        yield partial(unrolling.search, length, 2_000 * effort)
+        if compares and effort == 4:
+            merged = attempt(_SWEEPING_WORK, lambda: network.at_start(Sweeper(network).sweep(goal)))
+            if merged == LOW:
+                yield lambda: Outcome(None)
+            if merged is not None and len((smaller := make_problem(network, [merged])).nodes) < len(
+                problem.nodes
+            ):
+                problem, splitter = smaller, Splitter(network, merged)
+        yield from _state_searches(problem, work)
+        yield (
+            lambda work=work, splitter=splitter: (
+                Outcome(None) if attempt(4 * work, partial(splitter.refutes, impossible)) else None
+            )
+        )  # type: ignore[misc]
+
+
+def solve(network: Network, goal: int, compares: bool) -> Outcome:
+    """A shortest word whose first position meets the goal. `compares` says that two sides may share signals."""
+    outcome = Outcome(None) if goal == LOW else _first_outcome(_methods(network, goal, compares))
+    if outcome is None:
+        raise OverBudget("the search over all lengths")
+    return outcome

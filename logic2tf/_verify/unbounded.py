@@ -1,0 +1,130 @@
+"""Checking words of all lengths."""
+
+from logic2tf._base import bits
+from logic2tf._base.budget import OverBudget, attempt
+from logic2tf._base.errors import LimitReached
+from logic2tf._base.gates import HIGH, LOW
+from logic2tf._base.predicates import numerical
+from logic2tf._base.spec import At, Spec
+from logic2tf._base.words import Word
+from logic2tf._brasp.program import Brasp
+from logic2tf._logic.ltl import Ltl
+from logic2tf._verify.bounded import search_bounded
+from logic2tf._verify.lowering import Lowering
+from logic2tf._verify.portfolio import solve
+from logic2tf._verify.problem import Inputs
+from logic2tf._verify.question import Finding, Inconsistent, Question
+
+_FALLBACK_LENGTH = 32
+_FALLBACK_WORK = 10_000_000
+_CROSS_CHECK_LENGTH = 6
+_CROSS_CHECK_WORK = 1_000_000
+
+
+class _Undecidable(LimitReached):
+    """These methods cannot settle the question, however long they run."""
+
+
+def _is_direct(spec: Spec) -> bool:
+    return isinstance(spec, Ltl | Brasp)
+
+
+def _lower(lowering: Lowering, spec: Spec, preferred: At) -> tuple[int, At]:
+    if isinstance(spec, Ltl):
+        return lowering.formula(spec), spec.at
+    if isinstance(spec, Brasp):
+        return lowering.program(spec), spec.at
+    if spec.kind == "urasp":
+        raise _Undecidable("a URASP program can be checked only up to a length; give --max-length")
+    from logic2tf._verify.lowering_automata import lower_by_automaton
+
+    return lower_by_automaton(lowering, spec, preferred), preferred
+
+
+def _goal(question: Question, lowering: Lowering) -> tuple[int, bool]:
+    """What must hold at the first position, and whether the network was mirrored to put it there."""
+    network, gates = lowering.network, lowering.gates
+    preferred = next((spec.at for spec in question.specs if _is_direct(spec)), "last")
+    sides = [_lower(lowering, spec, preferred) for spec in question.specs]
+    if question.about_rows:
+        mirrored = all(register.rightward for register in network.registers.values())
+    else:
+        mirrored = all(at == "last" for _, at in sides)
+    if mirrored:
+        network.mirror()
+
+    def from_here_on(literal: int) -> int:
+        return gates.or_(literal, network.loop(False, literal, HIGH))
+
+    if question.about_rows:
+        return network.at_start(
+            from_here_on(question.sought(gates, [literal for literal, _ in sides]))
+        ), mirrored
+    answers = [
+        literal
+        if mirrored or at == "first"
+        else from_here_on(gates.and_(literal, network.loop(False, HIGH, LOW) ^ 1))
+        for literal, at in sides
+    ]
+    return network.at_start(question.sought(gates, answers)), mirrored
+
+
+def _decode(lowering: Lowering, inputs: Inputs) -> Word:
+    gates, ones = lowering.gates, (1 << len(inputs)) - 1
+    free = {
+        predicate.name: literal
+        for predicate, literal in lowering.predicates.items()
+        if predicate.uninterpreted
+    }
+    nodes = gates.cone([LOW, *lowering.atoms.values(), *free.values()])
+    values = [0] * (2 * nodes[-1] + 2)
+    for node in nodes:
+        row = bits.pack(node in true for true in inputs)
+        values[2 * node], values[2 * node + 1] = row, row ^ ones
+    gates.simulate(nodes, values, ones)
+    atoms, chosen = (
+        {name: values[literal] for name, literal in table.items()} for table in (lowering.atoms, free)
+    )
+    return Word(lowering.vocabulary, len(inputs), atoms, chosen)
+
+
+def _search(question: Question) -> Finding | None:
+    lowering = Lowering(question.vocabulary)
+    for predicate in question.predicates:  # a witness needs values even for one that makes no difference
+        if predicate.uninterpreted:
+            lowering.signal(numerical(predicate))
+    goal, mirrored = _goal(question, lowering)
+    inputs = solve(lowering.network, goal, compares=len(question.specs) > 1).word
+    if inputs is None:
+        return None
+    word = _decode(lowering, inputs[::-1] if mirrored else inputs)
+    if not lowering.inexact:
+        return question.confirm(word)
+    if finding := question.replay(word):
+        return finding
+    name = lowering.inexact[0].name
+    raise _Undecidable(
+        f"the answer for all lengths depends on the predicate '{name}', which is not known to be periodic"
+    )
+
+
+def search_all_lengths(question: Question) -> Finding | None:
+    """A shortest finding, or None if no word of any length is one. Raises LimitReached if that is unknown."""
+    try:
+        finding = _search(question)
+    except (OverBudget, _Undecidable) as error:
+        cleared = 0
+        for bound in (8, _FALLBACK_LENGTH):
+            found = attempt(_FALLBACK_WORK, lambda bound=bound: [search_bounded(question, bound)])  # type: ignore[misc]
+            if found and found[0]:
+                return found[0]
+            cleared = bound if found else cleared
+        raise LimitReached(
+            f"{error}" + f" (there is no witness up to length {cleared})" * bool(cleared)
+        ) from None
+    if finding is None and not all(map(_is_direct, question.specs)):
+        # The translator builds its automata in the same way, so short words get a second, independent check.
+        missed = attempt(_CROSS_CHECK_WORK, lambda: search_bounded(question, _CROSS_CHECK_LENGTH))
+        if missed is not None:
+            raise Inconsistent(f"the check for all lengths missed the word {missed.word}")
+    return finding
