@@ -1,0 +1,110 @@
+"""The files of a Hugging Face folder: the configuration, the weights and a word-level tokenizer."""
+
+import json
+import re
+from itertools import count
+
+from logic2tf._base import bits
+from logic2tf._base.vocabulary import QUOTED, Vocabulary, quote, spell
+from logic2tf._transformer.circuit_map import Json
+from logic2tf._transformer.extras import require
+from logic2tf._transformer.gpt2_weights import EPSILON, Gpt2
+
+FORMAT_VERSION = 1
+
+
+def json_bytes(content: Json) -> bytes:
+    return (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def _tokens(vocabulary: Vocabulary) -> tuple[list[str], str]:
+    """The tokens in order of their ids, and the pattern that finds them in text."""
+    names = vocabulary.names
+    if not vocabulary.letters:
+        sets = [",".join(spell(names[k]) for k in bits.members(mask)) for mask in range(2 ** len(names))]
+        return [f"{{{members}}}" for members in sets], rf'\{{(?:{QUOTED}|[^}}"])*\}}|[^\s,]'
+    if all(len(name) == 1 and not name.isspace() for name in names):
+        return list(names), r"\S" if "," in names else r"[^\s,]"
+    return [name if re.fullmatch(r'[^\s,"]+', name) else quote(name) for name in names], rf"{QUOTED}|[^\s,]+"
+
+
+def _special(name: str, tokens: list[str]) -> str:
+    """Special tokens are found anywhere in a text, so each needs a character that no word has."""
+    taken = set("".join(tokens))
+    if taken.issuperset(name):
+        return name + next(chr(code) for code in count(0x2605) if chr(code) not in taken)
+    return name
+
+
+def _tokenizer(model: Gpt2, vocabulary: Vocabulary) -> tuple[Json, Json]:
+    tokens, pattern = _tokens(vocabulary)
+    bos, unknown = _special("<bos>", tokens), _special("<unk>", tokens)
+    # The unknown token has no embedding: text outside the vocabulary makes the model fail, not guess.
+    ids = {token: number for number, token in enumerate([*tokens, bos, unknown])}
+    flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False) | {"special": True}
+    start, first, second = (
+        {"SpecialToken": {"id": bos, "type_id": 0}},
+        *({"Sequence": {"id": name, "type_id": 0}} for name in "AB"),
+    )
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [{"id": ids[token], "content": token, **flags} for token in (bos, unknown)],
+        "normalizer": None,
+        "pre_tokenizer": {
+            "type": "Split",
+            "pattern": {"Regex": pattern},
+            "behavior": "Removed",
+            "invert": True,
+        },
+        "post_processor": {
+            "type": "TemplateProcessing",
+            "single": [start, first],
+            "pair": [start, first, second],
+            "special_tokens": {bos: {"id": bos, "ids": [ids[bos]], "tokens": [bos]}},
+        },
+        "decoder": None,
+        "model": {"type": "WordLevel", "vocab": ids, "unk_token": unknown},
+    }
+    settings = {
+        "tokenizer_class": "PreTrainedTokenizerFast",
+        **dict.fromkeys(("bos_token", "eos_token", "pad_token"), bos),
+        "unk_token": unknown,
+        "padding_side": "right",
+        "model_max_length": model.max_length + 1,
+        "model_input_names": ["input_ids", "attention_mask"],
+        "clean_up_tokenization_spaces": False,
+    }
+    return tokenizer, settings
+
+
+def _config(model: Gpt2) -> Json:
+    return {
+        "architectures": ["GPT2ForTokenClassification"],
+        "model_type": "gpt2",
+        "vocab_size": model.bos + 1,
+        "n_positions": model.max_length + 1,
+        "n_embd": model.width,
+        "n_layer": model.layers,
+        "n_head": model.heads,
+        "n_inner": model.units,
+        "activation_function": "relu",
+        "layer_norm_epsilon": EPSILON,
+        **dict.fromkeys(("attn_pdrop", "embd_pdrop", "resid_pdrop", "classifier_dropout"), 0.0),
+        **dict.fromkeys(("bos_token_id", "eos_token_id", "pad_token_id"), model.bos),
+        "id2label": {"0": "reject", "1": "accept"},
+        "label2id": {"reject": 0, "accept": 1},
+        "dtype": "float32",
+        "logic2tf": {"version": FORMAT_VERSION, "max_length": model.max_length, "dtype": "float32"},
+    }
+
+
+def folder_files(model: Gpt2, vocabulary: Vocabulary) -> dict[str, bytes]:
+    tokenizer, settings = _tokenizer(model, vocabulary)
+    return {
+        "config.json": json_bytes(_config(model)),
+        "model.safetensors": require("safetensors.numpy", "writing weights").save(
+            model.weights, {"format": "pt"}
+        ),
+        "tokenizer.json": json_bytes(tokenizer),
+        "tokenizer_config.json": json_bytes(settings),
+    }

@@ -1,0 +1,169 @@
+"""The weights file: safetensors, with the architecture and the map as JSON under the metadata key `logic2tf`."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logic2tf._base import arithmetic
+from logic2tf._base.errors import InputError, Source
+from logic2tf._base.files import opened
+from logic2tf._base.predicates import Predicate
+from logic2tf._base.spec import READ_POSITIONS
+from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._brasp.vectors import MASKS, TIES
+from logic2tf._parsing.arithmetic import read_body
+from logic2tf._transformer.circuit_map import Json
+from logic2tf._transformer.extras import require
+from logic2tf._transformer.inputs import Feature, tabulate
+from logic2tf._transformer.model import HeadShape, Layer, Model
+
+FORMAT_VERSION = 1
+_KEY = "logic2tf"
+_LONGEST_HEADER = 100_000_000  # as in safetensors itself
+
+Tensors = Mapping[str, NDArray[Any]]
+
+
+def storable(model: Model, max_length: int | None) -> Model:
+    """The model with tables in place of Python functions, which no file may hold."""
+    features = (
+        feature
+        if feature.predicate.body is not None
+        else tabulate(feature.predicate, max_length, "is a Python function")
+        for feature in model.features
+    )
+    return replace(model, features=tuple(features))
+
+
+def _digest(header: Json, tensors: Tensors) -> str:
+    digest = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
+    for name in sorted(tensors):
+        digest.update(json.dumps([name, tensors[name].shape]).encode())
+        digest.update(tensors[name].tobytes())
+    return digest.hexdigest()
+
+
+def to_bytes(model: Model, circuit: Json) -> bytes:
+    tensors: dict[str, NDArray[Any]] = dict(model.weights)
+    tensors |= {f"table.{f.predicate.name}": f.table for f in model.features if f.table is not None}
+    header = {
+        "version": FORMAT_VERSION,
+        "names": model.vocabulary.names,
+        "letters": model.vocabulary.letters,
+        "at": model.at,
+        "predicates": [
+            {
+                "name": f.predicate.name,
+                "body": f.predicate.body and arithmetic.text(f.predicate.body),
+                "max_length": f.max_length,
+            }
+            for f in model.features
+        ],
+        "layers": [
+            {"heads": [head._asdict() for head in layer.heads], "blocks": layer.blocks}
+            for layer in model.layers
+        ],
+        "coordinates": model.coordinates,
+        "lines": model.lines,
+        "output": model.output,
+        "circuit": circuit,
+    }
+    # One key, because safetensors writes several in a random order.
+    metadata = {_KEY: json.dumps(header | {"sha256": _digest(header, tensors)})}
+    return bytes(require("safetensors.numpy", "writing weights").save(tensors, metadata))
+
+
+def _expect(condition: object, what: str) -> None:
+    if not condition:
+        raise ValueError(what)
+
+
+def _names(given: Any) -> tuple[str, ...]:
+    _expect(
+        isinstance(given, list) and all(isinstance(name, str) for name in given),
+        "a list of names is malformed",
+    )
+    _expect(len(set(given)) == len(given), "a name is listed twice")
+    return tuple(given)
+
+
+def _feature(entry: Json, tensors: dict[str, NDArray[Any]]) -> Feature:
+    name, body, limit = entry["name"], entry["body"], entry["max_length"]
+    if body is not None:
+        return Feature(Predicate(name, read_body(Source(body, f"the predicate {name}"), 0, len(body))))
+    table = tensors.pop(f"table.{name}")
+    sized = isinstance(limit, int) and limit > 0 and table.shape == (limit * (limit + 1) // 2,)
+    _expect(sized and table.dtype == bool, f"the table of '{name}' is malformed")
+    return Feature(Predicate(name), limit, table)
+
+
+def _model(header: Json, tensors: dict[str, NDArray[Any]]) -> Model:
+    features = tuple(_feature(entry, tensors) for entry in header["predicates"])
+    layers = tuple(
+        Layer(tuple(HeadShape(**head) for head in layer["heads"]), _names(layer["blocks"]))
+        for layer in header["layers"]
+    )
+    vocabulary = Vocabulary(_names(header["names"]), bool(header["letters"]), declared=True)
+    coordinates, lines = _names(header["coordinates"]), _names(header["lines"])
+    model = Model(vocabulary, header["at"], features, layers, tensors, coordinates, lines, header["output"])
+    _expect(model.at in READ_POSITIONS and model.output in lines, "its output is malformed")
+    _expect(all(head.tie in TIES and head.mask in MASKS for head in model.heads), "a head is malformed")
+    circuit = header["circuit"]
+    _expect({*circuit["inputs"], *lines} <= set(coordinates), "its map names an unknown coordinate")
+    named = {head for line in circuit["lines"].values() for head in line["heads"]}
+    _expect(named <= {head.name for head in model.heads}, "its map names an unknown head")
+    sizes: dict[str, int] = {}
+    for name, shape in model.shapes():
+        array = tensors[name]
+        wanted = [
+            sizes.setdefault(s, actual) if isinstance(s, str) else s
+            for s, actual in zip(shape, array.shape, strict=False)
+        ]
+        _expect(array.ndim == len(shape) and list(array.shape) == wanted, f"{name} has the wrong shape")
+        _expect(array.dtype == np.float32 and np.isfinite(array).all(), f"{name} is not finite float32")
+    return model
+
+
+def _header(start: bytes, name: str) -> Json:
+    """Our part of a file's header, which is read before the rest: a foreign file may be very large."""
+    try:
+        metadata = dict(json.loads(start).get("__metadata__") or {})
+        header = dict(json.loads(metadata[_KEY])) if _KEY in metadata else None
+    except (ValueError, TypeError, AttributeError, RecursionError):
+        raise InputError(f"{name} is damaged, or is no safetensors file") from None
+    if header is None:
+        raise InputError(
+            f"{name} was not written by 'logic2tf export --format numpy' (a gpt2 export is loaded with transformers)"
+        )
+    if header.get("version") != FORMAT_VERSION:
+        raise InputError(
+            f"{name} has format {header.get('version')!r}, but this logic2tf reads format {FORMAT_VERSION}; upgrade it"
+        )
+    return header
+
+
+def from_bytes(data: bytes, name: str) -> tuple[Model, Json]:
+    header = _header(data[8 : 8 + int.from_bytes(data[:8], "little")], name)
+    safetensors = require("safetensors", "reading weights")
+    try:
+        tensors = require("safetensors.numpy", "reading weights").load(data)
+        _expect(header.pop("sha256") == _digest(header, tensors), "it does not match its checksum")
+        return _model(header, tensors), header["circuit"]
+    except KeyError as error:
+        raise InputError(f"{name} is damaged: {error} is missing") from None
+    except (safetensors.SafetensorError, InputError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{name} is damaged: {error}") from None
+
+
+def load(path: Path) -> tuple[Model, Json]:
+    with opened(path) as stream:
+        size = stream.read(8)
+        start = stream.read(min(int.from_bytes(size, "little"), _LONGEST_HEADER))
+        _header(start, str(path))
+        return from_bytes(size + start + stream.read(), str(path))

@@ -1,0 +1,191 @@
+"""The hard-attention encoder as an ONNX graph, with the batch and the length as dynamic axes."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from logic2tf._base.version import VERSION
+from logic2tf._transformer.inputs import Feature, Tokens, tabulate
+from logic2tf._transformer.matrices import Bits
+from logic2tf._transformer.model import COMPARISONS, HeadShape, Model
+from logic2tf._transformer.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
+from logic2tf._transformer.onnx_graph import Graph
+
+FORMAT_VERSION = 1
+_OPSET, _IR_VERSION = 17, 8
+_LEAST_USEFUL_REACH = 4096
+_OPERATORS = dict(zip(COMPARISONS, ("Less", "LessOrEqual", "Greater", "GreaterOrEqual"), strict=True))
+
+
+def computable(model: Model, max_length: int | None) -> Model:
+    """The model with each predicate as a graph can have it: computed as far as int64 reaches, or tabulated."""
+
+    def limited(feature: Feature) -> Feature:
+        predicate = feature.predicate
+        if predicate.body is None:
+            return tabulate(predicate, max_length, "is a Python function")
+        longest = reach(predicate.body)
+        if longest == ANY_LENGTH:
+            return feature
+        if longest >= (max_length or _LEAST_USEFUL_REACH):
+            return Feature(predicate, longest)
+        return tabulate(
+            predicate, max_length, "has numbers too large for an ONNX graph, or a varying exponent"
+        )
+
+    return replace(model, features=tuple(map(limited, model.features)))
+
+
+def _input_name(model: Model) -> str:
+    return "tokens" if model.vocabulary.letters else "props"
+
+
+class _Builder:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.graph = graph = Graph()
+        self.op = graph.op
+        self.n = self.op("Gather", self.op("Shape", _input_name(model)), graph.integer(1))
+        self.i = self.op("Range", graph.integer(0), self.n, graph.integer(1))
+        self.lowest = graph.tensor("masked_score", np.float32(-np.inf))
+        self._masks: dict[str, tuple[str, str]] = {}
+
+    def _times(self, x: str, name: str) -> str:
+        return self.op("MatMul", x, self._weight(f"{name}.weight"))
+
+    def _weight(self, name: str) -> str:
+        return self.graph.tensor(name, self.model.weights[name])
+
+    def _affine(self, x: str, name: str) -> str:
+        return self.op("Add", self._times(x, name), self._weight(f"{name}.bias"), name=name)
+
+    def _feature(self, feature: Feature, arithmetic: Arithmetic) -> str:
+        graph, predicate = self.graph, feature.predicate
+        if feature.table is None:
+            assert predicate.body is not None
+            value = arithmetic.evaluate(predicate.body)
+            guard = graph.zero_unless(
+                value.undefined, f"error: division by zero in the predicate {predicate.name}"
+            )
+            return self.op("Add", graph.cast(arithmetic.truth(value.number), "FLOAT"), guard)
+        places = self.i
+        if predicate.reads_length:
+            twice = self.op("Mul", self.n, self.op("Sub", self.n, graph.integer(1)))
+            places = self.op("Add", places, self.op("Div", twice, graph.integer(2)))
+        # A word that is too long wraps round here, so that the guard on the length is the one to report it.
+        places = self.op("Mod", places, graph.integer(len(feature.table)))
+        return graph.cast(
+            self.op("Gather", graph.tensor(f"table.{predicate.name}", feature.table), places), "FLOAT"
+        )
+
+    def _embed(self) -> str:
+        graph, model = self.graph, self.model
+        guard = graph.zero_unless(self.op("Less", self.n, graph.integer(1)), "error: the word is empty")
+        if model.max_length is not None:
+            beyond = self.op("Greater", self.n, graph.integer(model.max_length))
+            complaint = f"error: this model holds for words of up to {model.max_length} positions"
+            guard = self.op("Add", guard, graph.zero_unless(beyond, complaint))
+        if model.vocabulary.letters:  # Gather would count a negative index from the end
+            negative = self.op("Less", "tokens", graph.integer(0))
+            tokens = self.op("Where", negative, graph.integer(len(model.vocabulary.names)), "tokens")
+            x = self.op("Gather", self._weight("embed.weight"), tokens, name="letter_embedding")
+        elif model.vocabulary.names:
+            x = self._times(graph.cast("props", "FLOAT"), "embed")
+        else:  # runtimes differ on products of empty matrices
+            shape = self.op("Add", self.op("Shape", "props"), graph.integer((0, 0, len(model.coordinates))))
+            x = self.op("ConstantOfShape", shape)
+        if model.features:
+            arithmetic = Arithmetic(graph, self.i, self.n)
+            columns = [graph.unsqueeze(self._feature(feature, arithmetic), 1) for feature in model.features]
+            x = self.op("Add", x, self._times(self.op("Concat", *columns, axis=1), "position"))
+        # As an operand of Add, a runtime may skip the guard when the other operand is empty; as an index it cannot.
+        shift = graph.cast(guard, "INT64")
+        return self.op("Gather", x, self.op("Add", self.i, shift), axis=1, name="embedded")
+
+    def _mask(self, mask: str) -> tuple[str, str]:
+        """Which j each i sees, and as [n, 1] whether it sees any."""
+        if mask not in self._masks:
+            visible = self.op(_OPERATORS[mask], self.i, self.graph.unsqueeze(self.i, 1))
+            self._masks[mask] = visible, self.op("ReduceMax", self.graph.cast(visible, "FLOAT"), axes=[1])
+        return self._masks[mask]
+
+    def _head(self, x: str, head: HeadShape) -> str:
+        query, key, value = (self._affine(x, f"{head.name}.{part}") for part in ("query", "key", "value"))
+        scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 2, 1]))
+        if head.mask != "1":
+            scores = self.op("Where", self._mask(head.mask)[0], scores, self.lowest)
+        last = int(head.tie == "rightmost")
+        chosen = self.op("ArgMax", scores, axis=2, select_last_index=last, name=f"{head.name}.attended")
+        fetched = self.op("GatherND", value, chosen, batch_dims=1)
+        if head.mask != "1":
+            fetched = self.op("Mul", fetched, self._mask(head.mask)[1])
+        return self._times(fetched, f"{head.name}.output")
+
+    def build(self) -> None:
+        graph, model, x = self.graph, self.model, self._embed()
+        for layer in model.layers:
+            for written in [self._head(x, head) for head in layer.heads]:
+                x = self.op("Add", x, written)
+            for block in layer.blocks:
+                x = self.op(
+                    "Add", x, self._affine(self.op("Relu", self._affine(x, f"{block}.in")), f"{block}.out")
+                )
+        self.op("Greater", self._times(x, "unembed"), graph.tensor("half", np.float32(0.5)), name="vectors")
+        row = self.op("Gather", "vectors", graph.integer(model.lines.index(model.output)), axis=2)
+        if model.at != "every":
+            row = self.op("Gather", row, graph.integer(0 if model.at == "first" else -1), axis=1)
+        self.op("Identity", row, name="accept")
+
+
+def to_bytes(model: Model) -> bytes:
+    builder = _Builder(model)
+    builder.build()
+    onnx, vocabulary = builder.graph.onnx, model.vocabulary
+    declare, truth = onnx.helper.make_tensor_value_info, onnx.TensorProto.BOOL
+    if vocabulary.letters:
+        given = declare("tokens", onnx.TensorProto.INT64, ["batch", "n"])
+    else:
+        given = declare("props", truth, ["batch", "n", len(vocabulary.names)])
+    outputs = [
+        declare("accept", truth, ["batch", "n"] if model.at == "every" else ["batch"]),
+        declare("vectors", truth, ["batch", "n", len(model.lines)]),
+    ]
+    proto = onnx.helper.make_model(
+        onnx.helper.make_graph(
+            builder.graph.nodes, "transformer", [given], outputs, builder.graph.initializers
+        ),
+        opset_imports=[onnx.helper.make_opsetid("", _OPSET)],
+        ir_version=_IR_VERSION,
+        producer_name="logic2tf",
+        producer_version=VERSION,
+        model_version=FORMAT_VERSION,
+    )
+    facts = {vocabulary.keyword: vocabulary.names, "lines": model.lines, "at": model.at}
+    facts_text = json.dumps(facts | {"max_length": model.max_length, "dtype": "float32"})
+    onnx.helper.set_model_props(proto, {"logic2tf": facts_text})
+    onnx.checker.check_model(proto)
+    return bytes(proto.SerializeToString())
+
+
+def runner(model: Model, data: bytes) -> Callable[[Tokens], tuple[Bits, Bits]]:
+    """Runs the file's own bytes: in onnxruntime if it is installed, and otherwise in ONNX's reference evaluator."""
+    session: Any
+    try:
+        import onnxruntime
+    except ImportError:
+        from onnx.reference import ReferenceEvaluator
+
+        session = ReferenceEvaluator(data)
+    else:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level, options.intra_op_num_threads = 3, 1
+        session = onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
+
+    def run(tokens: Tokens) -> tuple[Bits, Bits]:
+        vectors, accept = session.run(["vectors", "accept"], {_input_name(model): tokens})
+        return vectors, accept
+
+    return run

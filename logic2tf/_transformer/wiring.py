@@ -1,0 +1,166 @@
+"""A program in terms of what a real head can do: pick the best position, whether or not the score holds there.
+
+The result is a graph of terms. Beside atoms, predicates and connectives it has these nodes:
+
+    line(body)      a line of the program, which gets a residual coordinate of its own
+    head(...)       a head; see `Lookup`
+    fetch(head)     one of the head's values, at the position that it picked
+    sharp(vector)   a copy that is exactly 0 where it is false, even after rounding
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from logic2tf._base.boolean import (
+    FALSE,
+    TRUE,
+    all_of,
+    and_,
+    is_connective,
+    is_constant,
+    ite,
+    leaves,
+    map_leaves,
+    not_,
+    or_,
+    replace,
+)
+from logic2tf._base.budget import Meter
+from logic2tf._base.terms import Term, term
+from logic2tf._brasp.normal import score_cases
+from logic2tf._brasp.program import Brasp, Line, unwrap
+from logic2tf._brasp.vectors import BACK, HERE_OR_BACK, Gaze, at_j, gather, mixes, only_j, parts
+
+# What a decoder's embeddings mark: the token before the word, the first letter, and each slot's parity.
+BOS, FIRST, EVEN, ODD = (term("marker", data=name) for name in ("<bos>", "<first>", "<even>", "<odd>"))
+
+Misses = tuple[tuple[Term, Term], ...]
+
+
+class Lookup(NamedTuple):
+    """A head that scores j with -sum(query(i) * key(j)) over `misses`, so every match ties at 0."""
+
+    gaze: Gaze
+    misses: Misses
+    values: tuple[Term, ...]
+    earliest: int = 0
+    """How many attention layers must come before it, whatever it reads."""
+
+    def node(self) -> Term:
+        factors = [factor for pair in self.misses for factor in pair]
+        return term("head", *factors, *self.values, data=(self.gaze, len(factors), self.earliest))
+
+    @classmethod
+    def of(cls, node: Term) -> "Lookup":
+        gaze, count, earliest = node.data
+        pairs = zip(node.args[:count:2], node.args[1:count:2], strict=True)
+        return cls(gaze, tuple(pairs), node.args[count:], earliest)
+
+
+def _conjuncts(score: Term) -> list[Term]:
+    found: dict[Term, bool] = {}
+    pending = [score]
+    while pending:
+        node = pending.pop()
+        if node in found:
+            continue
+        inner: Sequence[Term] = ()
+        if mixes(node) and node.op == "and":
+            inner = node.args
+        elif mixes(node) and node.op == "not" and node.args[0].op == "or":
+            inner = [not_(arg) for arg in node.args[0].args]
+        found[node] = not inner
+        pending += reversed(inner)
+    return [node for node, whole in found.items() if whole]
+
+
+class Wiring:
+    """For an encoder with hard attention, which has every mask and both ties."""
+
+    def __init__(self, program: Brasp) -> None:
+        self.program = program
+        self.lines: dict[str, Term] = {}
+        self.heads: dict[str, list[Term]] = {}
+        """For each attention line, the heads that serve it; the last one picks the position."""
+        self.roles: dict[Term, str] = {}
+        meter = Meter("wiring the transformer")
+        for line in program.lines:
+            meter.tick(20)
+            operands = [map_leaves(expression, self._wire) for expression in line.expressions]
+            body = operands[0] if line.head is None else self._attend(line, line.head.gaze, *operands)
+            self.lines[line.name] = term("line", body, data=line.name)
+
+    def _wire(self, leaf: Term) -> Term:
+        signal, index = unwrap(leaf)
+        vector = self.lines[signal.data] if signal.op == "ref" else signal
+        return at_j(vector) if index == "j" else vector
+
+    def _misses(self, score: Term) -> Misses:
+        """The ways for a score to fail. Conjuncts add up, so comparing k bits takes 2k products, not 2^k."""
+        keys: dict[Term, Term] = {}
+        for conjunct in _conjuncts(score):
+            for where, when in score_cases(conjunct, self.program.vocabulary).items():
+                if where is not TRUE and when is not FALSE:
+                    keys[when] = or_(keys.get(when, FALSE), not_(where))
+        return tuple(keys.items())
+
+    def _fetch(self, line: Line, lookup: Lookup, role: str = "value") -> dict[Term, Term]:
+        lookup = lookup._replace(values=tuple(dict.fromkeys(lookup.values)))
+        head = lookup.node()
+        self.heads.setdefault(line.name, []).append(head)
+        fetched = {value: term("fetch", head, data=index) for index, value in enumerate(lookup.values)}
+        self.roles.update(dict.fromkeys(fetched.values(), role))
+        for query, key in lookup.misses:
+            self.roles[key.args[0] if key.op == "not" else key] = "key"
+            self.roles[query.args[0] if query.op == "not" else query] = "query"
+        return fetched
+
+    def _attend(self, line: Line, gaze: Gaze, score: Term, value: Term, default: Term) -> Term:
+        value = gather(value)
+        wanted = parts(value)[1]
+        found, fetched = self._look(line, gaze, gather(score), wanted)
+        return ite(found, replace(value, {at_j(part): fetched[part] for part in wanted}, mixes), default)
+
+    def _look(self, line: Line, gaze: Gaze, score: Term, wanted: list[Term]) -> tuple[Term, dict[Term, Term]]:
+        """Whether some position matches, and the `wanted` vectors at the chosen one."""
+        read = (unwrap(leaf)[0] for leaf in leaves(*line.expressions[:2]))
+        earliest = max((self.program.layers[signal.data] for signal in read if signal.op == "ref"), default=0)
+        misses, plain = self._misses(score), only_j(score)
+        # A head that the mask leaves no position writes 0, so fetching TRUE tells whether there was one.
+        evidence = [plain] if plain is not None else [TRUE, *(key for _, key in misses)]
+        fetched = self._fetch(line, Lookup(gaze, misses, (*evidence, *wanted), earliest))
+        self.roles[fetched[evidence[0]]] = "found"
+        if plain is not None:
+            return fetched[plain], fetched
+        return all_of([fetched[TRUE], *(not_(and_(query, fetched[key])) for query, key in misses)]), fetched
+
+
+def _sharp(vector: Term) -> Term:
+    embedded = not vector.args and not is_connective(vector)
+    return vector if embedded or is_constant(vector) else term("sharp", vector)
+
+
+class CausalWiring(Wiring):
+    """For a decoder, whose only mask is `j<=i`. BOS matches every score, and is picked when nothing else does."""
+
+    def _previous(self, line: Line, vectors: Sequence[Term]) -> dict[Term, Term]:
+        """The previous slot is the latest one of the other parity."""
+        moved = tuple(vector for vector in vectors if not is_constant(vector))
+        lookup = Lookup(HERE_OR_BACK, ((EVEN, EVEN), (ODD, ODD)), moved)
+        return {TRUE: TRUE, FALSE: FALSE} | (self._fetch(line, lookup, "previous") if moved else {})
+
+    def _look(self, line: Line, gaze: Gaze, score: Term, wanted: list[Term]) -> tuple[Term, dict[Term, Term]]:
+        assert not gaze.looks_right
+        if gaze == BACK and score is TRUE:
+            return not_(FIRST), self._previous(line, wanted)
+        keys, offered = dict(self._misses(score)), {vector: vector for vector in wanted}
+        if gaze.strict:  # each slot speaks for the one before it, and the first letter for none
+            offered = self._previous(line, [*keys.values(), *wanted])
+            keys = {query: offered[key] for query, key in keys.items()}
+            keys[TRUE] = or_(FIRST, keys.get(TRUE, FALSE))
+        real = not_(BOS)
+        misses = tuple((_sharp(query), _sharp(and_(real, key))) for query, key in keys.items())
+        values = (real, *(offered[vector] for vector in wanted))
+        fetched = self._fetch(line, Lookup(Gaze(gaze.tie, "j<=i"), misses, values))
+        self.roles[fetched[real]] = "found"
+        return fetched[real], {vector: fetched[offered[vector]] for vector in wanted}
