@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import islice
 
+from logic2tf._base.errors import shorten
 from logic2tf._base.spec import Spec
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
 from logic2tf._show.markup import clip, escape, to_html
@@ -83,7 +84,7 @@ def mathematics(spec: Spec, most_lines: int) -> str:
             return f'<tr><td class="math" colspan="3">{to_html(line.right)}</td></tr>'
         return (
             f'<tr><td class="math left">{to_html(line.left)}&nbsp;:=</td><td class="math">{to_html(line.right)}</td>'
-            f'<td class="remark">{escape(clip(line.comment, 120))}</td></tr>'
+            f'<td class="remark">{escape(shorten(line.comment, 120))}</td></tr>'
         )
 
     shown = excerpt(len(lines), most_lines)
@@ -132,7 +133,7 @@ def table(grid: Grid) -> str:
     def line(row: Row) -> str:
         if row.kind in ("heading", "gap"):
             return f'<tr><th class="heading" colspan="{len(grid.columns) + 2}">{escape(row.label)}</th></tr>'
-        note = f'<td class="note">{escape(clip(row.note, 60))}</td>' if noted and row.note else ""
+        note = f'<td class="note">{escape(shorten(row.note, 64))}</td>' if noted and row.note else ""
         return f"<tr><th>{escape(row.label)}</th>{''.join(_cell(row, i) for i in grid.columns)}{note}</tr>"
 
     top = "".join(

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from logic2tf._base.errors import shorten
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row
-from logic2tf._show.markup import clip
 from logic2tf._show.svg import (
     BLUE,
     GREEN,
@@ -136,7 +136,7 @@ def grid_figure(grid: Grid, arcs: bool = True) -> Figure:
             _arcs(canvas, columns, chosen, y - 1)
         canvas.text(-12, y + _HEIGHT / 2, row.label, 12, MUTED if row.kind == "input" else INK, MONO, "end")
         _cells(canvas, columns, row, y)
-        canvas.text(columns.end + 14, y + _HEIGHT / 2, clip(row.note, 48), 11, MUTED)
+        canvas.text(columns.end + 14, y + _HEIGHT / 2, shorten(row.note, 64), 11, MUTED)
         y += _HEIGHT + _GAP
     remarks = [*grid.left_out, *["the heads view shows where each head looked"] * crowded]
     return Figure(canvas, _keys(grid, arcs), remarks)
