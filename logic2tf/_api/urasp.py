@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from logic2tf._api.objects import Specification
+from logic2tf._api.objects import Displayed, Specification
 from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._base.errors import InputError, did_you_mean, shorten
 from logic2tf._base.spec import Spec
-from logic2tf._base.words import Word, symbols
+from logic2tf._base.words import Word
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.normal import strict
 from logic2tf._brasp.program import Brasp
@@ -20,7 +20,6 @@ from logic2tf._urasp.evaluate import Evaluation, evaluate
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import Undefined, Value, spell_value
 
-_WIDEST_CELL = 24
 _MOST_BITS_IN_JSON = 10_000  # `json` refuses integers of more than 4,300 digits
 
 
@@ -50,7 +49,7 @@ def _plain(value: Value) -> Any:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class UraspTrace(Mapping[str, tuple[Any, ...]]):
+class UraspTrace(Displayed, Mapping[str, tuple[Any, ...]]):
     """A mapping from each line's name to its row. A fraction is text such as `"1/2"`, and no value is None."""
 
     program: UraspProgram
@@ -74,19 +73,10 @@ class UraspTrace(Mapping[str, tuple[Any, ...]]):
         return len(self._evaluation.rows)
 
     def __repr__(self) -> str:
-        def cell(value: Value) -> str:
-            return "?" if isinstance(value, Undefined) else shorten(spell_value(value, "/"), _WIDEST_CELL)
+        from logic2tf._show.terminal import run_text
+        from logic2tf._show.urasp import urasp_run
 
-        rows = [("i", [str(i) for i in range(len(self.word))]), ("word", symbols(self.word))]
-        for name, values in self._evaluation.rows.items():
-            rows.append((name, [cell(value) for value in values]))
-            if name in self._evaluation.attended:
-                rows.append(("  from j", ["-" if j is None else str(j) for j in self.attended(name)]))
-        margin = max(len(name) for name, _ in rows)
-        widths = [max(len(cells[i]) for _, cells in rows) for i in range(len(self.word))]
-        return "\n".join(
-            f"{name:<{margin}}  " + " ".join(map(str.rjust, cells, widths)) for name, cells in rows
-        )
+        return run_text(urasp_run(self.program._spec, self.word, self._evaluation))
 
 
 def _boolean(program: Urasp) -> Urasp:

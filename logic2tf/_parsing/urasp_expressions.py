@@ -1,6 +1,5 @@
 """Reading the expressions of a URASP program."""
 
-import re
 from collections.abc import Generator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -140,11 +139,14 @@ class ExpressionReader:
             raise self.fail(f'write the letter in double quotes: "{token}"', token)
         raise self.fail(f"'{token}' is not defined{did_you_mean(token, [*_INPUTS, *self.lines])}", token)
 
-    def _call(self, name: Token, operands: Sequence[Term]) -> Term:
-        if name in self.lines or name in self.context.predicates or re.match("Q_.", name):
+    def _require_function(self, name: Token) -> None:
+        if name in ex.FUNCTIONS:
+            return
+        if name in self.lines or name in self.context.predicates or name.startswith("Q_"):
             raise self.fail(f"'{name}' is read at i or j alone; attention reaches other positions", name)
-        if name not in ex.FUNCTIONS:
-            raise self.fail(f"the functions are {', '.join(ex.FUNCTIONS)}; '{name}' is none of them", name)
+        raise self.fail(f"the functions are {', '.join(ex.FUNCTIONS)}; '{name}' is none of them", name)
+
+    def _call(self, name: Token, operands: Sequence[Term]) -> Term:
         unary = ex.FUNCTIONS[name] == 1
         if unary != (len(operands) == 1):
             raise self.fail(f"{name} takes {'one argument' if unary else 'two or more arguments'}", name)
@@ -156,6 +158,7 @@ class ExpressionReader:
         first, *rest = tree.children
         match tree.data:
             case "call":
+                self._require_function(first)
                 return self._call(first, (yield from each(rest)))
             case "signed":
                 return (yield rest[0]) if first == "+" else ex.make("neg", (yield rest[0]))

@@ -9,13 +9,13 @@ from logic2tf._base.errors import InputError, LimitReached, note
 from logic2tf._base.names import Namer, slug
 from logic2tf._base.predicates import Predicate, numerical
 from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Term, each, postorder, recurse
+from logic2tf._base.terms import Term, each, fold, postorder, recurse
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph, Label, at_j, attend
 from logic2tf._translate.urasp_to_predicates import is_arithmetic, predicate_body
 from logic2tf._urasp.classify import unbounded_part
-from logic2tf._urasp.expressions import constant, expression_text, substitute
+from logic2tf._urasp.expressions import constant, expression_text, make, substitute
 from logic2tf._urasp.lines import Line
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.ranges import Ranges
@@ -97,6 +97,14 @@ class _Translator:
     def _ordinary(self, node: Term) -> Generator[Term, Cases, Cases]:
         return self._combine(node.op, (yield from each(node.args))) if node.args else self._leaf(node)
 
+    def _project(self, node: Term, args: Sequence[Term]) -> Term:
+        """`(x, y)[1]` as `y`, since a predicate has no tuples."""
+        if node.op == "index" and args[0].op == "tuple" and self.ranges(args[0]).defined:
+            index, parts = args[1].data, args[0].args
+            if isinstance(index, int) and -len(parts) <= index < len(parts):
+                return parts[index]
+        return make(node.op, *args) if args else node
+
     def _initial(self, node: Term) -> Generator[Term, Cases, Cases]:
         """A finite term of the initial line, inside which there may be infinite ones."""
         if not node.free & {"i", "n"} or node.op == "predicate_holds":
@@ -107,6 +115,8 @@ class _Translator:
             return self._by_predicates(node, values)
         if node.args and all(self.ranges(arg).values is not None for arg in node.args):
             return (yield from self._ordinary(node))
+        if node.op == "if" and self.ranges(node.args[1]).values is None:
+            return (yield make("if", node.args[2], make("not", node.args[1]), node.args[0]))
         signal = next((leaf for leaf in inside if leaf.op in _SIGNALS), None)
         if signal is None:
             raise LimitReached(
@@ -127,7 +137,7 @@ class _Translator:
         rising: list[Value] = [*sorted(filter(is_number, scores)), *(s for s in scores if not is_number(s))]
         for rank, score in enumerate(rising):
             where = scores[score] if rank else TRUE
-            given = values if is_number(score) else {why_no_number(score): TRUE}
+            given: Cases = values if is_number(score) else {why_no_number(score): TRUE}
             self.meter.tick(100 * (len(given) + len(result)))
             result = {
                 value: attend(line.gaze, where, given.get(value, FALSE), result.get(value, FALSE))
@@ -138,8 +148,10 @@ class _Translator:
     def add(self, line: Line) -> None:
         if line.gaze is not None:
             cases = self._attention(line)
+        elif line.initial:
+            cases = recurse(self._initial, fold([line.value], self._project)[line.value], self._memo)
         else:
-            cases = recurse(self._initial if line.initial else self._ordinary, line.value, self._memo)
+            cases = recurse(self._ordinary, line.value, self._memo)
         self.lines[line.name] = cases
         if cases.keys() <= {0, 1}:
             self.labels.setdefault(cases.get(1, FALSE), Label(line.name, line.comment))
@@ -158,7 +170,7 @@ def _require_finite(program: Urasp, ranges: Ranges) -> None:
         raise InputError(
             f"this needs a URASP program of finite type, but '{line.text()[:80]}' {verdict}. "
             "Another program for the same language may still be finite. "
-            "This one can be run, checked against a second input up to a length, and made a circuit"
+            "This one works with run, fix, circuits, sat --max-length N, and check --max-length N against another input"
         )
 
 

@@ -63,7 +63,7 @@ def _listed(found: Iterable[Value]) -> Range:
     inside = (part for value in values for part in (value if isinstance(value, tuple) else [value]))
     numbers = [part for part in inside if is_number(part)] or [0]
     return Range(
-        Growth(max(1, math.ceil(max(abs(number) for number in numbers)))),
+        Growth(max(1, math.ceil(max(max(numbers), -min(numbers))))),
         Growth(max(number.denominator for number in numbers)),
         min(numbers),
         all(map(is_number, values)),

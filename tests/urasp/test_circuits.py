@@ -31,7 +31,7 @@ def run_aiger(text, inputs):
 
 
 def assert_one_depth_and_right(program, rng, options):
-    circuits = [lt.circuit(program, length=length) for length in (1, 4, 8, 16)]
+    circuits = [lt.circuit(program, length=length) for length in (1, 3, 4, 8, 16)]
     assert len({circuit.depth for circuit in circuits[1:]}) == 1
     for circuit in circuits:
         text = circuit.aiger()

@@ -45,7 +45,7 @@ def test_palindromes_stay_right_up_to_length_12(path, names):
 
 @pytest.mark.parametrize("name", FINITE_ONLY)
 def test_finite_constructions_refuse_palindromes_without_claiming_more(name):
-    with pytest.raises(lt.InputError, match="infinitely many values. Another program"):
+    with pytest.raises(lt.InputError, match=r"infinitely many values\. Another program"):
         construct(PALINDROMES[1], name)
 
 
@@ -109,8 +109,11 @@ def test_any_finite_initial_line_becomes_predicates(rng):
         + ["(2 ** {})", "({} ** -1)", "prime({})"]
     )
     inner = generate.expression(rng, ["pos", "len", "a"], "i", rng.randint(1, 4), shapes)
-    outer = rng.choice(["{} > 1", "{} // 1 % 3", "is_number({})", '"x" if {} else "y"']).format(inner)
-    text = f'init pos(i) := i\ninit len(i) := n\ninit a(i) := Q_a(i)\ninit p(i) := {outer}\naccept p in {{1, "x"}} at every'
+    outer = rng.choice(
+        ["{} > 1", "{} // 1 % 3", "is_number({})", '"x" if {} else "y"', "(letter, i, is_number({}))[2]"]
+    ).format(inner)
+    start = "init pos(i) := i\ninit len(i) := n\ninit a(i) := Q_a(i)\n"
+    text = f'{start}init p(i) := {outer}\naccept p in {{1, "x"}} at every'
     program = urasp(text, alphabet="ab")
     translated = lt.parse(str(lt.translate(program)))
     for word in words(rng, {"alphabet": "ab"}, count=5, longest=6):

@@ -61,7 +61,7 @@ def test_4_9_position_0_takes_the_default():
     program = urasp(
         "alphabet a b\ninit a(i) := Q_a(i)\np(i) := rightmost [j<i, a(j)] a(j) : 7\naccept p in {7}"
     )
-    trace = construct(program, "4.9").trace("aba")
+    trace = construct(program, "4.9").trace("aaa")
     assert trace.attended("p")[0] == 0  # whose value, 1, the printed construction would take
     assert trace["p"] == (7, 1, 1)
 
@@ -71,8 +71,9 @@ def test_4_11_keeps_both_ties_and_the_default(tie):
     start = "alphabet a b\nnext_a(i) := leftmost [j>i, 1] Q_a(j) : 0\n"
     program = lt.parse(f"{start}p(i) := {tie} [1, Q_b(j)] next_a(j) : Q_a(i)\noutput p at every")
     printed = lt.parse(
-        f"{start}bos(i) := rightmost [j<i, 0] 0 : 1\nl1(i) := leftmost [j>i, Q_b(j)] next_a(j) : 0\n"
-        "l2(i) := Q_b(i) & next_a(i) | !Q_b(i) & l1(i)\np(i) := rightmost [j<i, bos(j)] l2(j) : l2(i)\noutput p at every"
+        f"{start}bos(i) := rightmost [j<i, 1] 0 : 1\nl1(i) := leftmost [j>i, Q_b(j)] next_a(j) : 0\n"
+        "l2(i) := Q_b(i) & next_a(i) | !Q_b(i) & l1(i)\n"
+        "p(i) := rightmost [j<i, bos(j)] l2(j) : l2(i)\noutput p at every"
     )
     assert printed.row("aa") != program.row("aa")
     assert (printed.row("bab") == program.row("bab")) == (tie == "leftmost")

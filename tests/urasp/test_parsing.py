@@ -63,7 +63,8 @@ def test_other_spellings():
 
 def test_lines_may_be_named_like_inputs_and_keywords():
     program = urasp(
-        'alphabet a "#"\ninit letter(i) := letter\ninit n(i) := n\naccept(i) := (letter(i), n(i))\naccept accept in {("#", 2)}'
+        'alphabet a "#"\ninit letter(i) := letter\ninit n(i) := n\n'
+        'accept(i) := (letter(i), n(i))\naccept accept in {("#", 2)}'
     )
     assert [lt.parse(str(program)).accepts(word) for word in ("a#", "#", "aa")] == [True, False, False]
 

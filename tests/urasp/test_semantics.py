@@ -127,6 +127,6 @@ def test_limits():
 
 def test_run_prints_a_trace(cli):
     out = cli("run", PALINDROMES[1], "aba", "--trace").out
-    assert out.startswith("accept") and "  from j    -   0   0" in out
+    assert out.startswith("accept") and "attends to    -   0   0" in out
     result = json.loads(cli("run", PALINDROMES[0], "ab", "--trace", "--json").out)["results"][0]
     assert not result["accepted"] and result["trace"]["c"] == ["a", "b"]
