@@ -46,12 +46,15 @@ def _html(*html: str) -> Bundle:
     return {"text/html": fragments.standalone(*html)}
 
 
+def _svg(svg: str) -> Bundle:
+    """Also as HTML, which scrolls where SVG would shrink, and shows in a notebook that is not yet trusted."""
+    return {"image/svg+xml": svg, "text/html": fragments.image(svg, "a picture")}
+
+
 def _specification(subject: Specification) -> Bundle:
     spec = subject._spec
     if isinstance(spec, Automaton):
-        return {
-            "image/svg+xml": document(automaton_figure(spec), Caption((), describe(spec)), "an automaton")
-        }
+        return _svg(document(automaton_figure(spec), Caption((), describe(spec)), "an automaton"))
     bundle = _html(fragments.listing(spec, NOTEBOOK))
     lines = (
         list(islice(equations(spec, _LONGEST_LATEX_LINE), _MOST_LATEX_LINES + 1))
@@ -83,7 +86,7 @@ def evidence(verdict: Verdict, size: Size) -> Grid | None:
 def verdict_html(verdict: Verdict, size: Size) -> str:
     tone = "open" if verdict.status == "unknown" else "yes" if verdict else "no"
     first, *rest = repr(verdict).removeprefix(verdict.status).lstrip(": ").split("\n")
-    text = f"on {clip(first, 60)}: {'; '.join(rest)}" if verdict.word else first
+    text = f"on “{clip(first, 60)}”: {'; '.join(rest)}" if verdict.word else first
     html = fragments.banner(tone, verdict.status, text)
     grid = evidence(verdict, size)
     if grid is None or verdict._question is None:
@@ -150,9 +153,7 @@ def stack_of(subject: Any) -> Stack:
 
 
 def _layers(subject: Any, caption: str) -> Bundle:
-    return {
-        "image/svg+xml": document(layers_figure(stack_of(subject)), Caption((), caption), "layers and heads")
-    }
+    return _svg(document(layers_figure(stack_of(subject)), Caption((), caption), "layers and heads"))
 
 
 def _classification(found: Any) -> Bundle:
@@ -195,7 +196,7 @@ _VIEWS: dict[str, Callable[[Any], Bundle]] = {
     "Fixing": _fixing,
     "Circuit": _circuit,
     "Example": lambda one: _html(results.example_html(one.word, one.label, one.labels, one.near)),
-    "Picture": lambda picture: {"image/svg+xml": picture.svg},
+    "Picture": lambda picture: _svg(picture.svg),
 }
 
 

@@ -187,11 +187,11 @@ def draw(
         return picture
 
 
-def _exploration(text: str, word: str, mask: str, options: Common) -> Iterator[str]:
+def _exploration(text: str, word: str, mask: str, optimise: bool, options: Common) -> Iterator[str]:
     spec = parse(text, **options)._spec
     if spec.kind in FORMULAS:
         yield fragments.listing(spec, NOTEBOOK) + "<hr>"
-    program = _program(spec, Target(mask), True)
+    program = _program(spec, Target(mask), optimise)
     yield fragments.listing(program._spec, NOTEBOOK) + "<hr>"
     if word.strip():
         yield fragments.run_html(display.run_on(program, word), NOTEBOOK)
@@ -200,7 +200,12 @@ def _exploration(text: str, word: str, mask: str, options: Common) -> Iterator[s
 
 
 def explore(
-    spec: SpecLike = "G(a -> F b)", word: object = "", *, mask: str = "any", **options: Unpack[Common]
+    spec: SpecLike = "G(a -> F b)",
+    word: object = "",
+    *,
+    mask: str = "any",
+    optimise: bool = True,
+    **options: Unpack[Common],
 ) -> Any:
     """A Jupyter widget: type a formula and a word, and see the program and its trace. Needs the `notebook` extra."""
     require_choice("--mask", mask, _MASKS)
@@ -220,19 +225,22 @@ def explore(
         if not isinstance(word, str):
             word = str(wrap(resolve(spec, fixed | Common(alphabet=letters or None)))._runner.read(word))
 
-    def render(text: str, word: str, alphabet: str, mask: str) -> str:
+    def render(text: str, word: str, alphabet: str, mask: str, optimise: bool) -> str:
         parts = []
         with warnings.catch_warnings(record=True) as notes:
             warnings.simplefilter("always", Note)
             try:
                 with limits_of(fixed):
-                    for part in _exploration(
-                        text, word, mask, fixed | Common(alphabet=alphabet.strip() or None)
-                    ):
-                        parts.append(part)
+                    reading = fixed | Common(alphabet=alphabet.strip() or None)
+                    for part in _exploration(text, word, mask, optimise, reading):
+                        parts.append(part)  # one by one, so that an error keeps what came before it
             except Error as error:
                 parts.append(fragments.problem(str(error)))
         said = dict.fromkeys(f"note: {note.message}" for note in notes if note.category is Note)
         return fragments.standalone(*parts, *map(fragments.remark, said))
 
-    return explorer({"formula": spec, "word": word, "alphabet": letters, "mask": mask}, _MASKS, render)
+    return explorer(
+        {"formula": spec, "word": word, "alphabet": letters, "mask": mask, "optimise": optimise},
+        _MASKS,
+        render,
+    )

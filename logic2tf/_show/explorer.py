@@ -7,9 +7,9 @@ from logic2tf._base.errors import InputError
 
 
 def explorer(
-    start: Mapping[str, str], masks: Sequence[str], render: Callable[[str, str, str, str], str]
+    start: Mapping[str, Any], masks: Sequence[str], render: Callable[[str, str, str, str, bool], str]
 ) -> Any:
-    """Boxes for a formula, a word, an alphabet and a mask, above the HTML that `render` makes of them."""
+    """Boxes for a formula, a word and the options, above the HTML that `render` makes of them."""
     try:
         import ipywidgets as widgets
     except ImportError:
@@ -23,23 +23,26 @@ def explorer(
 
     rows = min(start["formula"].count("\n") + 1, 8)
     formula = box(widgets.Textarea, "formula", "98%", rows=rows, placeholder="G(a -> F b)")
-    word = box(widgets.Text, "word", "46%", placeholder="abba, or {p,q}{}{p}")
-    alphabet = box(widgets.Text, "alphabet", "29%", placeholder="empty for propositions")
-    mask = box(widgets.Dropdown, "mask", "22%", options=masks)
+    word = box(widgets.Text, "word", "38%", placeholder="abba, or {p,q}{}{p}")
+    alphabet = box(widgets.Text, "alphabet", "26%", placeholder="empty for propositions")
+    mask = box(widgets.Dropdown, "mask", "19%", options=masks)
+    optimise = box(widgets.Checkbox, "optimise", "14%", indent=False)
     output = widgets.HTML()
 
     def refresh(change: object = None) -> None:
-        output.value = render(formula.value, word.value, alphabet.value, mask.value)
+        output.value = render(formula.value, word.value, alphabet.value, mask.value, optimise.value)
 
-    for control in (formula, word, alphabet, mask):
+    for control in (formula, word, alphabet, mask, optimise):
         control.observe(refresh, names="value")
     refresh()
-    whole = widgets.VBox([formula, widgets.HBox([word, alphabet, mask]), output])
-    whole.formula, whole.word, whole.alphabet, whole.mask, whole.output = (
-        formula,
-        word,
-        alphabet,
-        mask,
-        output,
-    )
+
+    class Explorer(widgets.VBox):  # type: ignore[misc]
+        def _repr_mimebundle_(self, **settings: Any) -> dict[str, Any]:
+            # Where no kernel runs, as in a saved notebook, the picture stands in for the widget.
+            still = {"text/plain": f"<explorer of {formula.value!r}>", "text/html": output.value}
+            return dict(super()._repr_mimebundle_(**settings)) | still
+
+    whole = Explorer([formula, widgets.HBox([word, alphabet, mask, optimise]), output])
+    whole.formula, whole.word, whole.output = formula, word, output
+    whole.alphabet, whole.mask, whole.optimise = alphabet, mask, optimise
     return whole

@@ -4,19 +4,26 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import islice
+from itertools import islice, starmap
 
 from logic2tf._base.errors import shorten
 from logic2tf._base.spec import Spec
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
 from logic2tf._show.markup import clip, escape, to_html
 from logic2tf._show.notation import FORMULAS, Equation, describe, equations, has_notation, title
-from logic2tf._show.svg import BLUE, SLATE, Caption, document
+from logic2tf._show.svg import AMBER, BLUE, GREEN, PURPLE, RED, SLATE, Caption, document
 from logic2tf._show.svg_heads import heads_figure
 
 LONGEST_EXPRESSION = 2000
 _MOST_POSITIONS_BESIDE_NOTES = 20
 _MOST_HEADS_UNFOLDED = 3
+_ROWS_UNDER_A_WORD = 24
+# Jupyter drops the style sheet of a notebook that is not yet trusted, so what carries meaning is also inline.
+_LEFT = 'style="text-align:left"'
+_OUTLINES = {
+    "default": f"border:2px dashed {AMBER}", "accepts": f"border:2px solid {GREEN}",
+    "rejects": f"border:2px solid {RED}", "differs": f"border:2px solid {PURPLE}",
+}  # fmt: skip
 
 
 @cache
@@ -45,8 +52,9 @@ def problem(message: str) -> str:
 
 
 def image(svg: str, description: str) -> str:
-    source = b64encode(svg.encode()).decode()
-    return f'<div class="scroll"><img alt="{escape(description)}" src="data:image/svg+xml;base64,{source}"></div>'
+    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    picture = f'<img alt="{escape(description)}" style="max-width:none" src="{source}">'
+    return f'<div style="overflow-x:auto">{picture}</div>'
 
 
 def folded(summary: str, html: str, is_open: bool = False) -> str:
@@ -61,8 +69,10 @@ def code(text: str, most_lines: int) -> str:
 
 
 def facts(html_rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str:
-    top = "<tr>" + "".join(f"<th>{escape(name)}</th>" for name in header) + "</tr>" if header else ""
-    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in html_rows)
+    top = "<tr>" + "".join(f"<th {_LEFT}>{escape(name)}</th>" for name in header) + "</tr>" if header else ""
+    body = "".join(
+        "<tr>" + "".join(f"<td {_LEFT}>{cell}</td>" for cell in row) + "</tr>" for row in html_rows
+    )
     return f'<table class="facts">{top}{body}</table>'
 
 
@@ -81,10 +91,11 @@ def mathematics(spec: Spec, most_lines: int) -> str:
 
     def row(line: Equation) -> str:
         if not line.left:
-            return f'<tr><td class="math" colspan="3">{to_html(line.right)}</td></tr>'
+            return f'<tr><td class="math" {_LEFT} colspan="3">{to_html(line.right)}</td></tr>'
         return (
-            f'<tr><td class="math left">{to_html(line.left)}&nbsp;:=</td><td class="math">{to_html(line.right)}</td>'
-            f'<td class="remark">{escape(shorten(line.comment, 120))}</td></tr>'
+            f'<tr><td class="math left">{to_html(line.left)}&nbsp;:=</td>'
+            f'<td class="math" {_LEFT}>{to_html(line.right)}</td>'
+            f'<td class="remark" {_LEFT}>{escape(shorten(line.comment, 120))}</td></tr>'
         )
 
     shown = excerpt(len(lines), most_lines)
@@ -109,40 +120,44 @@ def _cell(row: Row, position: int | None) -> str:
     if position is None or row.cells[position] is None:
         return '<td class="blank"></td>'
     value = row.cells[position]
-    classes = ["zero"] * (value is False) + ["default"] * row.defaulted(position)
-    classes += [row.marks[position]] if position in row.marks else []
-    named = f' class="{" ".join(classes)}"' if classes else ""
-    # Jupyter drops the style sheet of a notebook that is not yet trusted, but keeps this.
-    filled = f' style="background-color:{SLATE if row.kind == "input" else BLUE};color:#fff"' * (
-        value is True
+    outlines = ["default"] * row.defaulted(position) + (
+        [row.marks[position]] if position in row.marks else []
     )
-    return f"<td{named}{filled}>{escape(row.text(position))}</td>"
+    classes = " ".join(["zero"] * (value is False) + outlines)
+    styles = [f"background-color:{SLATE if row.kind == 'input' else BLUE};color:#fff"] * (value is True)
+    style = ";".join([*styles, *(_OUTLINES[name] for name in outlines[-1:])])
+    attributes = f' class="{classes}"' * bool(classes) + f' style="{style}"' * bool(style)
+    return f"<td{attributes}>{escape(row.text(position))}</td>"
 
 
 def _key(grid: Grid) -> str:
     keys: dict[str, str] = {mark: MARK_MEANINGS[mark] for row in grid.rows for mark in row.marks.values()}
     if any(row.defaulted(i) for row in grid.rows for i in grid.columns if i is not None):
-        keys["default"] = "no match, so the default"
-    entries = "".join(f'<span class="key {name}"></span>{meaning} ' for name, meaning in keys.items())
-    return f'<div class="remark">{entries}</div>' if keys else ""
+        keys["default"] = "nothing to attend to, so the default"
+    entries = (f'<span class="key {k}" style="{_OUTLINES[k]}">&emsp;</span> {keys[k]} ' for k in keys)
+    return f'<div class="remark">{"".join(entries)}</div>' if keys else ""
 
 
-def table(grid: Grid) -> str:
+def table(grid: Grid, repeat_word: bool = True) -> str:
+    """A tall table repeats the word, unless its first row will be kept in sight by other means."""
     noted = len(grid.columns) <= _MOST_POSITIONS_BESIDE_NOTES
-
-    def line(row: Row) -> str:
-        if row.kind in ("heading", "gap"):
-            return f'<tr><th class="heading" colspan="{len(grid.columns) + 2}">{escape(row.label)}</th></tr>'
-        note = f'<td class="note">{escape(shorten(row.note, 64))}</td>' if noted and row.note else ""
-        return f"<tr><th>{escape(row.label)}</th>{''.join(_cell(row, i) for i in grid.columns)}{note}</tr>"
-
     top = "".join(
         "<th>…</th>" if i is None else f"<th><small>{i}</small><br>{escape(grid.symbol(i))}</th>"
         for i in grid.columns
     )
+    top = f'<tr class="word"><th><small>i</small><br>word</th>{top}</tr>'
+
+    def line(number: int, row: Row) -> str:
+        if row.kind in ("heading", "gap"):
+            return f'<tr><th class="heading" {_LEFT} colspan="{len(grid.columns) + 2}">{escape(row.label)}</th></tr>'
+        note = f'<td class="note" {_LEFT}>{escape(shorten(row.note, 64))}</td>' if noted and row.note else ""
+        again = top if repeat_word and number and not number % _ROWS_UNDER_A_WORD else ""
+        return f"{again}<tr><th>{escape(row.label)}</th>{''.join(_cell(row, i) for i in grid.columns)}{note}</tr>"
+
+    body = "".join(starmap(line, enumerate(grid.rows)))
     return (
-        f'<div class="scroll"><table class="grid"><thead><tr><th><small>i</small><br>word</th>{top}</tr></thead>'
-        f"<tbody>{''.join(map(line, grid.rows))}</tbody></table></div>{_key(grid)}{remark(*grid.left_out)}"
+        f'<div class="scroll"><table class="grid"><thead>{top}</thead><tbody>{body}</tbody></table></div>'
+        f"{_key(grid)}{remark(*grid.left_out)}"
     )
 
 

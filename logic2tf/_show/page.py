@@ -46,7 +46,7 @@ def trace_html(run: Run) -> str:
     grid = run.grid(PAGE)
     data = json.dumps(_explanations(run, grid), separators=(",", ":")).replace("<", "\\u003c")
     return (
-        f"{fragments.outcome(run)}{fragments.table(grid)}"
+        f"{fragments.outcome(run)}{fragments.table(grid, repeat_word=False)}"
         '<div id="inspector" aria-live="polite"><p class="hint">Point at a cell to see where its value came from. '
         "Click to hold it; the arrow keys then move, and Escape lets go.</p></div>"
         f'<script type="application/json" id="sources">{data}</script><script>{asset("page.js")}</script>'

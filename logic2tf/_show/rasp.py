@@ -39,7 +39,8 @@ def rasp_stack(output: str, embedding: Sequence[Step], layers: Sequence[RaspLaye
 def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> Run:
     """The sequences that the result needs: the inputs, those with a name, and every aggregation."""
     output, root = program.named(None)
-    known, nodes, namer = {**program.origins.names, root: output}, postorder([root]), Namer()
+    known = program.origins.names | {node: name for name, node in program.definitions} | {root: output}
+    nodes, namer = postorder([root]), Namer()
     names: dict[Term, str] = {}
     for node in sorted(nodes, key=lambda node: node.op != "input"):
         if not is_selector(node) and (node in known or node.op in ("input", "aggregate")):
@@ -48,10 +49,11 @@ def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> R
     wanted = [*names, *selectors]
     values = dict(zip(wanted, evaluate(wanted, tokens, program.origins), strict=True))
     chosen = {s: [[j for j, bit in enumerate(row) if bit] for row in values[s]] for s in selectors}
+    spoken = names | {selector: known[selector] for selector in selectors if selector in known}
     by_name = {name: node for node, name in names.items()}
 
     def definition(node: Term) -> str:
-        return describe(node, names, _LONGEST_DEFINITION)
+        return describe(node, spoken, _LONGEST_DEFINITION)
 
     def reads(operands: Sequence[Term], index: str) -> Reads:
         return [(names[n], index) for n in postorder(operands, lambda n: n not in names) if n in names]

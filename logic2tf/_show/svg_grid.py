@@ -108,7 +108,7 @@ def _keys(grid: Grid, arcs: bool) -> list[Key]:
         )
     ] * arcs
     if any(row.defaulted(i) for row in grid.rows for i in grid.columns if i is not None):
-        keys.append(swatch(WASH, "no match, so the default", **dashed()))
+        keys.append(swatch(WASH, "nothing to attend to, so the default", **dashed()))
     for mark in dict.fromkeys(mark for row in grid.rows for mark in row.marks.values()):
         keys.append(swatch("none", MARK_MEANINGS[mark], stroke=_MARK_COLOURS[mark], stroke_width=2))
     return keys

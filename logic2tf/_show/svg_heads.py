@@ -1,6 +1,7 @@
-"""Where each head looked: as arrows if it takes one position, and as a matrix if it averages several."""
+"""Where each head looked: as arrows, or as a matrix if it averages several positions or the arrows would knot."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from logic2tf._show.grid import Grid, Pattern, Size, excerpt, make_grid, omission
 from logic2tf._show.markup import cut
@@ -20,7 +21,7 @@ from logic2tf._show.svg import (
 from logic2tf._show.svg_grid import Columns
 
 _RISE = 66
-_LARGEST_MATRIX = 32
+_LARGEST_MATRIX = 40
 
 
 def _arrows(pattern: Pattern, grid: Grid) -> Canvas:
@@ -60,27 +61,35 @@ def _matrix(pattern: Pattern, grid: Grid) -> Canvas:
     return canvas
 
 
+def _needs_matrix(pattern: Pattern) -> bool:
+    if any(len(chosen) > 1 for chosen in pattern.attended):
+        return True
+    targets = [j for chosen in pattern.attended for j in chosen]
+    crossings = sum(later < earlier for earlier, later in pairwise(targets))
+    return len(pattern.attended) <= _LARGEST_MATRIX and 2 * crossings > len(targets)
+
+
 def heads_figure(symbols: Sequence[str], patterns: Sequence[Pattern], size: Size) -> Figure:
     page = Canvas()
     shown = excerpt(len(patterns), size.rows // 2)
     drawn = [patterns[k] for k in shown if k is not None]
-    averaging = [any(len(chosen) > 1 for chosen in pattern.attended) for pattern in drawn]
-    columns = min(size.columns, _LARGEST_MATRIX) if any(averaging) else size.columns
+    tangled = list(map(_needs_matrix, drawn))
+    columns = min(size.columns, _LARGEST_MATRIX) if any(tangled) else size.columns
     grid = make_grid(symbols, [], Size(0, columns))
-    for pattern, averages in zip(drawn, averaging, strict=True):
+    for pattern, as_matrix in zip(drawn, tangled, strict=True):
         title = Canvas()
         title.text(0, 0, pattern.title, 12, INK, bold=True)
         if pattern.formula:
             title.math(0, 20, cut(pattern.formula, 90))
         page.append(title, 22)
-        page.append((_matrix if averages else _arrows)(pattern, grid), 6)
+        page.append((_matrix if as_matrix else _arrows)(pattern, grid), 6)
     if not drawn:
         page.text(0, 0, "There is no attention: each position reads only itself.")
     keys: list[Key] = []
     if any(pattern.matches is not None for pattern in drawn):
         keys.append(swatch(BLUE, "the score holds"))
-    if any(averaging):
-        keys.append(swatch(BLUE, "selected"))
+    if any(tangled):
+        keys.append(swatch(BLUE, "in a matrix: attended to"))
     if any(not pattern.attended[i] for pattern in drawn for i in grid.columns if i is not None):
         keys.append(swatch(WASH, "nothing to attend to, so the default", **dashed()))
     return Figure(page, keys, [*grid.left_out, *omission(shown, len(patterns), "head")])

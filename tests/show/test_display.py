@@ -1,3 +1,4 @@
+import re
 import sys
 from pathlib import Path
 
@@ -37,7 +38,7 @@ OBJECTS = {
 def test_each_object_has_a_rich_form_in_which_a_name_is_text(kind):
     subject = OBJECTS[kind]()
     bundle = mimebundle(subject)
-    rich = bundle.get("text/html") or bundle["image/svg+xml"]
+    rich = bundle.get("image/svg+xml") or bundle["text/html"]
     assert bundle["text/plain"] == repr(subject)
     assert "&lt;script&gt;" in rich and NAME not in rich
 
@@ -54,7 +55,8 @@ def test_a_bounded_verdict_keeps_its_bound():
 
 def test_a_circuit_shows_its_size():
     circuit = lt.circuit(EXAMPLES / "palindromes.urasp", length=3)
-    assert f"<td>{circuit.size:,}</td><td>{circuit.depth}</td>" in mimebundle(circuit)["text/html"]
+    cells = re.findall(r">([\d,]+)</td>", mimebundle(circuit)["text/html"])
+    assert cells[-2:] == [f"{circuit.size:,}", str(circuit.depth)]
 
 
 def test_big_objects_are_bounded_and_say_so():
@@ -78,6 +80,8 @@ def test_the_explorer_follows_what_is_typed():
     assert "line 1, column 6" in explorer.output.value
     explorer.formula.value = "a U b"
     assert "note: " in explorer.output.value and "◀" in explorer.output.value
+    explorer.optimise.value = False
+    assert "a_until_b" in explorer.output.value
     explorer.mask.value = "future"
     assert "▶" in explorer.output.value and "◀" not in explorer.output.value
     explorer.word.value = "abc"
