@@ -1,16 +1,19 @@
 """Two specifications lined up on a word that tells them apart."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from logic2tf._base import bits
 from logic2tf._base.budget import attempt
+from logic2tf._base.errors import InputError
 from logic2tf._base.spec import Spec
 from logic2tf._base.words import Word, atom_rows, chosen_rows, symbols
 from logic2tf._brasp.program import Brasp
 from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
 from logic2tf._show.programs import evaluation_of, trace_rows
 
-_ALLOWANCE = 1_500_000
+_ALLOWANCE = 400_000
 
 
 def _prefix(spec: Spec, word: Word, length: int) -> Word:
@@ -30,7 +33,8 @@ def _answers(spec: Spec, word: Word, size: Size) -> Sequence[bool | None]:
     def earlier() -> None:
         for position in excerpt(len(word), size.columns, [len(word) - 1])[:-1]:
             if position is not None:
-                answers[position] = spec.meaning(_prefix(spec, word, position + 1))[0]
+                with suppress(InputError):  # a predicate may have no value at a shorter length
+                    answers[position] = spec.meaning(_prefix(spec, word, position + 1))[0]
 
     attempt(_ALLOWANCE, earlier)
     return answers
@@ -50,12 +54,12 @@ def comparison_grid(
     for side, spec in zip(sides, specs, strict=True):
         answers = _answers(spec, word, size)
         mark: Mark = "accepts" if answers[place] else "rejects"
-        differs = len(specs) == 2 and (position is not None or not is_row)
-        rows.append(
-            Row(side, answers, marks={place: "differs"} if differs else {} if is_row else {place: mark})
-        )
+        marks: dict[int, Mark] = {place: "differs" if len(specs) == 2 else mark}
+        rows.append(Row(side, answers, marks=marks))
     for side, program in zip(sides, programs, strict=True):
         if program is not None:
             rows.append(Row(f"Inside {side}, on the whole word", kind="heading"))
             rows += [row for row in trace_rows(program, evaluation_of(program, word)) if row.kind == "line"]
-    return make_grid(symbols(word), rows, size)
+    grid = make_grid(symbols(word), rows, size)
+    blank = any(row.cells[i] is None for row in grid.filled for i in grid.columns if i is not None)
+    return replace(grid, left_out=[*grid.left_out, *["blank cells were not computed"] * blank])

@@ -10,7 +10,7 @@ def _guard(automaton: Automaton, edge: Edge) -> str:
         return printable(f'"{name}"' if unclear else name)
 
     literals = [*map(spelt, edge.present), *("¬" + spelt(name) for name in edge.absent)]
-    return literals[0] if automaton.vocabulary.letters else "∧".join(literals) or "⊤"
+    return literals[0] if automaton.vocabulary.letters else " ∧ ".join(literals) or "⊤"
 
 
 def edge_labels(automaton: Automaton) -> dict[tuple[int, int], str]:
@@ -19,7 +19,12 @@ def edge_labels(automaton: Automaton) -> dict[tuple[int, int], str]:
     for edge in automaton.edges:
         guards.setdefault((edge.source, edge.target), []).append(_guard(automaton, edge))
     separator = ", " if automaton.vocabulary.letters else " ∨ "
-    return {pair: separator.join(listed) for pair, listed in sorted(guards.items())}
+
+    def joined(cases: list[str]) -> str:
+        bracketed = len(cases) > 1 and not automaton.vocabulary.letters
+        return separator.join(f"({case})" if bracketed and " ∧ " in case else case for case in cases)
+
+    return {pair: joined(cases) for pair, cases in sorted(guards.items())}
 
 
 def _quoted(text: str) -> str:

@@ -86,8 +86,9 @@ def mathematics(spec: Spec, most_lines: int) -> str:
     if not has_notation(spec):
         return code(spec.text(), most_lines)
     lines = list(equations(spec, LONGEST_EXPRESSION))
+    cut = ["long expressions are cut short"] * any(len(line.right) >= LONGEST_EXPRESSION for line in lines)
     if len(lines) == 1 and not lines[0].left:
-        return f"<div>{equation(lines[0])}</div>"
+        return f"<div>{equation(lines[0])}</div>{remark(*cut)}"
 
     def row(line: Equation) -> str:
         if not line.left:
@@ -100,7 +101,7 @@ def mathematics(spec: Spec, most_lines: int) -> str:
 
     shown = excerpt(len(lines), most_lines)
     rows = "".join('<tr><td class="left">⋮</td></tr>' if k is None else row(lines[k]) for k in shown)
-    return f'<table class="lines">{rows}</table>' + remark(*omission(shown, len(lines), "line"))
+    return f'<table class="lines">{rows}</table>' + remark(*omission(shown, len(lines), "line"), *cut)
 
 
 def brief(spec: Spec) -> str:

@@ -147,7 +147,7 @@ def _regex_layout(root: Term) -> Callable[[Term], Layout]:
 
     def shape(node: Term) -> Layout:
         base, times = powers[node]
-        if times > 1:
+        if times > 1 + (base.op == "letter"):
             return 3, [(base, 4), sup(str(times))]
         match node.op:
             case "letter":

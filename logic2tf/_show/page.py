@@ -10,7 +10,7 @@ from logic2tf._show.grid import PAGE, Grid, Row, Run
 from logic2tf._show.markup import escape
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
-_MOST_READS = 40
+_MOST_READS, _FEW_ROWS = 40, 16
 
 
 class Section(NamedTuple):
@@ -45,8 +45,9 @@ def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
 def trace_html(run: Run) -> str:
     grid = run.grid(PAGE)
     data = json.dumps(_explanations(run, grid), separators=(",", ":")).replace("<", "\\u003c")
+    tall = fragments.remark(f"{len(grid.filled)} rows; the table scrolls") * (len(grid.rows) > _FEW_ROWS)
     return (
-        f"{fragments.outcome(run)}{fragments.table(grid, repeat_word=False)}"
+        f"{fragments.outcome(run)}{tall}{fragments.table(grid, repeat_word=False)}"
         '<div id="inspector" aria-live="polite"><p class="hint">Point at a cell to see where its value came from. '
         "Click to hold it; the arrow keys then move, and Escape lets go.</p></div>"
         f'<script type="application/json" id="sources">{data}</script><script>{asset("page.js")}</script>'

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from logic2tf._base.budget import OverBudget, attempt
-from logic2tf._base.errors import InputError, NotExpressible
+from logic2tf._base.budget import OverBudget, attempt, seconds_left
+from logic2tf._base.errors import InputError, LimitReached, NotExpressible
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show import fragments, page
 from logic2tf._show.grid import PICTURE, Grid, Run
@@ -96,7 +96,9 @@ class Scene:
             try:
                 section = attempt(_ALLOWANCE_FOR_AN_AUTOMATON, lambda: self._section("automaton"))
                 reason = "left out, since it takes long to build; --view automaton tries harder"
-            except (InputError, NotExpressible) as error:
+            except (InputError, LimitReached) as error:
+                if seconds_left() <= 0:
+                    raise
                 section, reason = None, f"left out: {error}"
             yield section or page.Section("automaton", "Automaton", fragments.remark(reason))
 

@@ -19,6 +19,7 @@ SANS, SERIF = "Helvetica,Arial,sans-serif", "'Times New Roman',Times,serif"
 MONO = "Menlo,Consolas,'DejaVu Sans Mono',monospace"
 _MARGIN = 20
 _LONGEST_TITLE = 100
+_TALL = 900  # a taller picture has its legend at the top, where it will be seen
 
 Point = tuple[float, float]
 
@@ -216,8 +217,10 @@ def document(figure: Figure, caption: Caption, description: str) -> str:
     if caption.text:
         heading.text(0, 26 * len(caption.formulas), markup.clip(caption.text, 140), 12, MUTED)
     page.append(heading)
-    page.append(figure.body, 16)
-    page.append(_legend(figure.keys, figure.remarks, max(page.right, 360)), 16)
+    body = figure.body
+    legend = _legend(figure.keys, figure.remarks, max(page.right, body.right - body.left, 480))
+    for part in (legend, body) if body.bottom - body.top > _TALL else (body, legend):
+        page.append(part, 16)
     width, height = (math.ceil(extent) + 2 * _MARGIN for extent in (page.right, page.bottom))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

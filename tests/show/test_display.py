@@ -67,7 +67,7 @@ def test_big_objects_are_bounded_and_say_so():
             "left out" in text for text in bundle.values()
         )
     wide = mimebundle(lt.parse(" & ".join(f"p{k}" for k in range(5000))))
-    assert sum(map(len, wide.values())) < 20_000 and "..." in wide["text/html"]
+    assert sum(map(len, wide.values())) < 20_000 and "cut short" in wide["text/html"]
 
 
 def test_the_explorer_follows_what_is_typed():

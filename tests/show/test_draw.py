@@ -65,6 +65,11 @@ def test_an_automaton_leaves_out_only_its_dead_state():
     assert "not drawn: 1 state from which nothing is accepted" in shown
 
 
+def test_a_page_does_without_an_automaton_that_does_not_exist():
+    html = lt.draw("F p", "{}{}{}", predicate="p := prime(i)").html
+    assert 'id="trace"' in html and "left out: a numerical predicate" in html
+
+
 def test_a_page_says_why_a_language_has_no_program():
     html = lt.draw("re:(aa)*b").html
     assert 'id="automaton"' in html and 'class="problem"' in html and 'id="layers"' not in html
