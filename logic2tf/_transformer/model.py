@@ -77,6 +77,10 @@ class Model:
         for array in self.weights.values():
             array.flags.writeable = False
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self.__post_init__()  # copies of arrays are writeable
+
     @property
     def heads(self) -> list[HeadShape]:
         return [head for layer in self.layers for head in layer.heads]

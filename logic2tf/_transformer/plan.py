@@ -143,15 +143,16 @@ class Plan:
         self.gates: dict[Stage, list[Gate]] = {}
         self._shared: dict[tuple[int, Gaze, Misses], PlannedHead] = {}
         self._wiring = wiring = (CausalWiring if causal else Wiring)(program)
+        inputs = [*program.inputs, *[BOS] * causal]
         roots = [
-            *program.inputs,
+            *inputs,
             *(head for heads in wiring.heads.values() for head in heads),
             *wiring.lines.values(),
         ]
         self._schedule = _Schedule(roots, causal, causal or program.vocabulary.letters)
         self._namer = Namer()
         self._done: set[Term] = set()
-        for signal in [*program.inputs, *[BOS] * causal]:
+        for signal in inputs:
             self._require(signal, "")
         for name, line in wiring.lines.items():
             for node in [*wiring.heads.get(name, ()), line]:

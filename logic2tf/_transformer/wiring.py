@@ -19,6 +19,7 @@ from logic2tf._base.boolean import (
     is_connective,
     is_constant,
     ite,
+    junction,
     leaves,
     map_leaves,
     not_,
@@ -57,23 +58,6 @@ class Lookup(NamedTuple):
         return cls(gaze, tuple(pairs), node.args[count:], earliest)
 
 
-def _conjuncts(score: Term) -> list[Term]:
-    found: dict[Term, bool] = {}
-    pending = [score]
-    while pending:
-        node = pending.pop()
-        if node in found:
-            continue
-        inner: Sequence[Term] = ()
-        if mixes(node) and node.op == "and":
-            inner = node.args
-        elif mixes(node) and node.op == "not" and node.args[0].op == "or":
-            inner = [not_(arg) for arg in node.args[0].args]
-        found[node] = not inner
-        pending += reversed(inner)
-    return [node for node, whole in found.items() if whole]
-
-
 class Wiring:
     """For an encoder with hard attention, which has every mask and both ties."""
 
@@ -98,7 +82,7 @@ class Wiring:
     def _misses(self, score: Term) -> Misses:
         """The ways for a score to fail. Conjuncts add up, so comparing k bits takes 2k products, not 2^k."""
         keys: dict[Term, Term] = {}
-        for conjunct in _conjuncts(score):
+        for conjunct in map(gather, junction(score, "and")):
             for where, when in score_cases(conjunct, self.program.vocabulary).items():
                 if where is not TRUE and when is not FALSE:
                     keys[when] = or_(keys.get(when, FALSE), not_(where))
