@@ -15,7 +15,7 @@ from logic2tf._translate.targets import Target
 __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 
 _FIRST_TRY = 2_000_000
-_OTHER_ROUTE = {"fo": 1_500_000, "ltl": 60_000, "brasp": 100_000}
+_OTHER_ROUTE = {"fo": 300_000, "ltl": 60_000, "brasp": 100_000}
 _MOST_HEADS_FOR_OTHER_ROUTE = 40
 
 

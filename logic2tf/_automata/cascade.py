@@ -1,6 +1,7 @@
 """A counter-free machine as layers of attention."""
 
 from collections.abc import Callable, Sequence
+from enum import Enum
 from itertools import islice
 
 from logic2tf._automata.graphs import Numbering, representatives
@@ -15,20 +16,28 @@ from logic2tf._brasp.vectors import Gaze, fetch
 _MAX_WORK = 40_000_000
 _MOST_CANDIDATES = 400
 _ROOM_FOR_MORE_HEADS = 1_500
-_SMALL_ENOUGH = 48
+_SMALL_ENOUGH = 64
+
+
+class Style(Enum):
+    """How hard to look for further heads in a layer. No style is always the best."""
+
+    NARROW = "one head"
+    WIDE = "and heads that tell two states apart"
+    WIDEST = "and heads that skip letters"
 
 
 class _Layer:
     """The heads of one layer, chosen for what they reveal together."""
 
-    def __init__(self, learner: Learner, knowledge: Knowledge, wide: bool) -> None:
+    def __init__(self, learner: Learner, knowledge: Knowledge, style: Style) -> None:
         self.learner, self.knowledge = learner, knowledge
-        candidates = learner.candidates(knowledge)
+        candidates = learner.candidates(knowledge, style is Style.WIDEST)
         self.heads = [next(candidates)]
         self.product = self._try(self.heads)[0]
         self.confusion = learner.confusion(self.product.knowledge)
         seen = set(self.heads)
-        for head in islice(candidates, _MOST_CANDIDATES * wide):
+        for head in islice(candidates, 0 if style is Style.NARROW else _MOST_CANDIDATES):
             if not self.confusion.about_output:
                 break
             if head not in seen:
@@ -132,13 +141,13 @@ class _Builder:
             kept.append(Feature(vector, bits.pack(code >> bit & 1 for code in codes)))
         self.known, self.features = minimal, kept
 
-    def add_layer(self, wide: bool) -> None:
+    def add_layer(self, style: Style) -> None:
         minimal, block = self.known.minimal()
         if len(self.known) > max(_SMALL_ENOUGH, 1.5 * len(minimal)):
             self.shrink(minimal, block)
             block = list(range(len(minimal)))
         heads = [
-            tuple(head[number] for number in block) for head in _Layer(self.learner, minimal, wide).heads
+            tuple(head[number] for number in block) for head in _Layer(self.learner, minimal, style).heads
         ]
         product = self._product(self.known.step, heads)
         self.meter.tick(len(product.states) * len(self.features) // 4)
@@ -170,14 +179,14 @@ class _Builder:
 
 
 def cascade(
-    machine: Machine, letter_term: LetterTerm, gaze: Gaze, wide: bool, phases: Sequence[Term] = ()
+    machine: Machine, letter_term: LetterTerm, gaze: Gaze, style: Style, phases: Sequence[Term] = ()
 ) -> list[Term]:
     """A vector for each of the machine's answers, from heads with one gaze.
 
-    `wide` puts several heads in a layer where that helps. `phases` are vectors that say where a position stands
+    `phases` are vectors that say where a position stands
     modulo their number; the machine may have counters that these make harmless.
     """
     builder = _Builder(machine, letter_term, gaze, phases)
     while builder.learner.confusion(builder.known).about_output:
-        builder.add_layer(wide)
+        builder.add_layer(style)
     return [builder.answer(number) for number in range(machine.answers)]

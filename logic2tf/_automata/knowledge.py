@@ -8,12 +8,15 @@ what they reveal is computed exactly, by reachability, so a poor choice can only
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components, representatives
 from logic2tf._automata.machine import UNDEFINED, Machine, Table, minimal_blocks, quotient
 from logic2tf._base import bits
 from logic2tf._base.budget import Meter
+
+_FEW_LETTERS = 4
 
 KEEP = -1
 Resets = tuple[tuple[int, ...], ...]
@@ -175,8 +178,21 @@ class Learner:
         others.sort(key=lambda edge: edge[0] != knowledge.step[edge[0]][edge[1]])
         return bijective, others
 
-    def candidates(self, knowledge: Knowledge) -> Iterator[Resets]:
-        """First the head that always makes progress, then one for each pair of states that is confused."""
+    def _by_letters(self, knowledge: Knowledge) -> Iterator[Resets]:
+        """Heads that skip some letters, and fetch all that was known after the latest other one."""
+        letters = self.machine.letters
+        sizes = range(len(letters)) if len(letters) <= _FEW_LETTERS else (0, 1, len(letters) - 1)
+        for skipped in (chosen for size in sizes for chosen in combinations(letters, size)):
+            values = Numbering(1)
+            self.meter.tick(len(knowledge) * len(letters))
+            rows = (enumerate(self.images(states)) for states in knowledge.possible)
+            yield tuple(
+                tuple(KEEP if a in skipped or not image else values(image) for a, image in row)
+                for row in rows
+            )
+
+    def candidates(self, knowledge: Knowledge, simple_heads: bool) -> Iterator[Resets]:
+        """First the head that always makes progress, and last one for each pair of states that is confused."""
         members = [list(bits.members(states)) for states in knowledge.possible]
         step = self.machine.step
         bijective, others = self._edges(knowledge)
@@ -202,6 +218,8 @@ class Learner:
 
         nodes = [(k, q) for k, states in enumerate(members) for q in states]
         yield head(_Tracks({(k, q): (1 << k, 1 << k) for k, q in nodes}), bijective)
+        if simple_heads:
+            yield from self._by_letters(knowledge)
         together = self.partners(knowledge)
         for urgent in (True, False):
             for p, partners in enumerate(together):
@@ -209,4 +227,7 @@ class Learner:
                     (partners & (self._disagrees[p] if urgent else ~self._disagrees[p])) >> p << p
                 ):
                     sides = {(k, r): ((r == p) << k, (r == q) << k) for k, r in nodes}
-                    yield head(_Tracks(sides), bijective + others)
+                    edges, pair = bijective + others, 1 << p | 1 << q
+                    if simple_heads:  # first the edges along which the pair is still confused
+                        edges.sort(key=lambda edge, pair=pair: knowledge.possible[edge[0]] & pair != pair)  # type: ignore[misc]
+                    yield head(_Tracks(sides), edges)

@@ -15,6 +15,7 @@ from typing import TypeVar
 from logic2tf._base.errors import InputError, LimitReached
 
 T = TypeVar("T")
+_LARGEST_SHARE = 0.6
 _TICKS_BETWEEN_CLOCK_READINGS = 64
 
 
@@ -85,7 +86,8 @@ def limited(timeout: float | None = None, budget: float | None = None) -> Iterat
 def attempt(allowance: float, work: Callable[[], T]) -> T | None:
     """The result of optional work, or None if its meters count more than `allowance` in all."""
     outer = _current()
-    granted = min(allowance * outer.scale, outer.allowance)
+    # Some of an enclosing allowance is held back, so that what has been found already can still be used.
+    granted = min(allowance * outer.scale, _LARGEST_SHARE * outer.allowance)
     inner = Limits(outer.scale, outer.deadline, granted)
     token = _LIMITS.set(inner)
     try:

@@ -13,8 +13,8 @@ from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.vectors import Gaze, Graph, attend, depths, negate, rebuild
 
 _LENGTHS = [1, 2, 3] * 8 + [4, 5, 6, 7, 8] * 24 + [12, 20] * 16
-_WORK_FOR_ONE_PROOF = 15_000
-_MOST_FAILURES = 12
+_WORK_FOR_ONE_PROOF = 8_000
+_MOST_FAILURES = 6
 _MOST_PROOFS = 150
 _LARGEST_GRAPH = 5_000
 

@@ -39,8 +39,8 @@ def kind_of_file(path: Path) -> str | None:
 def detect(text: str) -> str:
     if re.match(r"(?:\s|#.*|/\*[\s\S]*?\*/)*+(?:m2l-str|m2l-tree|ws1s|ws2s)\s*;", text):
         return "mona"
-    if re.match(r"\s*# logic2tf URASP", text):
-        return "urasp"
+    if marked := re.match(r"\s*# logic2tf (U?RASP)", text):
+        return marked[1].lower()
     code = re.sub(rf"{QUOTED}|#.*", lambda match: "q" if match[0][0] == '"' else "", blank_headers(text))
     if code.lstrip().startswith("re:"):
         return "regex"
@@ -59,7 +59,12 @@ def detect(text: str) -> str:
 def parse_source(source: Source, options: Options, kind: str | None = None) -> Spec:
     kind = _KIND_SYNONYMS.get(kind or "", kind) or detect(source.text)
     require_choice("--from", kind, KINDS)
-    context = read_header(source, options)
+    # In RASP, `alphabet = ...` is an ordinary assignment, so its files have no header lines.
+    context = (
+        replace(read_header(Source(""), options), source=source, body=source.text)
+        if kind == "rasp"
+        else read_header(source, options)
+    )
     if kind == "regex":
         context.body = _REGEX_PREFIX.sub(lambda match: " " * len(match[0]), context.body, count=1)
     spec: Spec = getattr(import_module(f"logic2tf._parsing.{kind}"), f"read_{kind}")(context)

@@ -1,8 +1,9 @@
 """Automata to B-RASP: the route for every counter-free language and row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
-from logic2tf._automata.cascade import cascade
+from logic2tf._automata.cascade import Style, cascade
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_fo import fo_dfa
 from logic2tf._automata.graphs import Numbering, components
@@ -20,39 +21,59 @@ from logic2tf._brasp import normal
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, Cost, Gaze, Graph, cost, fetch
 from logic2tf._logic import fo
 
-_MODEST_WORK = 300_000
+_MODEST_WORK = 200_000
+_GROWTH_FOR_DEPTH = 3
+_ALWAYS_READABLE = 150
 _MAX_SUFFIX_WORK = 5_000_000
 
 
-def cheapest(
-    options: Iterable[Callable[[], list[Term]]], price: Callable[[list[Term]], Cost]
-) -> list[Term] | None:
-    """The best of the options that take modest work, or None if none does."""
-    results = (attempt(_MODEST_WORK, option) for option in options)
-    return min((result for result in results if result is not None), key=price, default=None)
+def _price(vectors: Sequence[Term], strict: bool) -> Cost:
+    graphs = (Graph(Vocabulary(), "every", vector) for vector in vectors)
+    return cost(*(normal.strict(graph).root for graph in graphs)) if strict else cost(*vectors)
+
+
+def _best(results: Sequence[list[Term]], strict: bool) -> list[Term]:
+    """The shallowest, unless it is so much longer than another that no one could read it."""
+    prices = [_price(result, strict) for result in results]
+    readable = _GROWTH_FOR_DEPTH * min(price.size for price in prices) + _ALWAYS_READABLE
+    return results[prices.index(min(price for price in prices if price.size <= readable))]
+
+
+def _cascades(
+    machine: Machine, letter_term: LetterTerm, gaze: Gaze, phases: Sequence[Term] = ()
+) -> list[list[Term]]:
+    """The machine in each style that takes modest work. A wider style is tried only while it can help."""
+    results: list[list[Term]] = []
+    for style in Style:
+        work = 4 * _MODEST_WORK if style is Style.NARROW else _MODEST_WORK // 3
+        result = attempt(work, partial(cascade, machine, letter_term, gaze, style, phases))
+        if result is None and style is not Style.NARROW:
+            break
+        results += [] if result is None else [result]
+        if result is not None and cost(*result).depth <= 1:
+            break
+    return results
 
 
 def machine_vectors(
-    machine: Machine, letter_term: LetterTerm, gaze: Gaze, strict: bool = False
+    machine: Machine, letter_term: LetterTerm, gaze: Gaze, strict: bool = False, phases: Sequence[Term] = ()
 ) -> list[Term]:
     """A vector for each answer of a counter-free machine. With `strict`, judge them by their `--mask` form."""
 
     def layered(part: Machine, letters: LetterTerm) -> list[Term]:
-        options = [lambda wide=wide: cascade(part, letters, gaze, wide) for wide in (False, True)]
-        return cheapest(options, price) or cascade(part, letters, gaze, wide=False)
+        return _best(
+            _cascades(part, letters, gaze, phases) or [cascade(part, letters, gaze, Style.NARROW, phases)],
+            strict,
+        )
 
-    def price(vectors: list[Term]) -> Cost:
-        graphs = (Graph(Vocabulary(), "every", vector) for vector in vectors)
-        return cost(*(normal.strict(graph).root for graph in graphs)) if strict else cost(*vectors)
-
-    if len(components(machine.step)) == 1:
+    if phases or len(components(machine.step)) == 1:
         return layered(machine, letter_term)
-    options: list[Callable[[], list[Term]]] = [
-        lambda: cascade(machine, letter_term, gaze, wide=False),
-        lambda: cascade(machine, letter_term, gaze, wide=True),
-        lambda: in_stages(machine, letter_term, gaze, layered),
-    ]
-    return cheapest(options, price) or options[-1]()
+    results = _cascades(machine, letter_term, gaze)
+    staged = partial(in_stages, machine, letter_term, gaze, layered)
+    if not results:
+        return staged()
+    other = attempt(2 * _MODEST_WORK, staged) if cost(*results[-1]).depth > 1 else None
+    return _best(results + ([other] if other else []), strict)
 
 
 def language_vector(automaton: Dfa, gaze: Gaze, strict: bool = False) -> Term:
@@ -71,12 +92,11 @@ def either_way(automaton: Dfa, strict: bool = False) -> Graph:
     first, *others = sorted(sides, key=lambda side: len(side[0]))
     found = [(language_vector(*first, strict), first[1])]
     for other, gaze in others:
-        vector = attempt(
-            3 * _MODEST_WORK, lambda other=other, gaze=gaze: language_vector(other, gaze, strict)
-        )  # type: ignore[misc]
+        vector = attempt(3 * _MODEST_WORK, partial(language_vector, other, gaze, strict))
         found += [] if vector is None else [(vector, gaze)]
-    vector, gaze = min(found, key=lambda pair: (cost(pair[0]), pair[1] != BACK))
-    return Graph(vocabulary, "last" if gaze == BACK else "first", vector)
+    found.sort(key=lambda pair: pair[1] != BACK)
+    (vector,) = _best([[vector] for vector, _ in found], strict)
+    return Graph(vocabulary, "last" if (vector, BACK) in found else "first", vector)
 
 
 def periodic_vector(machine: Machine, letter_term: LetterTerm, gaze: Gaze, period: int) -> Term:
@@ -94,11 +114,7 @@ def periodic_vector(machine: Machine, letter_term: LetterTerm, gaze: Gaze, perio
         )
         for phase in range(period)
     ]
-    options = [lambda wide=wide: cascade(machine, letter_term, gaze, wide, phases) for wide in (False, True)]
-    return (
-        cheapest(options, lambda vectors: cost(*vectors))
-        or cascade(machine, letter_term, gaze, False, phases)
-    )[0]
+    return machine_vectors(machine, letter_term, gaze, phases=phases)[0]
 
 
 def _suffix_machine(tables: RowTables, crossings: Sequence[Sequence[int]]) -> Machine:

@@ -23,8 +23,6 @@ Method = Callable[[], Outcome | None]
 
 
 def _state_searches(problem: Problem, work: int, thorough: bool = True) -> Iterator[Method]:
-    if explicit.suits(problem):
-        yield partial(attempt, 2 * work, partial(explicit.search_states, problem))
     capacity = min(4 * work, _MOST_NODES)
     for ordering in (reach.structural_order, reach.force_order)[: 1 + thorough]:
         order = attempt(10 * work, partial(ordering, problem))
@@ -52,6 +50,8 @@ def _methods(network: Network, goal: int, compares: bool) -> Iterator[Method]:
         # Short words are the quickest to find, and a comparison usually has none.
         length = min(4 * effort if compares else 8 * effort, max(4, work // len(problem.nodes)), longest)
         yield partial(unrolling.search, length, 2_000 * effort)
+        if explicit.suits(problem):
+            yield partial(attempt, 16 * work, partial(explicit.search_states, problem))
         if compares and effort == 4:
             merged = attempt(_SWEEPING_WORK, lambda: network.at_start(Sweeper(network).sweep(goal)))
             if merged == LOW:
