@@ -64,6 +64,6 @@ def fix(spec: SpecLike, restriction: object, **options: Unpack[Common]) -> Fixin
                     f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
                 )
         given = read_restriction(source.vocabulary, restriction)
-        letters, accepted = fewest_letters(source, given)
+        letters, accepted, _ = fewest_letters(source, given)
         added = tuple(i for i, atoms in enumerate(letters) if atoms != given[i])
         return Fixing(accepted, added, tuple(letters), source.vocabulary)

@@ -7,6 +7,7 @@ looks for a completion that spoils them. Each spoiler then constrains all later 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from logic2tf._base.budget import attempt
 from logic2tf._base.gates import HIGH, LOW
 from logic2tf._base.sat import Solver
 from logic2tf._base.spec import Spec
@@ -16,6 +17,7 @@ from logic2tf._verify.question import Inconsistent
 from logic2tf._verify.symbolic import SymbolicWord
 
 _STEP = "looking for the fewest letters that fix membership"
+_ALLOWANCE_FOR_AUTOMATON = 50_000
 Restriction = Sequence[frozenset[str] | None]
 """The atoms at each position, or None for a wildcard."""
 
@@ -23,6 +25,7 @@ Restriction = Sequence[frozenset[str] | None]
 class Fixed(NamedTuple):
     restriction: Restriction
     accepted: bool
+    added: int
 
 
 class _Search:
@@ -45,14 +48,16 @@ class _Search:
         self.chosen = {i: gates.variable() for i in self.variables}
         self._spoiler = Solver(gates, _STEP)
         self._proposers = {verdict: Solver(gates, _STEP) for verdict in (True, False)}
-        self._enough = [HIGH] * (len(self.chosen) + 1)
-        """Entry k: among the first k wildcards, more are chosen than `allow_one_more` has allowed so far."""
+        self._at_least = [[HIGH] * (len(self.chosen) + 1)]
+        """Entry [k][m]: at least k of the first m wildcards are chosen."""
 
-    def allow_one_more(self) -> None:
-        counted = [LOW]
-        for chosen, before in zip(self.chosen.values(), self._enough, strict=False):
-            counted.append(self.gates.or_(counted[-1], self.gates.and_(chosen, before)))
-        self._enough = counted
+    def _at_most(self, count: int) -> int:
+        while len(self._at_least) < count + 2:
+            counted = [LOW]
+            for chosen, before in zip(self.chosen.values(), self._at_least[-1], strict=False):
+                counted.append(self.gates.or_(counted[-1], self.gates.and_(chosen, before)))
+            self._at_least.append(counted)
+        return self._at_least[count + 1][-1] ^ 1
 
     def _accepts_completed(self, solver: Solver) -> int:
         """Whether the word is accepted that has the chosen letters, and elsewhere those of a solution."""
@@ -65,11 +70,11 @@ class _Search:
             images[node] = gates.all_of([images[each >> 1] ^ (each & 1) for each in gates.fanins[node]])
         return images[self.accepts >> 1] ^ (self.accepts & 1)
 
-    def attempt(self, verdict: bool) -> Restriction | None:
-        """Letters within the allowance that force this verdict."""
+    def force(self, verdict: bool, count: int) -> Fixed | None:
+        """At most this many letters that force this verdict."""
         proposer = self._proposers[verdict]
         proposer.require(self.accepts ^ (not verdict))
-        while proposer.decide([self._enough[-1] ^ 1]):
+        while proposer.decide([self._at_most(count)]):
             flags = proposer.values(list(self.chosen.values()))
             picked = [i for i, flag in zip(self.chosen, flags, strict=True) if flag]
             literals = [literal for i in picked for literal in self.variables[i]]
@@ -79,7 +84,8 @@ class _Search:
             ]
             if not self._spoiler.decide([*held, self.accepts ^ verdict]):
                 letters = self.word.decode(self.word.bound, proposer.values)
-                return [letters[i] if i in picked else given for i, given in enumerate(self.restriction)]
+                extended = [letters[i] if i in picked else given for i, given in enumerate(self.restriction)]
+                return Fixed(extended, verdict, len(picked))
             proposer.require(self._accepts_completed(self._spoiler) ^ (not verdict))
         return None
 
@@ -94,11 +100,27 @@ def _confirm(spec: Spec, fixed: Fixed) -> Fixed:
     return fixed
 
 
+def _simplest_form(spec: Spec) -> Spec:
+    """A regular expression's own encoding is quadratic in the length; that of a small automaton is linear."""
+    if spec.kind != "regex":
+        return spec
+    from logic2tf._automata.files import to_automaton
+    from logic2tf._automata.languages import language_dfa
+
+    return attempt(_ALLOWANCE_FOR_AUTOMATON, lambda: to_automaton(language_dfa(spec))) or spec
+
+
 def fewest_letters(spec: Spec, restriction: Restriction) -> Fixed:
     """If both verdicts can be forced with as few letters, this forces acceptance."""
-    search = _Search(spec, restriction)
-    while True:  # fixing every wildcard is sure to succeed
-        search.allow_one_more()
-        for verdict in (True, False):
-            if (found := search.attempt(verdict)) is not None:
-                return _confirm(spec, Fixed(found, verdict))
+    search = _Search(_simplest_form(spec), restriction)
+
+    def within(count: int) -> Fixed | None:
+        return search.force(True, count) or search.force(False, count)
+
+    # Doubling reaches a small answer soon, and skips the many refutations below a large one.
+    too_few, count = -1, 0
+    while (best := within(count)) is None:
+        too_few, count = count, min(2 * count + 1, len(search.chosen))
+    while best.added - 1 > too_few and (better := within(best.added - 1)):
+        best = better
+    return _confirm(spec, best)
