@@ -9,7 +9,7 @@ from itertools import islice, starmap
 from logic2tf._base.errors import shorten
 from logic2tf._base.spec import Spec
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
-from logic2tf._show.markup import clip, escape, to_html
+from logic2tf._show.markup import clip, escape, to_html, to_plain
 from logic2tf._show.notation import FORMULAS, Equation, describe, equations, has_notation, title
 from logic2tf._show.svg import AMBER, BLUE, GREEN, PURPLE, RED, SLATE, Caption, document
 from logic2tf._show.svg_heads import heads_figure
@@ -17,6 +17,7 @@ from logic2tf._show.svg_heads import heads_figure
 LONGEST_EXPRESSION = 2000
 _MOST_POSITIONS_BESIDE_NOTES = 20
 _MOST_HEADS_UNFOLDED = 3
+_LONGEST_BESIDE_COMMENT = 100
 _ROWS_UNDER_A_WORD = 24
 # Jupyter drops the style sheet of a notebook that is not yet trusted, so what carries meaning is also inline.
 _LEFT = 'style="text-align:left"'
@@ -90,14 +91,16 @@ def mathematics(spec: Spec, most_lines: int) -> str:
     if len(lines) == 1 and not lines[0].left:
         return f"<div>{equation(lines[0])}</div>{remark(*cut)}"
 
+    roomy = all(len(to_plain(line.left + line.right)) <= _LONGEST_BESIDE_COMMENT for line in lines)
+
     def row(line: Equation) -> str:
+        right, comment = to_html(line.right), escape(shorten(line.comment, 160))
         if not line.left:
-            return f'<tr><td class="math" {_LEFT} colspan="3">{to_html(line.right)}</td></tr>'
-        return (
-            f'<tr><td class="math left">{to_html(line.left)}&nbsp;:=</td>'
-            f'<td class="math" {_LEFT}>{to_html(line.right)}</td>'
-            f'<td class="remark" {_LEFT}>{escape(shorten(line.comment, 120))}</td></tr>'
+            return f'<tr><td class="math" {_LEFT} colspan="3">{right}</td></tr>'
+        right += (
+            f'</td><td class="remark" {_LEFT}>{comment}' if roomy else f'<div class="under">{comment}</div>'
         )
+        return f'<tr><td class="math left">{to_html(line.left)}&nbsp;:=</td><td class="math" {_LEFT}>{right}</td></tr>'
 
     shown = excerpt(len(lines), most_lines)
     rows = "".join('<tr><td class="left">⋮</td></tr>' if k is None else row(lines[k]) for k in shown)

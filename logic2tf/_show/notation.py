@@ -41,8 +41,13 @@ def _italic(name: str) -> str:
     return styled(ITALIC, name)
 
 
+def _variable(name: str) -> str:
+    numbered = re.fullmatch(r"([A-Za-z])([0-9]+)", name)
+    return _italic(numbered[1]) + sub(numbered[2]) if numbered else _italic(name)
+
+
 def name_notation(name: str) -> str:
-    return styled(ITALIC if len(name) == 1 else ROMAN, name)
+    return _variable(name) if re.fullmatch(r".[0-9]*", name) else styled(ROMAN, name)
 
 
 def signal_notation(signal: Term) -> str:
@@ -53,7 +58,7 @@ def signal_notation(signal: Term) -> str:
 
 def _atom(name: str) -> str:
     plain = re.fullmatch(r"[^\W\d][\w-]*", name)
-    return _italic(name) if plain else _italic("Q") + sub(_italic(name))
+    return _variable(name) if plain else _italic("Q") + sub(_italic(name))
 
 
 def _ltl(node: Term) -> Layout:
@@ -67,20 +72,21 @@ def _ltl(node: Term) -> Layout:
     if len(node.args) == 1:
         return layout.UNARY, [operator + THIN, (node.args[0], layout.UNARY)]
     reach = RELATIONS[(">" if node.op in ltl.FUTURE else "<") + ("" if node.data else "=")]
-    return layout.infix(layout.TEMPORAL, f" {operator}{sup(reach)} ", node.args, layout.UNARY)
+    # Print has no agreed precedence for these, so as an operand they always get brackets.
+    return layout.infix(layout.BINDER, f" {operator}{sup(reach)} ", node.args, layout.UNARY)
 
 
 def _position(position: fo.Position) -> str:
     base, offset = position
     if base == "first" and offset:
         return str(offset).replace("-", "−")
-    name = styled(ROMAN if base in fo.ANCHORS else ITALIC, base)
+    name = styled(ROMAN, base) if base in fo.ANCHORS else _variable(base)
     return f"{name} {'−' if offset < 0 else '+'} {abs(offset)}" if offset else name
 
 
 def _fo(node: Term) -> Layout:
     if node.op in fo.QUANTIFIERS:
-        binder = ("∃" if node.op == "exists" else "∀") + _italic(node.data)
+        binder = ("∃" if node.op == "exists" else "∀") + _variable(node.data)
         nested = node.args[0].op in fo.QUANTIFIERS
         return layout.BINDER, [binder + ("" if nested else ".") + THIN, (node.args[0], layout.BINDER)]
     if node.op == "not" and node.args[0].op in ("less", "equal"):
@@ -171,7 +177,7 @@ def _formula(root: Term, shape: Callable[[Term], Layout], limit: int | None) -> 
     sizes = fold([root], lambda _, below: min(1 + sum(below), _LARGEST_WRITTEN_OUT + 1))
     shared = layout.shared_subterms(root) if sizes[root] > _LARGEST_WRITTEN_OUT else []
     names = {
-        node: "φ" + sub(str(k)) + (f"({', '.join(map(_italic, sorted(node.free)))})" if node.free else "")
+        node: "φ" + sub(str(k)) + (f"({', '.join(map(_variable, sorted(node.free)))})" if node.free else "")
         for k, node in enumerate(shared, 1)
     }
     yield Equation("φ" if names else "", layout.render(root, shape, names, limit))

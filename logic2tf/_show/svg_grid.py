@@ -24,7 +24,7 @@ from logic2tf._show.svg import (
     text_width,
 )
 
-_HEIGHT, _GAP, _ARC_BAND = 22, 4, 28
+_HEIGHT, _GAP, _ARC_BAND = 22, 4, 32
 _MOST_ROWS_WITH_ARCS = 10
 _MARK_COLOURS = {"accepts": GREEN, "rejects": RED, "differs": PURPLE}
 
@@ -79,7 +79,7 @@ def _arcs(canvas: Canvas, columns: Columns, chosen: Mapping[int, int], y: float)
     for i, j in chosen.items():
         end = columns.nearest(j)
         start = columns.centres[i] + (7 if j > i else -7 if j < i else 9)
-        rise = min(17 + abs(end - start) / 9, _ARC_BAND * 1.15)
+        rise = min(17 + abs(end - start) / 9, _ARC_BAND)
         canvas.curve(
             [(start, y), (start, y - rise), (end, y - rise - 3), (end, y - 6)], SLATE, 1.1, arrow=False
         )

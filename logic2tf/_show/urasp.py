@@ -144,10 +144,10 @@ def urasp_run(program: Urasp, word: Word, evaluation: Evaluation) -> Run:
         if line.gaze is None:
             return Source(_equation(line, 500), _reads(line.value))
         choice = f"the {line.gaze.tie} of the positions{PLACES[line.gaze.mask]} with the greatest score"
+        undefined = any(isinstance(j, Undefined) for j in evaluation.attended[name])
+        failure = "the mask leaves no position" + " (or, where it shows ?, a score has no value)" * undefined
         reads = _reads(line.value), _reads(line.score), _reads(line.default)
-        return Source(
-            _equation(line, 500), *reads, choice, "the mask leaves no position", singly(chosen[name])
-        )
+        return Source(_equation(line, 500), *reads, choice, failure, singly(chosen[name]))
 
     patterns = [
         Pattern(clip(line.name, 60), _head(line, 200), singly(chosen[line.name]))

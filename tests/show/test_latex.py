@@ -29,6 +29,7 @@ def quoted(name):
         ("G(a -> F b)", r"\mathbf{G}\,(a \to \mathbf{F}\,b)"),
         ("a U[>] b", r"a \mathbin{\mathbf{U}^{>}} b"),
         ("a S[<=] door_open", r"a \mathbin{\mathbf{S}^{\leq}} \mathit{door\_open}"),
+        ("x1 U[>] b & c", r"(x_{1} \mathbin{\mathbf{U}^{>}} b) \land c"),
         ("(a | b) & !c", r"(a \lor b) \land \lnot c"),
         ("forall x. exists y. x < y & b(y - 1)", r"\forall x\,\exists y.\,x < y \land Q_{b}(y - 1)"),
         ("re:(ab){3}c+|[^a]*", r"(ab)^{3}c^{+} \cup (\Sigma \setminus \{a\})^{*}"),
