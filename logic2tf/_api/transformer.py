@@ -1,6 +1,7 @@
 """`transformer` and `export`."""
 
 import copy
+import io
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._base.errors import InputError, note, require_choice
 from logic2tf._base.spec import Spec
-from logic2tf._base.words import Word, symbols
+from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp
 from logic2tf._parsing.specs import kind_of_file
 from logic2tf._parsing.words import WordReader
@@ -59,7 +60,7 @@ class _ModelRunner:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class _ModelTrace(Mapping[str, tuple[bool, ...]]):
+class _ModelTrace(Displayed, Mapping[str, tuple[bool, ...]]):
     _word: Word
     _rows: dict[str, tuple[bool, ...]]
 
@@ -73,13 +74,9 @@ class _ModelTrace(Mapping[str, tuple[bool, ...]]):
         return len(self._rows)
 
     def __repr__(self) -> str:
-        table = [("i", list(map(str, range(len(self._word))))), ("word", symbols(self._word))]
-        table += [(name, ["01"[value] for value in row]) for name, row in self._rows.items()]
-        margin = max(len(name) for name, _ in table)
-        widths = [max(map(len, column)) for column in zip(*(cells for _, cells in table), strict=True)]
-        return "\n".join(
-            f"{name:<{margin}}  " + " ".join(map(str.rjust, cells, widths)) for name, cells in table
-        )
+        from logic2tf._api.display import for_terminal
+
+        return for_terminal(self, io.StringIO())
 
 
 def summary(facts: Json) -> str:
@@ -203,7 +200,7 @@ def _resolve(given: SpecLike | Transformer, options: Common) -> Spec:
     return resolve(Program(given._program), options)
 
 
-def _program(spec: Spec, causal: bool) -> Brasp:
+def _program(spec: Spec, causal: bool, mask: str, periodic: bool) -> Brasp:
     """A program keeps its own lines wherever the format allows."""
     for predicate in spec.predicates:
         if predicate.uninterpreted:
@@ -211,20 +208,25 @@ def _program(spec: Spec, causal: bool) -> Brasp:
                 f"the predicate '{predicate.name}' is uninterpreted, so it has no position embedding; "
                 f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
             )
-    if not isinstance(spec, Brasp):
-        return compile_program(spec, Target(mask="future" if causal else "any"))
+    if causal and mask not in ("any", "future"):
+        raise InputError(f"GPT-2 looks only back, so its --mask is future, not {mask!r}")
+    target = Target(mask="future" if causal else mask, periodic=periodic)
+    if not isinstance(spec, Brasp) or (mask != "any" and not causal):
+        return compile_program(spec, target)
     if not causal or (spec.at != "first" and not any(head.gaze.looks_right for head in spec.heads)):
         return spec
     note(
         "GPT-2 looks only back, so the program went through --mask future; the map has the new program's lines"
     )
-    return compile_program(spec, Target(mask="future"))
+    return compile_program(spec, target)
 
 
-def transformer(spec: SpecLike, **options: Unpack[Common]) -> Transformer:
+def transformer(
+    spec: SpecLike, *, mask: str = "any", periodic: bool = False, **options: Unpack[Common]
+) -> Transformer:
     """Build the weights of a transformer that computes a formula or a program exactly, at any length."""
     with limits_of(options):
-        plan = Plan(_program(_resolve(spec, options), causal=False))
+        plan = Plan(_program(_resolve(spec, options), False, mask, periodic))
         model = build_encoder(plan)
         circuit = {"model": exports.describe(model, "numpy")} | circuit_map(plan, block_name)
         return Transformer(model, circuit, plan.program)
@@ -236,6 +238,8 @@ def export(
     *,
     format: str,
     max_length: int | None = None,
+    mask: str = "any",
+    periodic: bool = False,
     **options: Unpack[Common],
 ) -> dict[str, Any]:
     """Test a transformer and write it as `numpy`, `onnx` or `gpt2`. Returns the map that is written beside it."""
@@ -254,7 +258,7 @@ def export(
         source = _resolve(spec, options)
         if causal:
             gpt2_weights.require_few_props(source.vocabulary)
-        result = FORMATS[format](_program(source, causal), max_length)
+        result = FORMATS[format](_program(source, causal, mask, periodic), max_length)
         exports.write(result, target)
         if format == "numpy" and kind_of_file(target) != "safetensors":
             note(f"'run' and 'load' know weights by the extension .safetensors, which {target} lacks")

@@ -23,11 +23,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="the longest word; needed for gpt2, and for predicates that must be tabulated",
     )
+    add(
+        "--mask",
+        default="any",
+        metavar="M",
+        help="the attention allowed, as for translate; gpt2 always has future",
+    )
+    add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
 
 
 def execute(args: argparse.Namespace) -> Result:
     circuit = export(
-        args.spec, args.output, format=args.format, max_length=args.max_length, **common_options(args)
+        args.spec,
+        args.output,
+        format=args.format,
+        max_length=args.max_length,
+        mask=args.mask,
+        periodic=args.periodic,
+        **common_options(args),
     )
     facts, tested = circuit["model"], circuit["tested"]
     beside = map_path(Path(args.output), args.format == "gpt2")

@@ -169,3 +169,12 @@ def test_the_object_is_immutable_and_describes_itself():
 def test_an_uninterpreted_predicate_is_refused():
     with pytest.raises(lt.InputError, match="uninterpreted"):
         lt.transformer("F(a & theta)", predicate="theta")
+
+
+def test_masks_and_periodic_predicates():
+    model = lt.transformer("G(a -> X b)", alphabet="ab", mask="future")
+    assert {head["mask"] for head in model.circuit["heads"].values()} == {"j<i"}
+    assert model.accepts("abb") and not model.accepts("aab")
+    even = lt.transformer("re:(aa)*", periodic=True)
+    assert [even.accepts("a" * n) for n in (1, 2, 3, 100)] == [False, True, False, True]
+    assert even.names[-1] in repr(even.trace("aa"))

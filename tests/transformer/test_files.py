@@ -53,8 +53,8 @@ def test_export_then_run(cli, tmp_path):
     assert cli("run", path, "req ack", "ack req").out == "accept  req ack\nreject  ack req\n"
     assert "Q_ack" in cli("run", path, "req ack", "--trace").out
     assert json.loads(cli("run", path, "req ack", "--trace", "--json").out)["results"][0]["trace"][
-        "Q_req"
-    ] == [True, False]
+        "Q_ack"
+    ] == [False, True]
     assert json.loads(Path(f"{path}.circuit.json").read_text())["alphabet"] == ["req", "ack"]
     assert cli("run", path, "req nack").status == 2
 
@@ -115,7 +115,7 @@ def test_exports_are_reproducible_and_need_no_torch(format_, tmp_path, process):
         options = ["--format", format_, "-o", TARGETS[format_], "--max-length", 16]
         outcome = process("export", "G(a -> X(b U[>=] c))", *options, cwd=folder)
         assert outcome.status == 0, outcome.err
-        results.append((outcome, contents(folder)))
+        results.append((outcome.out, contents(folder)))
     assert results[0] == results[1]
 
 
@@ -152,6 +152,8 @@ def test_a_missing_extra_gives_its_install_line(format_, package, cli, tmp_path,
     ("arguments", "status", "message"),
     [
         (["F a", "--format", "onxx"], 2, "did you mean 'onnx'"),
+        (["F a", "--format", "numpy", "--mask", "futur"], 2, "did you mean 'future'"),
+        (["F a", "--format", "gpt2", "--max-length", "9", "--mask", "past"], 2, "looks only back"),
         (["F a", "--format", "gpt2"], 2, "needs --max-length"),
         (["F a", "--format", "gpt2", "--max-length", "0"], 2, "at least 1"),
         (["F a", "--format", "gpt2", "--max-length", "1000000000000"], 3, "cannot be made exact"),

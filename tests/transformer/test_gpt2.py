@@ -58,7 +58,8 @@ def hard_words(formula, n, count):
         cut, pump = rng.randint(0, len(word)), rng.choices(letters, k=rng.choice([1, 1, 1, 2, 3, n]))
         word[cut:cut] = (pump * n if len(pump) < n else pump)[: n - len(word)]
         words[formula.accepts(np.array(word))].append(word)
-    return words[True][: count // 2] + words[False][: count // 2]
+    balanced = words[True][: count // 2] + words[False][: count // 2]
+    return (balanced + words[True][count // 2 :] + words[False][count // 2 :])[:count]
 
 
 @pytest.mark.parametrize(
@@ -193,3 +194,8 @@ def test_patching_a_head_in_transformer_lens(capsys):
     runpy.run_path(str(ROOT / "examples" / "patch_head.py"), run_name="__main__")
     results = re.findall(r"predicts (\w+), the model gives (\w+)", capsys.readouterr().out)
     assert results == [("accept", "accept"), ("reject", "reject")]
+
+
+def test_periodic_predicates_in_a_decoder(tmp_path):
+    loaded = Loaded("re:(aa)*", tmp_path, 5, periodic=True)
+    assert loaded.run(np.zeros((1, 5), int))[0].tolist() == [[False, True, False, True, False]]
