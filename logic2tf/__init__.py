@@ -19,41 +19,45 @@ from logic2tf._base.words import Word
 if _TYPE_CHECKING:
     from logic2tf._api.circuits import Circuit, circuit
     from logic2tf._api.classifying import Classification, classify
-    from logic2tf._api.drawing import draw, explore
-    from logic2tf._api.fixing import fix
-    from logic2tf._api.rasp import RaspProgram
+    from logic2tf._api.drawing import Picture, draw, explore
+    from logic2tf._api.fixing import Fixing, fix
+    from logic2tf._api.rasp import Architecture, RaspProgram
     from logic2tf._api.sampling import Example, sample
     from logic2tf._api.transformer import Transformer, export, transformer
-    from logic2tf._api.urasp import UraspProgram
+    from logic2tf._api.urasp import UraspProgram, UraspTrace
 
 # These load on first use, which keeps a small translation quick.
 _ON_DEMAND = {
     "Circuit": "circuits", "circuit": "circuits",
     "Classification": "classifying", "classify": "classifying",
-    "draw": "drawing", "explore": "drawing",
-    "fix": "fixing",
-    "RaspProgram": "rasp",
+    "Picture": "drawing", "draw": "drawing", "explore": "drawing",
+    "Fixing": "fixing", "fix": "fixing",
+    "Architecture": "rasp", "RaspProgram": "rasp",
     "Example": "sampling", "sample": "sampling",
     "Transformer": "transformer", "export": "transformer", "transformer": "transformer",
-    "UraspProgram": "urasp",
+    "UraspProgram": "urasp", "UraspTrace": "urasp",
 }  # fmt: skip
 
 __all__ = [
+    "Architecture",
     "Circuit",
     "Classification",
     "Error",
     "Example",
+    "Fixing",
     "Formula",
     "InputError",
     "LimitReached",
     "NotExpressible",
     "Note",
+    "Picture",
     "Program",
     "RaspProgram",
     "Specification",
     "Trace",
     "Transformer",
     "UraspProgram",
+    "UraspTrace",
     "Verdict",
     "Witness",
     "Word",

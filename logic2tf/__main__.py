@@ -1,3 +1,4 @@
 from logic2tf._cli.supervisor import entry
 
-entry()
+if __name__ == "__main__":
+    entry()

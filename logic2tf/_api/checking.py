@@ -1,17 +1,30 @@
 """`check` and `sat`."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Unpack
 
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.reading import SpecLike, resolve, resolve_pair
 from logic2tf._api.verdict import Verdict
-from logic2tf._base.errors import InputError, LimitReached
+from logic2tf._base.budget import OverBudget
+from logic2tf._base.errors import InputError, LimitReached, NotExpressible
+from logic2tf._base.spec import Spec
+from logic2tf._brasp.assemble import assemble
+from logic2tf._translate.sources import direct_graph
 from logic2tf._verify.bounded import search_bounded
 from logic2tf._verify.question import Mode, Question
 
 DEFAULT_MAX_LENGTH = 32
+
+
+def _stand_in(spec: Spec) -> Spec:
+    """A URASP program of finite type has a B-RASP program, which can be checked for all lengths."""
+    if spec.kind == "urasp":
+        with suppress(InputError, NotExpressible, OverBudget):
+            return assemble(direct_graph(spec))
+    return spec
 
 
 def answer(question: Question, max_length: int | None) -> Verdict:
@@ -24,7 +37,7 @@ def answer(question: Question, max_length: int | None) -> Verdict:
     if max_length is None:
         from logic2tf._verify.unbounded import search_all_lengths
 
-        finding = search_all_lengths(question)
+        finding = search_all_lengths(question, tuple(map(_stand_in, question.specs)))
     else:
         finding = search_bounded(question, max_length)
     if question.mode == "sat":

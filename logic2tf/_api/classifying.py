@@ -96,6 +96,8 @@ class Classification(Displayed):
             if self.states is None
             else [f"minimal automaton: {self.states} state{'s' * (self.states != 1)}"]
         )
+        if self._model_text and self.states is None:
+            return lines[0]
         for name, (title, _, _) in CLASSES.items():
             answer = getattr(self, name)
             lines.append(

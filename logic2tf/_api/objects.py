@@ -10,6 +10,7 @@ from logic2tf._base.errors import InputError, did_you_mean
 from logic2tf._base.spec import Spec
 from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
+from logic2tf._brasp.trace import evaluation_of
 
 
 class Displayed:
@@ -99,7 +100,7 @@ class Program(Specification):
     def trace(self, word: object) -> "Trace":
         """Every line's values on a word, and where each head looked."""
         read = self._runner.read(word)
-        return Trace(self, read, self._spec.evaluate(read))
+        return Trace(self, read, evaluation_of(self._spec, read))
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -16,6 +16,7 @@ __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 
 _FIRST_TRY = 2_000_000
 _OTHER_ROUTE = {"fo": 300_000, "ltl": 60_000, "brasp": 100_000}
+_WORK_FOR_EACH_OPERAND = 400
 _MOST_HEADS_FOR_OTHER_ROUTE = 40
 
 
@@ -54,7 +55,11 @@ def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
     ):
         return graph
     try:
-        other = attempt(_OTHER_ROUTE[spec.kind], lambda: routes.by_automaton(spec, target))
+        # The longer the program is, the more there is to gain.
+        work = _OTHER_ROUTE[spec.kind] + (spec.kind == "fo") * min(
+            _WORK_FOR_EACH_OPERAND * old.size, _FIRST_TRY
+        )
+        other = attempt(work, lambda: routes.by_automaton(spec, target))
     except NotExpressible:
         return graph
     other = other and optimised(other, target.gazes)
@@ -66,7 +71,9 @@ def _description(spec: Spec) -> str:
         return ltl.describe(spec.root)
     if isinstance(spec, fo.Fo):
         return fo.describe(spec.root)
-    return shorten(" ".join(spec.written.split()), 100) if isinstance(spec, regex.Regex) else "the answer"
+    if isinstance(spec, regex.Regex):
+        return shorten(" ".join(spec.written.split()), 100)
+    return "the automaton accepts" if spec.kind == "att" else "the answer"
 
 
 def compile_graph(spec: Spec, target: Target, optimise: bool = True) -> Graph:
@@ -74,8 +81,10 @@ def compile_graph(spec: Spec, target: Target, optimise: bool = True) -> Graph:
     if optimise:
         graph = _other_route(spec, target, optimised(graph, target.gazes))
     if graph.root not in graph.labels:
-        place = "" if graph.at == "every" else f"at the {graph.at} position: "
-        graph.labels[graph.root] = Label("result", place + _description(spec))
+        label = Label("result", _description(spec))
+        graph.labels[graph.root] = label.only_at(
+            graph.at, whole_word=spec.kind not in ("att", "brasp", "urasp")
+        )
     return graph
 
 

@@ -112,5 +112,9 @@ def load(path: str | os.PathLike[str], **options: Unpack[Common]) -> Any:
         if options.get("from_") is None and kind_of_file(Path(path)) == "safetensors":
             from logic2tf._api.transformer import load_transformer
 
+            if reading_of(options) != Options():
+                raise InputError(
+                    f"{path} holds weights, which fix their own vocabulary, predicates and read position"
+                )
             return load_transformer(Path(path))
         return wrap(parse_file(Path(path), reading_of(options), options.get("from_")))

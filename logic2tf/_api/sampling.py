@@ -6,6 +6,7 @@ from itertools import product
 from random import Random
 from typing import Any, Protocol, Unpack
 
+from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._api.running import Runner
@@ -23,7 +24,7 @@ _MOST_WORDS_LISTED = 70_000
 
 
 @dataclass(frozen=True)
-class Example:
+class Example(Displayed):
     word: Word
     label: bool
     """Whether the word is accepted."""
@@ -147,9 +148,7 @@ def sample(
         wanted = [index % 2 == 0 for index in range(count)]
         for label, missing in ((True, "positives"), (False, "negatives")):
             if not maker.source.has(label):
-                note(
-                    f"there are no {missing} of length {length}, so every word is {'rejected' if label else 'accepted'} and the data is not balanced"
-                )
+                note(f"there are no {missing} of length {length}, so the data has one label only")
                 wanted = [not label] * count
         maker.rng.shuffle(wanted)
         return tuple(maker.example(label, labels) for label in wanted)

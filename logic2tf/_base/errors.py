@@ -1,5 +1,6 @@
 """The errors and notes that users see."""
 
+import inspect
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -41,7 +42,11 @@ class Note(UserWarning):
 
 
 def note(message: str) -> None:
-    warnings.warn(Note(message), stacklevel=2)
+    """Warn at the line of the user's code that called into this package."""
+    level, frame = 1, inspect.currentframe()
+    while frame is not None and frame.f_globals.get("__name__", "").startswith("logic2tf."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(Note(message), stacklevel=level)
 
 
 def shorten(text: str, limit: int = 80) -> str:

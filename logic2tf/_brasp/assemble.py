@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from logic2tf._base import layout
-from logic2tf._base.boolean import FALSE, TRUE, connect, is_connective, is_constant, map_leaves
+from logic2tf._base.boolean import FALSE, TRUE, connect, is_connective, is_constant, leaves, map_leaves
 from logic2tf._base.budget import Meter
 from logic2tf._base.names import Namer, slug
 from logic2tf._base.predicates import predicates_in
 from logic2tf._base.terms import Term, postorder
 from logic2tf._base.vocabulary import spell
 from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
-from logic2tf._brasp.vectors import Graph, Label, at_j, only_j, shared_gazes
+from logic2tf._brasp.vectors import Graph, Label, at_j, shared_gazes
 
+_LONGEST_QUOTED = 40
 _LONGEST_NAME = 28
 _MOST_LEAVES_REPEATED = 3
 _MOST_LEAVES_NESTED = 12
@@ -27,11 +28,9 @@ _PLACES = {
 }
 
 
-def _bare(expression: Term) -> str:
-    """A line's expression without its indices, if it reads only one position."""
-    indexed = only_j(expression) is None and any(
-        unwrap(node)[1] == "i" for node in postorder([expression], is_connective) if not is_connective(node)
-    )
+def _bare(expression: Term, summary: str = "") -> str:
+    """A line's expression, without its indices if it reads only one position; `summary` if that is long."""
+    indexed = any(unwrap(leaf)[1] == "i" for leaf in leaves(expression))
 
     def shape(node: Term) -> layout.Layout:
         if is_connective(node):
@@ -40,10 +39,13 @@ def _bare(expression: Term) -> str:
         name = signal.data.name if signal.op == "predicate" else spell(signal.data)
         return layout.ATOM, [f"{name}({index})" if indexed and expression.free else name]
 
-    return layout.render(expression, shape, limit=60)
+    text = layout.render(expression, shape, limit=_LONGEST_QUOTED)
+    return summary if text.endswith("...") else text
 
 
 def _wish(prefix: str, expression: Term) -> str:
+    if any(unwrap(leaf)[0].op == "ref" for leaf in leaves(expression)):
+        return prefix  # names made of names soon say less than a number does
     words = slug(_bare(expression).replace("!", " not ").replace("&", "and").replace("|", "or"))
     name = f"{prefix}_{words}"
     return name if words and len(name) <= _LONGEST_NAME else prefix
@@ -53,19 +55,20 @@ def _explain(head: Head, value: Term, default: Term) -> Label:
     """A name and comment for a head that stands for no subformula of the source."""
     gaze, score = head
     place, side = _PLACES[gaze.mask], _SIDES[gaze.mask]
+    scored, fetched = _bare(score, "a true score"), _bare(value, "the value")
     if is_constant(value) and is_constant(default):
         quantity = "some" if value is TRUE else "no"
         if score is TRUE:
             edge = ("not_" if value is TRUE else "is_") + ("first" if gaze.looks_left else "last")
             return Label(edge, f"there is {quantity} position {place}")
         name = _wish(side if value is TRUE else f"no_{side}", score)
-        return Label(name, f"{quantity} position {place} has {_bare(score)}")
+        return Label(name, f"{quantity} position {place} has {scored}")
     which = "last" if gaze.tie == "rightmost" else "first"
     if score is TRUE and gaze.strict and gaze.looks_left == (which == "last"):
         neighbour = "previous" if gaze.looks_left else "next"
-        return Label(_wish(neighbour, value), f"{_bare(value)} at the {neighbour} position")
-    condition = "" if score is TRUE else f" that has {_bare(score)}"
-    return Label(_wish(f"at_{which}", value), f"{_bare(value)} at the {which} position {place}{condition}")
+        return Label(_wish(neighbour, value), f"{fetched} at the {neighbour} position")
+    condition = "" if score is TRUE else f" that has {scored}"
+    return Label(_wish(f"{which}_match", value), f"{fetched} at the {which} position {place}{condition}")
 
 
 class _Assembler:

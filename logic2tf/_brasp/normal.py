@@ -26,7 +26,6 @@ from logic2tf._brasp.vectors import (
     BACK,
     Gaze,
     Graph,
-    Label,
     at_j,
     attend,
     fetch,
@@ -155,6 +154,5 @@ def at_edge(graph: Graph) -> Graph:
     root = recurse(simplify, graph.root, images)
     for node, image in images.items():
         if node in labels and image not in labels and (image is root or image.op == "attend"):
-            name, comment = labels[node]
-            labels[image] = Label(name, comment and f"at the {graph.at} position: {comment}")
+            labels[image] = labels[node].only_at(graph.at, whole_word=False)
     return Graph(graph.vocabulary, graph.at, root, labels)

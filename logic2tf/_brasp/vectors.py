@@ -5,6 +5,7 @@ of vectors, or `attend`, whose operands are a score, a value and a default. Insi
 `at_j(v)` reads the vector v at the attended position; everything else is read at i.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -182,6 +183,14 @@ class Label(NamedTuple):
 
     name: str
     comment: str = ""
+
+    def only_at(self, at: At, whole_word: bool) -> "Label":
+        """The label of a vector that is right only at one end, or that says there what holds of the whole word."""
+        prefix = re.match(r"(?:at the \w+ position: )?(whether the word satisfies )?", self.comment)
+        if at == "every" or not self.comment or prefix is None:
+            return self
+        claim = "whether the word satisfies " if whole_word or prefix[1] else ""
+        return Label(self.name, f"at the {at} position: {claim}{self.comment[prefix.end() :]}")
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import argparse
 
 import logic2tf as lt
-from logic2tf._cli.common import DONE, NO, SPEC_HELP, UNKNOWN, Result, common_options
+from logic2tf._cli.batch import add_specs
+from logic2tf._cli.common import DONE, NO, UNKNOWN, Result, common_options
 
 EXAMPLE = "logic2tf check 'G(a -> F b)' 'b(last)' --alphabet ab --all-lengths"
 
@@ -16,7 +17,7 @@ def add_length_flags(parser: argparse.ArgumentParser, default: str) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("spec", metavar="A", help=SPEC_HELP)
+    add_specs(parser, "A", "?")
     parser.add_argument(
         "other", metavar="B", nargs="?", help="another (default: the program that A compiles to)"
     )

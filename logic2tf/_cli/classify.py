@@ -3,13 +3,14 @@
 import argparse
 
 import logic2tf as lt
-from logic2tf._cli.common import DONE, SPEC_HELP, UNKNOWN, Result, common_options
+from logic2tf._cli.batch import add_specs
+from logic2tf._cli.common import DONE, UNKNOWN, Result, common_options
 
 EXAMPLE = "logic2tf classify 're:(ab)+'"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("spec", metavar="SPEC", help=SPEC_HELP)
+    add_specs(parser)
 
 
 def execute(args: argparse.Namespace) -> Result:

@@ -13,6 +13,7 @@ from logic2tf._base.budget import limited
 from logic2tf._base.errors import Error, InputError, LimitReached, Note, NotExpressible, did_you_mean
 from logic2tf._base.version import VERSION
 from logic2tf._base.words import positions
+from logic2tf._cli.batch import execute_batch, is_batch, settle_specs
 from logic2tf._cli.common import BAD_INPUT, NO, UNKNOWN, Parser, Result, add_common_flags
 
 COMMANDS = {
@@ -47,7 +48,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     command = import_module(f"logic2tf._cli.{name}")
     parser = Parser(
         prog=f"logic2tf {name}",
-        description=COMMANDS[name].capitalize() + ".",
+        description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
         epilog=f"example:\n  {command.EXAMPLE}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -55,7 +56,12 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     command.add_arguments(parser)
     add_common_flags(parser)
     parser.set_defaults(command=name)
-    return parser.parse_intermixed_args(argv[1:])
+    args = parser.parse_intermixed_args(argv[1:])
+    if args.memory is not None and args.memory < 1:
+        parser.error("--memory must be a positive number of MB")
+    if "jobs" in args:
+        settle_specs(args, parser)
+    return args
 
 
 def failure(error: Error) -> Result:
@@ -108,6 +114,6 @@ def main(argv: Sequence[str], started: Callable[[argparse.Namespace], None] | No
         return 0
     if started is not None:
         started(args)
-    result = execute(args)
+    result = execute(args) if not is_batch(args) else execute_batch(args, execute, failure)
     sys.stdout.write(result.render(args.json))
     return result.status

@@ -3,14 +3,15 @@
 import argparse
 
 import logic2tf as lt
+from logic2tf._cli.batch import add_specs
 from logic2tf._cli.check import add_length_flags, report
-from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._cli.common import Result, common_options
 
 EXAMPLE = "logic2tf sat 'F(a & X X b) & G(b -> X c | last)' --alphabet abc"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("spec", metavar="SPEC", help=SPEC_HELP)
+    add_specs(parser)
     add_length_flags(parser, "all lengths")
 
 

@@ -18,35 +18,16 @@ from typing import NoReturn
 from logic2tf._base import budget
 from logic2tf._base.errors import LimitReached
 from logic2tf._base.files import discard_unfinished
+from logic2tf._cli.batch import is_batch
 from logic2tf._cli.common import BAD_INPUT, UNKNOWN
 from logic2tf._cli.main import failure, main
+from logic2tf._cli.memory import default_memory, memory_used
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.4
 _FIRST_REPORT_SECONDS = 2.0
 _STACK_BYTES = 64 * 2**20
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
-
-
-def default_memory() -> float:
-    """In MB: half of the machine's memory, and less than any cap on the address space."""
-    try:
-        import resource
-    except ImportError:
-        return float("inf")
-    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
-    half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2
-    return (half if cap == resource.RLIM_INFINITY else min(half, 0.6 * cap)) / 2**20
-
-
-def _memory_used() -> float:
-    with contextlib.suppress(OSError), open("/proc/self/statm") as status:
-        return int(status.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
-    try:
-        import resource
-    except ImportError:
-        return 0
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 class _Job(threading.Thread):
@@ -103,9 +84,9 @@ def _watch(job: _Job) -> None:
         args, elapsed, step = job.args, time.monotonic() - start, budget.Progress.step
         if args is None:
             continue
-        if args.timeout is not None and elapsed > args.timeout + _GRACE_SECONDS:
+        if args.timeout is not None and not is_batch(args) and elapsed > args.timeout + _GRACE_SECONDS:
             _give_up(budget.out_of_time(step), args)
-        if _memory_used() > (limit := args.memory or memory):
+        if memory_used() > (limit := args.memory or memory):
             _give_up(
                 LimitReached(
                     f"more than {limit:.0f} MB of memory was needed while {step}; raise the limit with --memory"

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import logic2tf as lt
 from logic2tf._api.translating import OUTPUTS
-from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._cli.batch import add_specs
+from logic2tf._cli.common import Result, common_options
 
 EXAMPLE = "logic2tf translate 'G(a -> F b)' --alphabet ab --mask future --verify 32"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("spec", metavar="SPEC", help=SPEC_HELP)
+    add_specs(parser)
     add("-o", "--output", type=Path, metavar="FILE", help="write to this file")
     add("--to", default="brasp", metavar="KIND", help=", ".join(OUTPUTS))
     add("--mask", default="any", metavar="M", help="the attention allowed: any, both, future, past or none")

@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import FALSE, TRUE, any_of, connect, leaves, positive
+from logic2tf._base.boolean import FALSE, TRUE, any_of, connect, is_constant, leaves, not_, positive
 from logic2tf._base.terms import Term, postorder
-from logic2tf._brasp.vectors import Gaze, Graph, fetch, negate, rebuild
+from logic2tf._brasp.vectors import Gaze, Graph, attend, fetch, negate, rebuild
 
 # Beyond this, one line would say too much to be read.
 _MOST_LEAVES = 6
 
 
 def merge_heads(graph: Graph) -> Graph:
-    """`somewhere A | somewhere B` is `somewhere (A | B)`, and likewise `nowhere A & nowhere B`."""
+    """`somewhere A | somewhere B` is `somewhere (A | B)`, and likewise `nowhere A & nowhere B`.
+
+    A head that is only ever negated takes the negation in.
+    """
     nodes = postorder([graph.root])
     uses = Counter(arg for node in nodes for arg in node.args)
     scores = Counter((node.data.mask, node.args[0]) for node in nodes if node.op == "attend")
@@ -24,6 +27,15 @@ def merge_heads(graph: Graph) -> Graph:
         )
 
     def change(node: Term, args: Sequence[Term]) -> Term:
+        if (
+            node.op == "not"
+            and args[0].op == "attend"
+            and uses[node.args[0]] == 1
+            and node.args[0] not in graph.labels
+        ):
+            score, value, default = args[0].args
+            if is_constant(default) and (node is graph.root or not is_constant(value)):
+                return attend(args[0].data, score, not_(value), not_(default))
         if node.op not in ("and", "or") or node.free:
             return rebuild(node, args)
         outcomes = (TRUE, FALSE) if node.op == "or" else (FALSE, TRUE)

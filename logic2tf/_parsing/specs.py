@@ -46,6 +46,8 @@ def detect(text: str) -> str:
         return "regex"
     if re.match(r"\s*+[0-9]+[ \t]+[0-9]+[ \t]+\S", code):
         return "att"
+    if re.search(r"^[ \t]*+init[ \t]++\w++[ \t]*+\(i\)", code, re.MULTILINE):
+        return "urasp"
     if re.search(r"^[ \t]*+[\w?]++[ \t]*\([ \t]*i[ \t]*\)[ \t]*(?::=|≔)", code, re.MULTILINE):
         return "brasp"
     code = _LTL_SYMBOLS.sub(" ; ", code)

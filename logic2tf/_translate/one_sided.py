@@ -25,7 +25,7 @@ from logic2tf._base.terms import Term, each, fold, recurse
 from logic2tf._base.witness import Witness
 from logic2tf._base.words import Word
 from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import BACK, Gaze, Graph, Label, at_j, attend, only_j, rebuild
+from logic2tf._brasp.vectors import BACK, Gaze, Graph, at_j, attend, only_j, rebuild
 from logic2tf._translate.dfa_to_brasp import machine_vectors
 
 
@@ -43,7 +43,8 @@ def beyond_witness(spec: Spec, error: LooksBeyond, gaze: Gaze) -> Witness | None
     if spec.meaning(short)[here] == spec.meaning(long)[there]:
         return None
     added = "a later" if gaze == BACK else "an earlier"
-    text = f"position {here} of {short} and position {there} of {long} have different values, so the value depends on {added} position"
+    places = f"position {here} of {short} and position {there} of {long}"
+    text = f"{places} have different values, so the value depends on {added} position"
     return Witness("lookahead", text, error.words, error.positions)
 
 
@@ -153,18 +154,7 @@ class _Restrictor:
             split = self.pieces(vector)
             result = self.by_automaton(vector) if split is None else (yield split)
         if vector in self.labels and result is not vector:
-            name, comment = self.labels[vector]
-            said = comment.removeprefix(f"at the {self.graph.at} position: ")
-            moved = self.edge != "every" and said
-            self.labels.setdefault(
-                result,
-                Label(
-                    name,
-                    f"read at the {self.edge} position, whether the word satisfies {said}"
-                    if moved
-                    else comment,
-                ),
-            )
+            self.labels.setdefault(result, self.labels[vector].only_at(self.edge, self.edge != self.graph.at))
         return result
 
 

@@ -166,7 +166,8 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa]) -> Term:
         except _Outside as outside:
             words = outside.witness.words
             places = place(words[0], kind), place(words[1], kind)
-            text = f"position {places[0]} of {words[0]} and position {places[1]} of {words[1]} have different values, though"
+            text = " and ".join(f"position {at} of {word}" for at, word in zip(places, words, strict=True))
+            text += " have different values, though"
             raise _Outside(
                 Witness("order", text + outside.witness.explanation.rpartition("though")[2], words, places)
             ) from None

@@ -36,6 +36,18 @@ def _first_outcome(methods: Iterator[Method]) -> Outcome | None:
     return next((outcome for method in methods if (outcome := method()) is not None), None)
 
 
+def _refute_by_parts(splitter: Splitter, network: Network, work: int) -> Outcome | None:
+    def impossible(goals: Sequence[int]) -> bool:
+        outcome = _first_outcome(_state_searches(make_problem(network, goals), work, thorough=False))
+        return outcome is not None and outcome.word is None
+
+    return Outcome(None) if splitter.refutes(impossible) else None
+
+
+def _swept(network: Network, goal: int) -> int:
+    return network.at_start(Sweeper(network).sweep(goal))
+
+
 def _methods(network: Network, goal: int, compares: bool) -> Iterator[Method]:
     problem = make_problem(network, [goal])
     unrolling, splitter = Unrolling(problem), Splitter(network, goal)
@@ -43,29 +55,21 @@ def _methods(network: Network, goal: int, compares: bool) -> Iterator[Method]:
     for effort in (4**number for number in range(_ROUNDS)):
         work = _FIRST_WORK * effort
 
-        def impossible(goals: Sequence[int], work: int = work) -> bool:
-            outcome = _first_outcome(_state_searches(make_problem(network, goals), work // 4, thorough=False))
-            return outcome is not None and outcome.word is None
-
         # Short words are the quickest to find, and a comparison usually has none.
         length = min(4 * effort if compares else 8 * effort, max(4, work // len(problem.nodes)), longest)
         yield partial(unrolling.search, length, 2_000 * effort)
+        yield from _state_searches(problem, work)
         if explicit.suits(problem):
-            yield partial(attempt, 16 * work, partial(explicit.search_states, problem))
-        if compares and effort == 4:
-            merged = attempt(_SWEEPING_WORK, lambda: network.at_start(Sweeper(network).sweep(goal)))
+            yield partial(attempt, 16 * work, partial(explicit.search_states, network, goal))
+        yield partial(attempt, 4 * work, partial(_refute_by_parts, splitter, network, work // 4))
+        if compares and effort == (4 if explicit.suits(problem) else 1):
+            merged = attempt(_SWEEPING_WORK, partial(_swept, network, goal))
             if merged == LOW:
                 yield lambda: Outcome(None)
             if merged is not None and len((smaller := make_problem(network, [merged])).nodes) < len(
                 problem.nodes
             ):
-                problem, splitter = smaller, Splitter(network, merged)
-        yield from _state_searches(problem, work)
-        yield (
-            lambda work=work, splitter=splitter: (
-                Outcome(None) if attempt(4 * work, partial(splitter.refutes, impossible)) else None
-            )
-        )  # type: ignore[misc]
+                goal, problem, splitter = merged, smaller, Splitter(network, merged)
 
 
 def solve(network: Network, goal: int, compares: bool) -> Outcome:

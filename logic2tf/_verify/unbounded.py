@@ -35,7 +35,9 @@ def _lower(lowering: Lowering, spec: Spec, preferred: At) -> tuple[int, At]:
     if isinstance(spec, Brasp):
         return lowering.program(spec), spec.at
     if spec.kind == "urasp":
-        raise _Undecidable("a URASP program can be checked only up to a length; give --max-length")
+        raise _Undecidable(
+            "a URASP program of infinite type can be checked only up to a length; give --max-length"
+        )
     from logic2tf._verify.lowering_automata import lower_by_automaton
 
     return lower_by_automaton(lowering, spec, preferred), preferred
@@ -88,12 +90,12 @@ def _decode(lowering: Lowering, inputs: Inputs) -> Word:
     return Word(lowering.vocabulary, len(inputs), atoms, chosen)
 
 
-def _search(question: Question) -> Finding | None:
+def _search(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
     lowering = Lowering(question.vocabulary)
     for predicate in question.predicates:  # a witness needs values even for one that makes no difference
         if predicate.uninterpreted:
             lowering.signal(numerical(predicate))
-    goal, mirrored = _goal(question, lowering)
+    goal, mirrored = _goal(Question(question.mode, stand_ins), lowering)
     inputs = solve(lowering.network, goal, compares=len(question.specs) > 1).word
     if inputs is None:
         return None
@@ -108,10 +110,13 @@ def _search(question: Question) -> Finding | None:
     )
 
 
-def search_all_lengths(question: Question) -> Finding | None:
-    """A shortest finding, or None if no word of any length is one. Raises LimitReached if that is unknown."""
+def search_all_lengths(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
+    """A shortest finding, or None if no word of any length is one. Raises LimitReached if that is unknown.
+
+    The search reads `stand_ins` in place of the question's specifications, which confirm what it finds.
+    """
     try:
-        finding = _search(question)
+        finding = _search(question, stand_ins)
     except (OverBudget, _Undecidable) as error:
         cleared = 0
         for bound in (8, _FALLBACK_LENGTH):

@@ -1,0 +1,4 @@
+# Dyck-(2,2): two kinds of bracket, nested at most twice.
+alphabet "(" ")" "[" "]"
+( \( (\(\) | \[\])* \)
+| \[ (\(\) | \[\])* \] )+

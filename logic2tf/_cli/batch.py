@@ -1,0 +1,127 @@
+"""One command on many specifications, in several processes if asked."""
+
+import argparse
+import json
+import os
+import re
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from logic2tf._base.budget import Progress
+from logic2tf._base.errors import Error, InputError, LimitReached
+from logic2tf._base.files import read_source
+from logic2tf._cli.common import BAD_INPUT, SPEC_HELP, Result
+from logic2tf._cli.memory import default_memory, memory_used
+
+Execute = Callable[[argparse.Namespace], Result]
+_OPTIONS_IN_FILES = ("alphabet", "props", "dialect", "at")
+
+
+def add_specs(parser: argparse.ArgumentParser, metavar: str = "SPEC", nargs: str = "*") -> None:
+    parser.add_argument("spec", metavar=metavar, nargs=nargs, help=SPEC_HELP)
+    many = parser.add_argument_group("many inputs at once (limits then apply to each)")
+    many.add_argument(
+        "--specs", type=Path, metavar="FILE", help="a SPEC, or JSON with a 'formula', on each line"
+    )
+    many.add_argument(
+        "--jobs", type=int, default=1, metavar="N", help="how many processes to use (default: 1)"
+    )
+
+
+def settle_specs(args: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
+    """Leave one specification in `spec`, or several in `batch`."""
+    given = [args.spec] if isinstance(args.spec, str) else args.spec or []
+    if not given and args.specs is None:
+        parser.error("give a SPEC: a formula or a file")
+    if args.jobs < 1:
+        parser.error("--jobs must be at least 1")
+    if len(given) == 1 and args.specs is None:
+        args.spec = given[0]
+    elif getattr(args, "output", None):
+        parser.error("-o takes the result of one SPEC")
+    elif len(given) > 1 and any(re.fullmatch(r"[&|]+|<?[-=]>|[A-Z]|forall|exists", text) for text in given):
+        parser.error("put a formula in quotes, so that the shell passes it as one argument")
+    else:
+        args.batch = given
+
+
+def is_batch(args: argparse.Namespace) -> bool:
+    return "batch" in args
+
+
+def _listed(path: Path) -> Iterator[tuple[str, dict[str, object]]]:
+    source = read_source(path)
+    for line in re.finditer(r"(?m)^[ \t]*+([^\s#].*)", source.text):
+        if not line[1].startswith("{"):
+            yield line[1].strip(), {"spec": line[1].strip()}
+            continue
+        try:
+            row = json.loads(line[1])
+        except (ValueError, RecursionError) as error:
+            raise source.error(
+                "this line is not valid JSON", line.start(1) + getattr(error, "pos", 0)
+            ) from None
+        if not isinstance(row.get("formula"), str):
+            raise source.error("expected an object with a 'formula'", line.start(1))
+        options = {name: row[name] for name in _OPTIONS_IN_FILES if row.get(name) not in (None, "mona")}
+        yield str(row.get("id", row["formula"])), {"spec": row["formula"], **options}
+
+
+def _become_worker(memory: float) -> None:
+    def watch() -> None:
+        while memory_used() <= memory:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _in_parallel(
+    execute: Execute, tasks: Sequence[argparse.Namespace], jobs: int, memory: float
+) -> Iterator[Result]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_become_worker, initargs=(memory,))
+    try:
+        yield from pool.map(execute, tasks)
+    except BrokenProcessPool:
+        raise LimitReached(
+            f"a worker ended, most likely for want of more than {memory:.0f} MB; see --memory"
+        ) from None
+    finally:
+        pool.shutdown(wait=sys.exc_info()[0] is None, cancel_futures=True)
+
+
+def execute_batch(args: argparse.Namespace, execute: Execute, failure: Callable[[Error], Result]) -> Result:
+    """Results are printed in order as they come. Bad input decides the status, and otherwise the highest does."""
+    rows, statuses = [], []
+    try:
+        named = [(text, {"spec": text}) for text in args.batch] + (
+            list(_listed(args.specs)) if args.specs else []
+        )
+        if not named:
+            raise InputError(f"{args.specs} holds no specifications")
+        tasks = [argparse.Namespace(**vars(args) | own) for _, own in named]
+        jobs = min(args.jobs, len(tasks))
+        results = (
+            map(execute, tasks)
+            if jobs == 1
+            else _in_parallel(execute, tasks, jobs, args.memory or default_memory() / jobs)
+        )
+        for number, result in enumerate(results):
+            Progress.step = f"{number + 1} of {len(tasks)} inputs done"
+            statuses.append(result.status)
+            rows.append({"spec": named[number][0], "status": result.status, **result.data})
+            if not args.json:
+                problem = result.data.get("error") or result.data.get("reason")
+                text = result.text or f"{'error' if result.status == BAD_INPUT else 'unknown'}: {problem}"
+                print(f"## {' '.join(named[number][0].split())[:200]}\n{text.rstrip()}", flush=True)
+    except Error as error:
+        return failure(error)
+    return Result("", {"results": rows}, BAD_INPUT if BAD_INPUT in statuses else max(statuses))
