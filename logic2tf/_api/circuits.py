@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Unpack
 
+from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.reading import SpecLike, resolve
@@ -21,7 +22,7 @@ from logic2tf._verify.symbolic import SymbolicWord
 
 
 @dataclass(frozen=True, repr=False)
-class Circuit:
+class Circuit(Displayed):
     """NOT gates, and AND and OR gates of unbounded fan-in, that decide the words of one length."""
 
     _network: Network

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
+from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._base.errors import InputError
@@ -12,7 +13,7 @@ from logic2tf._verify.fixing import fewest_letters
 
 
 @dataclass(frozen=True, repr=False)
-class Fixing:
+class Fixing(Displayed):
     """An extension of a restriction under which all words get the same verdict."""
 
     accepted: bool

@@ -1,17 +1,14 @@
 """A B-RASP program's run and layers, in the forms that the views draw."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from logic2tf._base import bits
-from logic2tf._base.boolean import is_connective, leaves
-from logic2tf._base.budget import Meter
+from logic2tf._base.boolean import leaves
 from logic2tf._base.spec import At
-from logic2tf._base.terms import Term, fold
+from logic2tf._base.terms import Term
 from logic2tf._base.words import Word, symbols
-from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Brasp, Evaluation, Head, Line, ref, signal_name, unwrap
-from logic2tf._brasp.vectors import Gaze
+from logic2tf._brasp.trace import evaluation_of, matching
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, Run, Source, singly
 from logic2tf._show.markup import clip
 from logic2tf._show.notation import head_notation, line_equation
@@ -19,51 +16,6 @@ from logic2tf._show.svg_layers import Block, Layer, Stack
 
 _LONGEST_SCORE, _LONGEST_EXPLAINED = 110, 500
 PLACES = {"j<i": " before i", "j>i": " after i", "j<=i": " up to i", "j>=i": " from i on", "1": ""}
-
-
-def _matches(score: Term, rows: dict[Term, int], i: int, ones: int) -> int:
-    """The positions j at which the score holds from i, as bits."""
-
-    def value(node: Term, args: Sequence[int]) -> int:
-        if not is_connective(node):
-            signal, index = unwrap(node)
-            return rows[signal] if index == "j" else ones * (rows[signal] >> i & 1)
-        result = ones if node.op in ("true", "and") else 0
-        for arg in args:
-            result = result & arg if node.op == "and" else result | arg
-        return result ^ ones if node.op == "not" else result
-
-    return fold([score], value, is_connective)[score]
-
-
-def _choose(gaze: Gaze, matches: list[int], i: int) -> int | None:
-    low = 0 if gaze.looks_left else (bisect_right if gaze.strict else bisect_left)(matches, i)
-    high = len(matches) if gaze.looks_right else (bisect_left if gaze.strict else bisect_right)(matches, i)
-    return None if low == high else matches[low if gaze.tie == "leftmost" else high - 1]
-
-
-def evaluation_of(program: Brasp, word: Word) -> Evaluation:
-    """What `Brasp.evaluate` gives, without trying every pair of positions."""
-    n, batch, meter = len(word), Batch.of([word]), Meter("tracing the program")
-    vectors = {signal: signal for signal in program.inputs} | {ref(k): v for k, v in program.vectors.items()}
-    computed = batch.run(list(vectors.values()))
-    packed = {signal: computed[vector] for signal, vector in vectors.items()}
-    rows: dict[Term, Sequence[bool]] = {signal: bits.unpack(row, n) for signal, row in packed.items()}
-
-    def attended(head: Head) -> list[int | None]:
-        here = [rows[leaf] for leaf in leaves(head.score) if unwrap(leaf)[1] == "i"]
-        by_case: dict[tuple[bool, ...], list[int]] = {}
-        chosen = []
-        for i in range(n):
-            meter.tick()
-            case = tuple([row[i] for row in here])
-            if case not in by_case:
-                by_case[case] = list(bits.members(_matches(head.score, packed, i, batch.ones)))
-            chosen.append(_choose(head.gaze, by_case[case], i))
-        return chosen
-
-    by_head = {head: attended(head) for head in program.heads}
-    return Evaluation(rows, {line.name: by_head[line.head] for line in program.lines if line.head})
 
 
 def answer_marks(at: At, row: Sequence[object]) -> dict[int, Mark]:
@@ -111,7 +63,7 @@ def _patterns(program: Brasp, evaluation: Evaluation) -> list[Pattern]:
         read = [unwrap(leaf) for leaf in leaves(head.score)]
         if read and all(index == "j" for _, index in read):
             packed = {signal: bits.pack(evaluation.rows[signal]) for signal, _ in read}
-            matches = bits.unpack(_matches(head.score, packed, 0, (1 << len(chosen)) - 1), len(chosen))
+            matches = bits.unpack(matching(head.score, packed, 0, (1 << len(chosen)) - 1), len(chosen))
         title = f"head {number}, for {clip(', '.join(names), 60)}"
         found.append(Pattern(title, head_notation(head, _LONGEST_SCORE), singly(chosen), matches))
     return found
