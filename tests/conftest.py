@@ -3,12 +3,13 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from logic2tf._cli.main import main
 
 settings.register_profile(
     "seeded",
+    phases=[Phase.explicit, Phase.generate],  # an example is a seed, and a smaller seed is no simpler
     derandomize=True,
     deadline=None,
     max_examples=100,

@@ -97,8 +97,8 @@ class _Builder:
     def __init__(self, machine: Machine, letter_term: LetterTerm, gaze: Gaze, phases: Sequence[Term]) -> None:
         self.machine, self.letter_term, self.gaze = machine, letter_term, gaze
         self.meter = Meter("turning an automaton into layers of attention", _MAX_WORK)
-        self.learner = Learner(machine, self.meter)
         period = max(len(phases), 1)
+        self.learner = Learner(machine, period, self.meter)
         clock = [[(phase + 1) % period] * len(machine.letters) for phase in range(period)]
         self.known = self._product(clock, []).knowledge
         self.features = [Feature(vector, 1 << phase) for phase, vector in enumerate(phases)]

@@ -77,7 +77,9 @@ class _Explorer:
             return bdd.substitution(filled)(function)
 
         self.meter.tick(2 * len(self.nodes))
-        for node in self.nodes:
+        for index, node in enumerate(self.nodes):
+            if index % 16 == 15:
+                self.letters.bdds.account(self.meter)
             if node.op == "attend":
                 values[node] = here = (
                     self.unknowns[node] if node.data == AHEAD else filled_in(remembered[node])

@@ -29,15 +29,23 @@ class Knowledge:
 
     step: Table
     possible: Sequence[int]
+    period: int
+    """It also knows the position modulo this, and must not forget that."""
 
     def __len__(self) -> int:
         return len(self.step)
 
     def minimal(self) -> tuple["Knowledge", list[int]]:
-        block = minimal_blocks(self.possible, self.step)
-        return Knowledge(
-            quotient(self.step, block), [self.possible[k] for k in representatives(block)]
-        ), block
+        phases = {0: 0}
+        for k, row in enumerate(
+            self.step if self.period > 1 else ()
+        ):  # states are numbered as they were found
+            phases |= dict.fromkeys(row, (phases[k] + 1) % self.period)
+        block = minimal_blocks(
+            [(states, phases.get(k, 0)) for k, states in enumerate(self.possible)], self.step
+        )
+        possible = [self.possible[k] for k in representatives(block)]
+        return Knowledge(quotient(self.step, block), possible, self.period), block
 
 
 class Product(NamedTuple):
@@ -86,8 +94,8 @@ class _Tracks:
 
 
 class Learner:
-    def __init__(self, machine: Machine, meter: Meter) -> None:
-        self.machine, self.meter = machine, meter
+    def __init__(self, machine: Machine, period: int, meter: Meter) -> None:
+        self.machine, self.period, self.meter = machine, period, meter
         self._images: dict[int, list[int]] = {}
         self._disagrees = self._disagreements()
 
@@ -139,7 +147,7 @@ class Learner:
                         queue.append(target)
             if len(states) > most:
                 return None
-        return Product(Knowledge(table, possible), states.items)
+        return Product(Knowledge(table, possible, self.period), states.items)
 
     def partners(self, knowledge: Knowledge) -> list[int]:
         """For each machine state, the others that are possible together with it."""

@@ -16,6 +16,7 @@ from logic2tf._base.terms import Term, recurse
 
 Bdd = BCDDFunction
 _USUAL_CAPACITY = 2**22
+_LEAST_CAPACITY = 2**16
 _MOST_CAPACITY = 2**28
 _MAX_COVER_WORK = 3_000_000
 
@@ -23,17 +24,24 @@ _MAX_COVER_WORK = 3_000_000
 class Bdds:
     """A manager. Variables are ordered as they are made."""
 
-    def __init__(self, capacity: float = _USUAL_CAPACITY, cache: int = 2**15) -> None:
-        self._manager = BCDDManager(int(min(capacity * max(1, budget.scale()), _MOST_CAPACITY)), cache, 1)
+    def __init__(self, capacity: float = _USUAL_CAPACITY, cache: int = 2**16) -> None:
+        # One operation cannot be interrupted, so a small allowance gets a small table, which it soon fills.
+        capacity = min(
+            capacity * max(1, budget.scale()), _LEAST_CAPACITY + 8 * budget.allowance_left(), _MOST_CAPACITY
+        )
+        self._manager = BCDDManager(int(max(capacity, _LEAST_CAPACITY)), cache, 1)
+        self._counted = 0
         self.true, self.false = self._manager.true(), self._manager.false()
 
     @property
     def variable_count(self) -> int:
         return self._manager.num_vars()
 
-    @property
-    def node_count(self) -> int:
-        return self._manager.num_inner_nodes()
+    def account(self, meter: budget.Meter) -> None:
+        """Count the nodes that were made since the last call as work."""
+        count = self._manager.num_inner_nodes()
+        meter.tick(1 + self.variable_count // 100 + abs(count - self._counted) // 2)
+        self._counted = count
 
     def variable(self, number: int) -> Bdd:
         return self._manager.var(number)

@@ -4,6 +4,7 @@ Work is counted rather than timed, so that the same input gives the same output 
 Only `timeout` looks at the clock.
 """
 
+import gc
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from typing import TypeVar
 from logic2tf._base.errors import InputError, LimitReached
 
 T = TypeVar("T")
+_RARELY = 1_001
 _LARGEST_SHARE = 0.6
 _TICKS_BETWEEN_CLOCK_READINGS = 64
 
@@ -51,6 +53,10 @@ def scale() -> float:
     return _current().scale
 
 
+def allowance_left() -> float:
+    return _current().allowance
+
+
 def seconds_left() -> float:
     return _current().deadline - time.monotonic()
 
@@ -73,6 +79,9 @@ def limited(timeout: float | None = None, budget: float | None = None) -> Iterat
     outer = _current()
     deadline = outer.deadline if timeout is None else min(outer.deadline, time.monotonic() + timeout)
     token = _LIMITS.set(Limits(budget or outer.scale, deadline, outer.allowance))
+    # Terms form no cycles, yet full collections would spend a third of a large translation scanning them.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(thresholds[0], thresholds[1], _RARELY)
     try:
         yield
     except MemoryError as error:
@@ -81,6 +90,8 @@ def limited(timeout: float | None = None, budget: float | None = None) -> Iterat
         raise LimitReached(f"memory ran out while {Progress.step}") from None
     finally:
         _LIMITS.reset(token)
+        if thresholds[2] != _RARELY:
+            gc.set_threshold(*thresholds)
 
 
 def attempt(allowance: float, work: Callable[[], T]) -> T | None:

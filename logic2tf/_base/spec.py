@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import ClassVar, Literal
 
 from logic2tf._base import bits
@@ -23,6 +23,10 @@ class Spec(ABC):
     """The name that `--from` uses."""
     vocabulary: Vocabulary
     at: At
+
+    def __getstate__(self) -> dict[str, object]:
+        """Only the fields are pickled, not what has been cached from them."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
     def predicates(self) -> tuple[Predicate, ...]:

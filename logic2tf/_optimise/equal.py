@@ -16,6 +16,7 @@ _LENGTHS = [1, 2, 3] * 8 + [4, 5, 6, 7, 8] * 24 + [12, 20] * 16
 _WORK_FOR_ONE_PROOF = 8_000
 _MOST_FAILURES = 6
 _MOST_PROOFS = 150
+_LARGEST_PROVED = 250
 _LARGEST_GRAPH = 5_000
 
 
@@ -66,6 +67,9 @@ class _Merger:
 
     def proved(self, vector: Term, other: Term) -> bool:
         if self.proofs >= _MOST_PROOFS or self.failures >= _MOST_FAILURES:
+            return False
+        if len(postorder([vector, other])) > _LARGEST_PROVED:
+            self.failures += 1
             return False
         from logic2tf._automata.from_program import same_values
 

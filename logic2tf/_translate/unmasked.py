@@ -11,7 +11,7 @@ from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term
 from logic2tf._brasp.vectors import FROM_END, FROM_START, Gaze, fetch, somewhere
 
-_MOST_LETTERS_TABULATED = 4
+_MOST_LETTERS_TABULATED = 5
 _MAX_WORK = 5_000_000
 
 

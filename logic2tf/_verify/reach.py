@@ -65,7 +65,7 @@ def force_order(problem: Problem) -> list[int]:
 class _Search:
     def __init__(self, problem: Problem, order: Sequence[int], capacity: int) -> None:
         self.bdds = bdds = Bdds(capacity, cache=min(capacity // 4, 2**21))
-        self.meter, self.counted = Meter("searching the states with BDDs"), 0
+        self.meter = Meter("searching the states with BDDs")
         self.inputs: dict[int, Bdd] = {}
         self.left: dict[int, Bdd] = {}
         self.right: dict[int, Bdd] = {}
@@ -91,9 +91,7 @@ class _Search:
         self.to_right = bdd.substitution((self.left[node], self.right[node]) for node in ways)
 
     def account(self) -> None:
-        count = self.bdds.node_count
-        self.meter.tick(3 + self.bdds.variable_count // 100 + abs(count - self.counted) // 2)
-        self.counted = count
+        self.bdds.account(self.meter)
 
     def part(self, literal: int) -> _Part:
         for index, node in enumerate(self.gates.cone([literal], self.values.__contains__)):

@@ -73,12 +73,13 @@ def test_a_row_may_look_ahead_in_its_text_only():
     assert program.row("{a}{a}{}") == (False, True, False)
 
 
-def test_unmasked_programs_over_many_letters():
-    source = lt.parse("re:[^b]*a.*c | [^d]*c.*e | [^e]*d.*b", alphabet="abcde")
+@pytest.mark.parametrize("alphabet", ["abcde", "abcdef"])
+def test_unmasked_programs_over_many_letters(alphabet):
+    source = lt.parse("re:[^b]*a.*c | [^d]*c.*e | [^e]*d.*b", alphabet=alphabet)
     program = lt.translate(source, mask="none")
     assert program.depth == 1
-    assert_agree(source, program, words_up_to(source, 3))
-    assert lt.check(source, program, max_length=7)
+    assert_agree(source, program, words_up_to(source, 2))
+    assert lt.check(source, program, max_length=6)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,108 @@
+"""The work that is measured. It runs as a script, since a peer may live in another Python.
+
+Each function does its imports and prepares its input, and returns the part to be timed.
+"""
+
+import json
+import resource
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+Work = Callable[[], Any]
+
+
+def _logic2tf() -> Any:
+    import logic2tf
+
+    warnings.simplefilter("ignore", logic2tf.Note)
+    return logic2tf
+
+
+def _known(status: str) -> str | None:
+    return None if status == "unknown" else status
+
+
+def sat(formula: str) -> Work:
+    lt = _logic2tf()
+    return lambda: _known(lt.sat(formula, dialect="ltlf", at="first").status)
+
+
+def check(first: str, second: str) -> Work:
+    lt = _logic2tf()
+    return lambda: _known(lt.check(first, second, dialect="ltlf", at="first", all_lengths=True).status)
+
+
+def bounded(formula: str, length: int, alphabet: list[str] | None = None) -> Work:
+    lt = _logic2tf()
+    program = lt.translate(formula, alphabet=alphabet)
+    return lambda: _known(lt.check(formula, program, alphabet=alphabet, max_length=length).status)
+
+
+def translate(formulas: list[tuple[str, dict[str, Any]]]) -> Work:
+    """For each formula: seconds, depth and heads."""
+    lt = _logic2tf()
+
+    def one(formula: str, options: dict[str, Any]) -> tuple[float, int, int]:
+        start = time.perf_counter()
+        program = lt.translate(formula, **options)
+        str(program)
+        return time.perf_counter() - start, program.depth, program.heads
+
+    return lambda: [one(*each) for each in formulas]
+
+
+def _long_word(length: int) -> Any:
+    import numpy as np
+
+    return np.random.default_rng(0).integers(0, 2, (length, 4), dtype=bool)
+
+
+def _peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def run(formula: str, length: int) -> Work:
+    """The answer at the end, and the memory used beyond the input."""
+    parsed, word = _logic2tf().parse(formula, props="a,b,c,d", dialect="ltlf"), _long_word(length)
+    before = _peak_megabytes()
+    return lambda: [parsed.accepts(word), _peak_megabytes() - before]
+
+
+def reelay_run(formula: str, length: int) -> Work:
+    import reelay
+
+    monitor, word = reelay.discrete_timed_monitor(pattern=formula, condense=False), _long_word(length)
+
+    def work() -> list[Any]:
+        for start in range(0, length, 100_000):
+            for a, b, c, d in word[start : start + 100_000].tolist():
+                last = monitor.update({"a": a, "b": b, "c": c, "d": d})
+        return [last["value"], 0]
+
+    return work
+
+
+def spot_sat(formula: str) -> Work:
+    import spot
+
+    return lambda: "unsat" if spot.ltlf_to_mtdfa_compose(formula).is_empty() else "sat"
+
+
+def spot_check(first: str, second: str) -> Work:
+    import spot
+
+    def work() -> str:
+        automata = map(spot.ltlf_to_mtdfa_compose, (first, second))
+        return "equivalent" if spot.product_xor(*automata).is_empty() else "different"
+
+    return work
+
+
+if __name__ == "__main__":
+    timed = globals()[sys.argv[1]](**json.load(sys.stdin))
+    began = time.perf_counter()
+    result = timed()
+    print(json.dumps([result, time.perf_counter() - began]))
