@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test setup dev lint notebooks
+.PHONY: demo test lint setup dev
 
 demo: setup
 	$(BIN)/logic2tf translate 'G(a -> F b)' --alphabet abc --verify 32

@@ -68,7 +68,8 @@ def _for_mona(root: Term) -> str:
             return f"(~({joined}))" if node.op == "not" else f"({joined})"
         goal = yield node.args[-1], level + 1
         if node.op in ("U", "W"):
-            until = f"(ex1 {y}: {x} <= {y} & {goal} & (all1 {z}: {x} <= {z} & {z} < {y} => {(yield node.args[0], level + 2)}))"
+            before = yield node.args[0], level + 2
+            until = f"(ex1 {y}: {x} <= {y} & {goal} & (all1 {z}: {x} <= {z} & {z} < {y} => {before}))"
             return (
                 until
                 if node.op == "U"

@@ -181,7 +181,10 @@ def bounded(setting: Setting) -> str:
 
 def running(setting: Setting) -> str:
     formula = "(a | Y c) S (d & Y(b S c)) | O(a & Y Y b) & H(d -> O Y a)"
-    pattern = "(({a} or (pre {c})) since ({d} and (pre ({b} since {c})))) or ((once ({a} and (pre (pre {b})))) and (historically ({d} -> (once (pre {a})))))"
+    pattern = (
+        "(({a} or (pre {c})) since ({d} and (pre ({b} since {c}))))"
+        " or ((once ({a} and (pre (pre {b})))) and (historically ({d} -> (once (pre {a})))))"
+    )
     ours, larger = (task("run", 600, formula=formula, length=length) for length in (10**7, 10**8))
     rows = [
         [

@@ -25,14 +25,20 @@ EXTENSIONS = {
     "rasp": "rasp",
 }
 SEEDS = {
-    "ltl": ['dialect spot\nat last\npredicate p := prime(i) or 2 ** i > n // 3\nlet m(x) := x W[>=] "F"\nGFa M m(p) ^ X[!] b'],
+    "ltl": [
+        "dialect spot\nat last\npredicate p := prime(i) or 2 ** i > n // 3\n"
+        'let m(x) := x W[>=] "F"\nGFa M m(p) ^ X[!] b'
+    ],
     "fo": ["predicate t\n∀x ∃y > x. Q_b(y - 1) & t(last) & (x > 0 -> n % x = 0) xor square(2 * y + 1)"],
-    "mona": ["m2l-str; var2 A, B; var1 f; const k = 2; pred p(var1 x, var2 S) = x - k in S; ex0 b: all1 y where y < max $: p(y, A) <=> b & f ~= y;"],
+    "mona": [
+        "m2l-str; var2 A, B; var1 f; const k = 2; pred p(var1 x, var2 S) = x - k in S;"
+        " ex0 b: all1 y where y < max $: p(y, A) <=> b & f ~= y;"
+    ],
     "regex": ['alphabet req ack\n~("req" [^req]{2,5})? & (.|ε)+', "[a-c\\]]*(b{,3}|\\()"],
     "att": ["0 1 [p&!q] [p&!q]\n1 0 <eps>\n1 1 [] 0.5\n1 0"],
     "words": ['{p,q}{}{"a b"}\nreq ack,req\nabba\n{"word": [["p"], []]}\n# comment\n'],
     "trace": ['Title\n\ntime;p;"q"\n0;1;no\n;;\n1;TRUE;0\n'],
-}  # fmt: skip
+}
 
 
 def seeds(target):

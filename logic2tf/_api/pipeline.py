@@ -1,5 +1,7 @@
 """The compiler's driver: take a route to a graph, optimise it, and lay out the lines."""
 
+from functools import partial
+
 from logic2tf._base.budget import OverBudget, attempt
 from logic2tf._base.errors import NotExpressible, shorten
 from logic2tf._base.spec import Spec
@@ -29,7 +31,7 @@ def _first_route(spec: Spec, target: Target) -> Graph:
         return routes.line_by_line(spec, target)
     # Either route may explode where the other does not, so each gets a short turn first.
     for route in (routes.line_by_line, routes.by_automaton):
-        if graph := attempt(_FIRST_TRY, lambda route=route: route(spec, target)):  # type: ignore[misc]
+        if graph := attempt(_FIRST_TRY, partial(route, spec, target)):
             return graph
     try:
         return routes.line_by_line(spec, target)

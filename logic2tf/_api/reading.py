@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from logic2tf._api.objects import Formula, Program, Specification
 from logic2tf._api.options import Common, limits_of, reading_of
@@ -27,11 +27,11 @@ def wrap(spec: Spec) -> Specification:
     if spec.kind == "urasp":
         from logic2tf._api.urasp import UraspProgram
 
-        return UraspProgram(spec)
+        return UraspProgram(cast(Any, spec))
     if spec.kind == "rasp":
         from logic2tf._api.rasp import RaspProgram
 
-        return RaspProgram(spec)
+        return RaspProgram(cast(Any, spec))
     return Formula(spec)
 
 

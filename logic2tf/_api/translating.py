@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack, overload
 
 from logic2tf._api.checking import answer
+from logic2tf._api.objects import Formula, Program
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.pipeline import Target, compile_graph, compile_program
 from logic2tf._api.reading import SpecLike, resolve, wrap
@@ -90,6 +91,35 @@ def _require_fit(to: str, target: Target, **given: object) -> None:
             raise InputError(f"--{option} does not apply to --to {to}")
 
 
+class _Options(Common, total=False):
+    mask: str
+    tie: str | None
+    non_strict: bool
+    periodic: bool
+    optimise: bool
+    verify: int | None
+    length: int | None
+
+
+@overload
+def translate(spec: SpecLike, *, to: Literal["brasp"] = ..., **options: Unpack[_Options]) -> Program: ...
+@overload
+def translate(spec: SpecLike, *, to: Literal["ltl", "fo", "dfa"], **options: Unpack[_Options]) -> Formula: ...
+@overload
+def translate(
+    spec: SpecLike,
+    *,
+    to: Literal["dot", "latex", "simulator", "aiger", "circuit"],
+    **options: Unpack[_Options],
+) -> str: ...
+@overload
+def translate(
+    spec: SpecLike,
+    *,
+    to: str = ...,
+    construction: str | Sequence[str] | None = ...,
+    **options: Unpack[_Options],
+) -> Any: ...
 def translate(
     spec: SpecLike,
     *,

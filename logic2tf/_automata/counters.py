@@ -1,7 +1,7 @@
 """Counters: words that permute some states in a cycle, which is what attention cannot follow."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components, shortest_paths
@@ -76,7 +76,7 @@ class Counters:
 
     def _twisting_loop(self, orbit: _Orbit) -> list[int] | None:
         """A word that permutes the base, if there is one: two ways to a set must then arrive in different orders."""
-        arrivals = {}
+        arrivals: dict[frozenset[int], Callable[[], list[int]]] = {}
         for order, path in shortest_paths(orbit.base, lambda order: self._steps(orbit, order)):
             if frozenset(order) in arrivals:
                 back = self._way_back(orbit, order)

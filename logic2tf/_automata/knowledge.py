@@ -18,6 +18,11 @@ from logic2tf._base.budget import Meter
 
 _FEW_LETTERS = 4
 
+_Node = tuple[int, int]
+"""A state of knowledge and a state of the machine."""
+_Edge = tuple[int, int]
+"""A state of knowledge and a letter."""
+
 KEEP = -1
 Resets = tuple[tuple[int, ...], ...]
 """A head: for each state of knowledge and letter, `KEEP` or the new value. Its value at the start is 0."""
@@ -64,18 +69,19 @@ class Confusion(NamedTuple):
 class _Tracks:
     """Union-find on pairs (knowledge, machine state) that refuses to join a left node with a right one."""
 
-    def __init__(self, sides: dict[tuple[int, int], tuple[int, int]]) -> None:
-        self._parent: dict[tuple[int, int], tuple[int, int]] = {}
+    def __init__(self, sides: dict[_Node, tuple[int, int]]) -> None:
+        self._parent: dict[_Node, _Node] = {}
         self._sides = {node: (left, right, 1) for node, (left, right) in sides.items()}
 
-    def find(self, node: tuple[int, int]) -> tuple[int, int]:
+    def find(self, node: _Node) -> _Node:
         while node in self._parent:
             node = self._parent[node]
         return node
 
-    def join_all(self, pairs: Sequence[tuple[tuple[int, int], tuple[int, int]]]) -> bool:
+    def join_all(self, pairs: Sequence[tuple[_Node, _Node]]) -> bool:
         """Join every pair, or none of them."""
-        sides, done = self._sides, []
+        sides = self._sides
+        done: list[tuple[_Node, _Node, tuple[int, int, int]]] = []
         for one, other in pairs:
             one, other = self.find(one), self.find(other)
             if one == other:
@@ -165,9 +171,10 @@ class Learner:
             sum(map(int.bit_count, together)),
         )
 
-    def _edges(self, knowledge: Knowledge) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    def _edges(self, knowledge: Knowledge) -> tuple[list[_Edge], list[_Edge]]:
         """The edges that map one possible set one-to-one onto the next, in the order to try them; and the rest."""
-        bijective, others = [], []
+        bijective: list[_Edge] = []
+        others: list[_Edge] = []
         for k, states in enumerate(knowledge.possible):
             for letter, image in enumerate(self.images(states)):
                 if image:
@@ -214,7 +221,7 @@ class Learner:
         }
         work = 2 * sum(map(len, links.values()))
 
-        def head(tracks: _Tracks, edges: Sequence[tuple[int, int]]) -> Resets:
+        def head(tracks: _Tracks, edges: Sequence[_Edge]) -> Resets:
             self.meter.tick(work)
             kept = {edge for edge in edges if tracks.join_all(links[edge])}
             values = Numbering(frozenset([tracks.find((0, 0))]))

@@ -59,7 +59,7 @@ class Letters:
     def _plain_term(self, lower: Bdd, upper: Bdd) -> Term:
         def name(number: int) -> Term:
             signal = self._signals[number]
-            return signal.data if signal.op == "opaque" else signal  # type: ignore[no-any-return]
+            return signal.data if signal.op == "opaque" else signal
 
         return self.bdds.term(lower, upper, name)
 

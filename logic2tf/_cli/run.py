@@ -32,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--trace", action="store_true", help="show every line's values")
     parser.add_argument(
+        "-O", dest="level", type=int, choices=(0, 1), default=1, help="-O0 traces the textbook translation"
+    )
+    parser.add_argument(
         "--show", metavar="NAME", help="for RASP: the sequence to print, in place of the last"
     )
 
@@ -77,7 +80,11 @@ def execute(args: argparse.Namespace) -> Result:
     if args.show is not None:
         raise InputError("--show is for RASP programs; --trace shows every line of other programs")
     runner, results, count = subject._runner, [], 0
-    traced = lt.translate(subject) if args.trace and isinstance(subject, lt.Formula) else subject
+    traced = (
+        lt.translate(subject, optimise=bool(args.level))
+        if args.trace and isinstance(subject, lt.Formula)
+        else subject
+    )
     for words in _batches(args, runner.words):
         count += len(words)
         for word, answer in zip(words, runner.answers(words), strict=True):

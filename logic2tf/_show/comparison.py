@@ -10,8 +10,9 @@ from logic2tf._base.errors import InputError
 from logic2tf._base.spec import Spec
 from logic2tf._base.words import Word, atom_rows, chosen_rows, symbols
 from logic2tf._brasp.program import Brasp
+from logic2tf._brasp.trace import evaluation_of
 from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
-from logic2tf._show.programs import evaluation_of, trace_rows
+from logic2tf._show.programs import trace_rows
 
 _ALLOWANCE = 400_000
 

@@ -140,7 +140,8 @@ class Lowering:
                     return (yield (*values, LOW))
                 return gates.ite(rows[local[len(values)]], (yield (*values, HIGH)), (yield (*values, LOW)))
 
-            return recurse(case, ())
+            undecided: tuple[int, ...] = ()
+            return recurse(case, undecided)
 
         for line in program.lines:
             rows[ref(line.name)] = (

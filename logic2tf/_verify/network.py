@@ -70,7 +70,8 @@ class Network:
 
     def table(self, rightward: bool, moves: Sequence[Sequence[tuple[int, int]]]) -> list[int]:
         """An automaton with its state in binary: the literal of each state. A move is a guard and a target."""
-        gates, states = self.gates, []
+        gates = self.gates
+        states: list[int] = []
 
         def updates(code: Sequence[int]) -> list[int]:
             states.extend(

@@ -15,13 +15,14 @@ _Part = tuple[Bdd, int]
 
 def structural_order(problem: Problem) -> list[int]:
     """Inputs in the order of a depth-first walk, and each register right after the last input that it rests on."""
-    fanins, heights = problem.network.gates.fanins, {}
+    fanins = problem.network.gates.fanins
+    heights: dict[int, int] = {}
     for node in problem.nodes:
         heights[node] = 1 + max((heights[literal >> 1] for literal in fanins[node]), default=0)
     updates = {node: register.update >> 1 for node, register in problem.registers.items()}
     pending = [(literal >> 1, False) for literal in [*problem.invariants, *problem.goals][::-1]]
     keys: dict[int, int] = {}
-    order = []
+    order: list[int] = []
     while pending:
         node, finished = pending.pop()
         below = [updates[node]] if node in updates else [literal >> 1 for literal in fanins[node]]

@@ -46,7 +46,7 @@ def _lower(lowering: Lowering, spec: Spec, preferred: At) -> tuple[int, At]:
 def _goal(question: Question, lowering: Lowering) -> tuple[int, bool]:
     """What must hold at the first position, and whether the network was mirrored to put it there."""
     network, gates = lowering.network, lowering.gates
-    preferred = next((spec.at for spec in question.specs if _is_direct(spec)), "last")
+    preferred: At = next((spec.at for spec in question.specs if _is_direct(spec)), "last")
     sides = [_lower(lowering, spec, preferred) for spec in question.specs]
     if question.about_rows:
         mirrored = all(register.rightward for register in network.registers.values())

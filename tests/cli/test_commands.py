@@ -66,14 +66,27 @@ def test_json(argv, status, keys, cli):
 @pytest.mark.parametrize(
     "argv",
     [
-        [], ["transalte", "a"], ["translate"], ["translate", "a", "--to", "ltx"], ["translate", "a", "--verify", "0"],
-        ["translate", "a", "--timeout", "-1"], ["translate", "a", "--alphabet", "aa"], ["translate", "a", "--from", "x"],
-        ["translate", "a", "--alphabet", "a", "--props", "a"], ["translate", "a", "&", "b"], ["translate", "re:."],
-        ["run", "a"], ["run", "a", ""], ["check", "a", "--max-length", "3", "--all-lengths"], ["sat", "a", "--at", "end"],
-        ["classify", "a", "--at", "every"], ["sample", "a", "--length", "0"], ["sat", "a", "--predicate", "F := 1"],
+        [],
+        ["transalte", "a"],
+        ["translate"],
+        ["translate", "a", "--to", "ltx"],
+        ["translate", "a", "--verify", "0"],
+        ["translate", "a", "--timeout", "-1"],
+        ["translate", "a", "--alphabet", "aa"],
+        ["translate", "a", "--from", "x"],
+        ["translate", "a", "--alphabet", "a", "--props", "a"],
+        ["translate", "a", "&", "b"],
+        ["translate", "re:."],
+        ["run", "a"],
+        ["run", "a", ""],
+        ["check", "a", "--max-length", "3", "--all-lengths"],
+        ["sat", "a", "--at", "end"],
+        ["classify", "a", "--at", "every"],
+        ["sample", "a", "--length", "0"],
+        ["sat", "a", "--predicate", "F := 1"],
     ],
     ids=" ".join,
-)  # fmt: skip
+)
 def test_bad_command_lines(argv, cli):
     outcome = cli(*argv)
     assert (outcome.status, outcome.out) == (2, "")

@@ -6,8 +6,8 @@ from hypothesis import given
 
 import logic2tf as lt
 from logic2tf._api.display import for_terminal
-from logic2tf._show.grid import excerpt
 from logic2tf._brasp.trace import evaluation_of
+from logic2tf._show.grid import excerpt
 from tests.support import generate
 
 PROGRAM = lt.parse("alphabet a b\nP(i) := rightmost [j<i, Q_b(j)] 1 : 0")

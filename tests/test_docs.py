@@ -1,0 +1,94 @@
+"""Every `sh` and `python` block of the manual runs, and prints what the `text` block after it shows."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.corpus import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEEDS = {
+    "README.md": ["onnx", "safetensors"],
+    "transformers.md": ["onnx", "onnxruntime", "safetensors", "torch", "transformers", "transformer_lens"],
+}
+
+
+def blocks(page):
+    return re.findall(r"(?ms)^```(\w*)\n(.*?)^```$", page.read_text(encoding="utf-8"))
+
+
+def run_shell(code, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    printed = ""
+    for command in code.replace("\\\n", " ").splitlines():
+        done = subprocess.run(
+            ["bash", "-c", command],
+            cwd=folder,
+            env=os.environ | {"PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        expected = re.search(r"# exit (\d)$", command)
+        assert done.returncode == (int(expected[1]) if expected else 0), f"{command}\n{done.stderr}"
+        printed += done.stdout + (done.stderr if expected else "")
+    return printed
+
+
+def assert_shows(printed, shown):
+    """The lines appear together, in order; `...` stands for any others."""
+    rest = "\n" + "\n".join(line.rstrip() for line in printed.splitlines()) + "\n"
+    for part in re.split(r"(?m)^\.\.\.\n", shown):
+        assert "\n" + part in rest, f"expected\n{part}\nin\n{printed}"
+        rest = rest[rest.index("\n" + part) + len(part) :]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if {"sh", "python"} & dict(blocks(page)).keys()],
+    ids=lambda page: page.name,
+)
+def test_blocks_run(page, tmp_path, monkeypatch, capsys):
+    for module in NEEDS.get(page.name, ()):
+        pytest.importorskip(module)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    namespace, printed = {}, ""
+    for language, code in blocks(page):
+        if language == "sh":
+            printed = run_shell(code, tmp_path)
+        elif language == "python":
+            exec(compile(code, page.name, "exec"), namespace)
+            printed = capsys.readouterr().out
+        elif language == "text":
+            assert_shows(printed, code)
+
+
+def test_syntax_samples_parse():
+    import logic2tf as lt
+
+    samples = [code for language, code in blocks(ROOT / "docs" / "languages.md") if not language]
+    assert [lt.parse(text).kind for text in [*samples[0].splitlines(), *samples[1:]]] == [
+        "fo",
+        "fo",
+        "fo",
+        "ltl",
+        "brasp",
+    ]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = re.sub(r"(?ms)^```.*?^```$|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
