@@ -1,19 +1,24 @@
 """Running a specification on words, by the fastest route that it has."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from logic2tf._api.pipeline import lower
+from logic2tf._base.budget import attempt
 from logic2tf._base.errors import InputError
 from logic2tf._base.spec import Spec
 from logic2tf._base.words import Word
 from logic2tf._brasp.evaluate import Batch
-from logic2tf._brasp.vectors import Graph
 from logic2tf._parsing.words import WordReader
+from logic2tf._translate.sources import automaton_of
 
 # Up to this many positions in all, a formula is evaluated by its definition, which needs no translation.
 _BY_DEFINITION = {"ltl": 64, "fo": 12, "regex": 64, "brasp": 0}
+_CHEAP = 1_000_000
+
+_Run = Callable[[Sequence[Word]], list[tuple[bool, ...]]]
 
 
 def require_letters(spec: Spec) -> None:
@@ -37,22 +42,31 @@ class Runner:
             raise InputError("a regular expression or an automaton defines a language, not a row")
         return Runner(replace(self.spec, at="every"))
 
-    @cached_property
-    def _graph(self) -> Graph:
-        return lower(self.spec)
-
-    @cached_property
-    def _automaton(self) -> Spec:
+    def _compile(self) -> _Run:
+        if self.spec.kind != "regex":
+            graph = lower(self.spec)
+            return lambda words: Batch.of(words).answers(graph.root, graph.at)
         from logic2tf._automata.files import to_automaton
-        from logic2tf._automata.languages import language_dfa
 
-        return to_automaton(language_dfa(self.spec))
+        automaton = to_automaton(automaton_of(self.spec))
+        return lambda words: [automaton.meaning(word) for word in words]
+
+    @cached_property
+    def _compiled(self) -> _Run:
+        return self._compile()
+
+    @cached_property
+    def _compiled_if_cheap(self) -> _Run | None:
+        return attempt(_CHEAP, self._compile) if self.spec.kind in ("fo", "regex") else self._compiled
 
     def answers(self, words: Sequence[Word]) -> list[tuple[bool, ...]]:
         """For each word, one value, or one at each position if the specification is a row."""
-        spec = self.spec
-        if spec.kind not in _BY_DEFINITION or sum(map(len, words)) <= _BY_DEFINITION[spec.kind]:
-            return [spec.meaning(word) for word in words]
-        if spec.kind == "regex":
-            return [self._automaton.meaning(word) for word in words]
-        return Batch.of(words).answers(self._graph.root, self._graph.at)
+
+        def by_definition() -> list[tuple[bool, ...]]:
+            return [self.spec.meaning(word) for word in words]
+
+        if sum(map(len, words)) <= _BY_DEFINITION.get(self.spec.kind, math.inf):
+            return by_definition()
+        if self._compiled_if_cheap is not None:
+            return self._compiled_if_cheap(words)
+        return attempt(_CHEAP * 10 * len(words), by_definition) or self._compiled(words)

@@ -39,6 +39,7 @@ class Limits:
 class Progress:
     """The latest step to do work, for the command line to report."""
 
+    WAITING = "waiting for input"
     step = "starting"
 
 

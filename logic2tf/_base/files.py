@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
+from logic2tf._base.budget import Progress
 from logic2tf._base.errors import InputError, LimitReached, Source, did_you_mean
 
 MAX_SPEC_BYTES = 32 * 2**20
@@ -49,7 +50,7 @@ def _wide_encoding(start: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if start.startswith(mark):
             return encoding
-    if b"\0" not in start:
+    if 5 * start.count(0) <= len(start):
         return None
     return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
 
@@ -65,8 +66,10 @@ def decode(data: bytes, name: str) -> Source:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
-        if "\0" not in text:
-            return Source(tidy(text), name)
+        source = Source(tidy(text), name)
+        if "\0" in text:
+            raise source.error("a NUL character, which no text file has", source.text.index("\0"))
+        return source
     raise _not_text(name)
 
 
@@ -74,9 +77,15 @@ def too_large(name: str, limit: int) -> LimitReached:
     return LimitReached(f"{name} is larger than {limit // 2**20} MB, which is the limit")
 
 
+def _next_chunk(stream: BufferedReader) -> bytes:
+    """Whatever has arrived, or nothing at the end."""
+    Progress.step = Progress.WAITING
+    return stream.read1(2**18)
+
+
 def _take(stream: BufferedReader, name: str, limit: int) -> bytes:
     data = bytearray()
-    while chunk := stream.read(2**20):
+    while chunk := _next_chunk(stream):
         data += chunk
         if len(data) > limit:
             raise too_large(name, limit)
@@ -115,7 +124,7 @@ def stream_lines(path: Path) -> Iterator[Source]:
     """A file of any size in blocks of whole lines, each as soon as it has arrived."""
     name, pending, line = display_name(path), bytearray(), 1
     with opened(path) as stream:
-        chunk = stream.read1(2**18)
+        chunk = _next_chunk(stream)
         wide = _wide_encoding(chunk[:4096])
         decoder = codecs.getincrementaldecoder(wide)() if wide else None
         while True:
@@ -134,7 +143,7 @@ def stream_lines(path: Path) -> Iterator[Source]:
                 line += text.count("\n")
             if not chunk:
                 return
-            chunk = stream.read1(2**18)
+            chunk = _next_chunk(stream)
 
 
 def _remove(path: Path) -> None:

@@ -93,7 +93,7 @@ def _watch(job: _Job) -> None:
                 ),
                 args,
             )
-        if elapsed > report:
+        if elapsed > report and step != budget.Progress.WAITING:
             _say(f"[{elapsed:.0f} s] {step}")
             report = elapsed + min(elapsed, 15)
 

@@ -56,7 +56,9 @@ class Regex(Spec):
 
         def ends(node: Term, args: Sequence[list[int]]) -> list[int]:
             """For each start i, the set of ends j such that letters i to j - 1 match."""
-            meter.tick(n + 1)
+            meter.tick(
+                n + 1 + (sum(map(int.bit_count, args[0])) // 4 if node.op in ("concat", "star") else 0)
+            )
             starts = range(n + 1)
             match node.op:
                 case "letter":

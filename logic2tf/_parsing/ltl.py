@@ -101,6 +101,8 @@ class _Reader:
         if token.type in ("TRUE", "FALSE"):
             return TRUE if token.type == "TRUE" else FALSE
         if token in _WORDS:
+            if token in self.context.vocabulary.index:
+                self.notes.once("constant", f'{token} is read as the constant; write "{token}" for the atom')
             return _WORDS[token]
         if token in self.context.predicates:
             return numerical(self.context.predicates[token])

@@ -83,7 +83,7 @@ def read_trace(path: Path, reader: WordReader) -> Word:
         meter.tick()
         length += 1
         if any(cells[len(header) :]) or any(header[len(cells) :]):
-            raise fail(line, f"this row has {len(cells)} cells, but the header has {len(header)}")
+            raise fail(line, f"the header has {len(header)} cells, but this row has {len(cells)}")
         if _SUMMARY.fullmatch(cells[0]):
             raise fail(
                 line, f"'{cells[0]}' looks like a summary rather than a position; remove or rename the row"

@@ -11,7 +11,6 @@ from logic2tf._automata.machine import Classes, Machine, language_machine, row_t
 from logic2tf._base.boolean import (
     FALSE,
     TRUE,
-    all_of,
     any_of,
     connect,
     is_connective,
@@ -25,8 +24,12 @@ from logic2tf._base.terms import Term, each, fold, recurse
 from logic2tf._base.witness import Witness
 from logic2tf._base.words import Word
 from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import BACK, Gaze, Graph, at_j, attend, only_j, rebuild
+from logic2tf._brasp.vectors import BACK, Gaze, Graph, attend, only_j, rebuild, somewhere
+from logic2tf._translate.delay import lookahead, somewhere_delayed
 from logic2tf._translate.dfa_to_brasp import machine_vectors
+
+# For fewer steps the automaton is small, and its cascade is often shallower.
+_SHORTEST_DELAY = 3
 
 
 class LooksBeyond(Exception):
@@ -133,26 +136,29 @@ class _Restrictor:
         classes, machine = reading_machine(automaton, graph.at == "every", self.gaze)
         return machine_vectors(machine, classes.term, self.gaze, strict=True)[0]
 
-    def pieces(self, vector: Term) -> Term | None:
-        """ "Somewhere A or B" as "somewhere A, or somewhere B", so that each gets a small automaton."""
-        if vector.op != "attend" or vector.args[0].op != "j" or set(vector.args[1:]) != {TRUE, FALSE}:
-            return None
-        where = vector.args[0].args[0]
+    def search(self, head: Term) -> Generator[Term, Term, Term]:
+        """A head that asks only whether something occurs. Each alternative in it is taken on its own."""
+        where = head.args[0].args[0]
         alternatives = [part for part in junction(where, "or") if not self.is_allowed(part)]
-        if len(alternatives) < 2:
-            return None
-        alternatives.append(any_of(part for part in junction(where, "or") if self.is_allowed(part)))
-        found = [attend(vector.data, at_j(part), TRUE, FALSE) for part in alternatives]
-        return any_of(found) if vector.args[1] is TRUE else all_of(map(not_, found))
+        if len(alternatives) > 1:
+            alternatives.append(any_of(part for part in junction(where, "or") if self.is_allowed(part)))
+            found = yield any_of(somewhere(head.data, part) for part in alternatives)
+        else:
+            steps = lookahead(where, self.gaze, self.is_allowed)
+            if self.edge == "every" or head.data.strict or not _SHORTEST_DELAY <= steps < float("inf"):
+                return self.by_automaton(head)
+            found = somewhere_delayed(where, int(steps), self.gaze, self.is_allowed)
+        return found if head.args[1] is TRUE else not_(found)
 
     def restrict(self, vector: Term) -> Generator[Term, Term, Term]:
         if is_connective(vector):
             result = connect(vector.op, (yield from each(vector.args)))
         elif (direct := self.seen_from_the_edge(vector)) is not None and self.is_allowed(direct):
             result = direct
+        elif vector.op == "attend" and vector.args[0].op == "j" and set(vector.args[1:]) == {TRUE, FALSE}:
+            result = yield from self.search(vector)
         else:
-            split = self.pieces(vector)
-            result = self.by_automaton(vector) if split is None else (yield split)
+            result = self.by_automaton(vector)
         if vector in self.labels and result is not vector:
             self.labels.setdefault(result, self.labels[vector].only_at(self.edge, self.edge != self.graph.at))
         return result

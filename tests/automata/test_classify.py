@@ -192,3 +192,8 @@ def test_mona_files():
         known = row.get("expected") or row.get("computed_finite")
         status = lt.sat(lt.translate(row["formula"], optimise=bool(os.environ.get("LOGIC2TF_FULL")))).status
         assert status in ([known.lower()] if known else ["sat", "unsat"]), row["id"]
+
+
+def test_an_expression_runs_even_if_its_automaton_is_huge():
+    source = lt.parse("re:.*a.{40}", alphabet="ab")
+    assert [source.accepts("b" * 50 + "a" + "b" * n) for n in (39, 40)] == [False, True]

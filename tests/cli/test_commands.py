@@ -140,3 +140,11 @@ def test_many_formulas_at_once(jobs, process, tmp_path):
     outcome = process("sat", "--specs", tmp_path / "list.jsonl", "--jobs", jobs, "--json")
     results = [(row["spec"], row["verdict"]) for row in json.loads(outcome.out)["results"]]
     assert (outcome.status, results) == (1, [("F a", "sat"), ("weak", "sat"), ("G X a", "unsat")])
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("out.brasp", "brasp"), ("out.ltl", "ltl"), ("out.FO", "fo"), ("out.att", "att")]
+)
+def test_the_extension_chooses_the_output(name, kind, cli, tmp_path):
+    assert cli("translate", "re:(ab)+", "-o", tmp_path / name, "--verify", 6).status == 0
+    assert lt.load(tmp_path / name).kind == kind

@@ -105,6 +105,7 @@ def test_which_language_a_text_is_in(text, kind):
         ("Ok", {}, "O k"),
         ("Xu", {"dialect": "ltlf"}, "one atom"),
         ("G(a -> Y b)", {}, "first position"),
+        ("F 1", {"alphabet": "01"}, "the constant"),
         ("re:a*", {}, "empty word"),
         ("re:a~(b)c", {}, "'~' covers"),
     ],

@@ -94,3 +94,26 @@ def test_unmasked_programs_over_many_letters(alphabet):
 def test_targets_that_make_no_sense(options):
     with pytest.raises(lt.InputError):
         lt.translate("F a", **options)
+
+
+@pytest.mark.parametrize(
+    ("mask", "steps", "searches"), [("future", ["X", "wX"], "FG"), ("past", ["Y", "Z"], "OH")]
+)
+@settings(max_examples=40)
+@given(rng=generate.randoms)
+def test_fixed_lookahead_is_delayed(mask, steps, searches, rng):
+    options, names = generate.vocabulary(rng)
+    inside = "O" if mask == "future" else "F"
+    parts = [
+        " ".join([*rng.choices([*steps, *steps, "!"], k=rng.randint(0, 5)), rng.choice(["", inside]), name])
+        for name in names
+    ]
+    text = f"{rng.choice(searches)}({f' {rng.choice(generate.CONNECTIVES)} '.join(parts)})"
+    formula = lt.parse(text, at="first" if mask == "future" else "last", **options)
+    assert lt.check(formula, lt.translate(formula, mask=mask, optimise=False), max_length=9)
+
+
+def test_a_long_lookahead_costs_a_layer_a_step():
+    program = lt.translate(f"G(a -> {'X ' * 40}b)", mask="future")
+    assert program.depth == 41
+    assert [program.accepts("{a}" + "{}" * n + "{b}") for n in (38, 39, 40)] == [False, True, False]
