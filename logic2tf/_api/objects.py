@@ -1,5 +1,6 @@
 """The public objects: thin, immutable fronts for the specifications inside."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +8,8 @@ from typing import Any
 
 from logic2tf._api.running import Runner
 from logic2tf._base.errors import InputError, did_you_mean
-from logic2tf._base.spec import Spec
+from logic2tf._base.spec import At, Spec
+from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._brasp.trace import evaluation_of
@@ -22,8 +24,39 @@ class Displayed:
         return mimebundle(self)
 
 
+class Recogniser(Displayed):
+    """What specifications and models share. Each has a `_runner` with `words`, `at` and `answers`."""
+
+    _runner: Any
+
+    @property
+    @abstractmethod
+    def _reading(self) -> tuple[Vocabulary, At]: ...
+
+    @property
+    def alphabet(self) -> tuple[str, ...] | None:
+        """The letters in order, or None over propositions."""
+        return self._reading[0].names if self._reading[0].letters else None
+
+    @property
+    def props(self) -> tuple[str, ...] | None:
+        """The propositions in order, or None over letters."""
+        return None if self._reading[0].letters else self._reading[0].names
+
+    @property
+    def at(self) -> str:
+        """Where the answer is read: `first`, `last`, or `every` for a row."""
+        return self._reading[1]
+
+    def accepts(self, word: object) -> bool:
+        """Whether the word is in the language. A word is text, a list of positions or a NumPy array."""
+        if self.at == "every":
+            raise InputError("this is read at every position, so it gives a row; use .row(word)")
+        return bool(self._runner.answers([self._runner.words.read(word)])[0][0])
+
+
 @dataclass(frozen=True, repr=False)
-class Specification(Displayed):
+class Specification(Recogniser):
     """Anything that says which words are accepted. `str` gives a file that reads back in."""
 
     _spec: Spec
@@ -34,29 +67,12 @@ class Specification(Displayed):
         return self._spec.kind
 
     @property
-    def alphabet(self) -> tuple[str, ...] | None:
-        """The letters in order, or None over propositions."""
-        return self._spec.vocabulary.names if self._spec.vocabulary.letters else None
-
-    @property
-    def props(self) -> tuple[str, ...] | None:
-        """The propositions in order, or None over letters."""
-        return None if self._spec.vocabulary.letters else self._spec.vocabulary.names
-
-    @property
-    def at(self) -> str:
-        """Where the answer is read: `first`, `last`, or `every` for a row."""
-        return self._spec.at
+    def _reading(self) -> tuple[Vocabulary, At]:
+        return self._spec.vocabulary, self._spec.at
 
     @cached_property
     def _runner(self) -> Runner:
         return Runner(self._spec)
-
-    def accepts(self, word: object) -> bool:
-        """Whether the word is in the language. A word is text, a list of positions or a NumPy array."""
-        if self.at == "every":
-            raise InputError("this is read at every position, so it gives a row; use .row(word)")
-        return self._runner.answers([self._runner.read(word)])[0][0]
 
     def row(self, word: object) -> tuple[bool, ...]:
         """The truth value at every position."""

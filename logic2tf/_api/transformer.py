@@ -13,12 +13,13 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from logic2tf._api.objects import Displayed, Program
+from logic2tf._api.objects import Displayed, Program, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._base.errors import InputError, note, require_choice
-from logic2tf._base.spec import Spec
+from logic2tf._base.spec import At, Spec
+from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp
 from logic2tf._parsing.specs import kind_of_file
@@ -88,7 +89,7 @@ def summary(facts: Json) -> str:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Transformer(Displayed):
+class Transformer(Recogniser):
     """An encoder with unique hard attention, run in NumPy. Each residual coordinate holds one named bit."""
 
     _model: Model
@@ -96,19 +97,8 @@ class Transformer(Displayed):
     _program: Brasp | None = None
 
     @property
-    def alphabet(self) -> tuple[str, ...] | None:
-        """The letters in order, or None over propositions."""
-        return self._model.vocabulary.names if self._model.vocabulary.letters else None
-
-    @property
-    def props(self) -> tuple[str, ...] | None:
-        """The propositions in order, or None over letters."""
-        return None if self._model.vocabulary.letters else self._model.vocabulary.names
-
-    @property
-    def at(self) -> str:
-        """Where the answer is read: `first`, `last`, or `every` for a row."""
-        return self._model.at
+    def _reading(self) -> tuple[Vocabulary, At]:
+        return self._model.vocabulary, self._model.at
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -156,12 +146,6 @@ class Transformer(Displayed):
 
     def _forward(self, word: object) -> Pass:
         return self._model.forward(encode(self._model.vocabulary, [self._runner.words.read(word)]))
-
-    def accepts(self, word: object) -> bool:
-        """Whether the word is in the language. A word is text, a list of positions or a NumPy array."""
-        if self.at == "every":
-            raise InputError("this is read at every position, so it gives a row; use .row(word)")
-        return self._runner.answers([self._runner.words.read(word)])[0][0]
 
     def row(self, word: object) -> tuple[bool, ...]:
         """The output at every position."""

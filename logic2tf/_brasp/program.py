@@ -77,6 +77,19 @@ def expression_text(expression: Term) -> str:
     return layout.render(expression, shape)
 
 
+def listing(program: Spec, remarks: Sequence[str], lines: Sequence[tuple[str, str]], ending: str) -> str:
+    """A program's file, from the code and the comment of each line. Comments line up, except after long lines."""
+    width = max((len(code) for code, comment in lines if comment and len(code) <= _COMMENT_COLUMN), default=0)
+    parts = [
+        *(f"# {remark}" for remark in remarks),
+        program.vocabulary.line(),
+        *(predicate.line() for predicate in program.predicates),
+        *(f"{code:<{width}}  # {comment}" if comment else code for code, comment in lines),
+        ending,
+    ]
+    return "\n".join(parts) + "\n"
+
+
 class Evaluation(NamedTuple):
     """Everything that a program computes on one word."""
 
@@ -198,17 +211,8 @@ class Brasp(Spec):
         return f"depth {self.depth}, {len(self.heads)} head{'' if len(self.heads) == 1 else 's'}"
 
     def text(self) -> str:
-        code = [line.text() for line in self.lines]
-        width = max((len(text) for text in code if len(text) <= _COMMENT_COLUMN), default=0)
-        lines = [
-            f"# logic2tf B-RASP, format {FORMAT_VERSION}: {self.summary()}",
-            *(f"# {remark}" for remark in self.remarks),
-            self.vocabulary.line(),
-            *(predicate.line() for predicate in self.predicates),
-            *(
-                f"{text:<{width}}  # {line.comment}" if line.comment else text
-                for text, line in zip(code, self.lines, strict=True)
-            ),
-            f"output {self.output} at {self.at}",
-        ]
-        return "\n".join(lines) + "\n"
+        title = f"logic2tf B-RASP, format {FORMAT_VERSION}: {self.summary()}"
+        ending = f"output {self.output} at {self.at}"
+        return listing(
+            self, [title, *self.remarks], [(line.text(), line.comment) for line in self.lines], ending
+        )

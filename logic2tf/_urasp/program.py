@@ -8,12 +8,12 @@ from logic2tf._base.predicates import Predicate
 from logic2tf._base.spec import Spec
 from logic2tf._base.terms import postorder
 from logic2tf._base.words import Word
+from logic2tf._brasp.program import listing
 from logic2tf._urasp.evaluate import evaluate
 from logic2tf._urasp.lines import Line
 from logic2tf._urasp.values import Undefined, Value, spell_value
 
 FORMAT_VERSION = 1
-_COMMENT_COLUMN = 72
 
 
 @dataclass(frozen=True)
@@ -58,18 +58,8 @@ class Urasp(Spec):
         return tuple(value in self.accepting for value in answer)
 
     def text(self) -> str:
-        code = [line.text() for line in self.lines]
-        commented = [len(text) for text, line in zip(code, self.lines, strict=True) if line.comment]
-        width = max((length for length in commented if length <= _COMMENT_COLUMN), default=0)
-        lines = [
-            f"# logic2tf URASP, format {FORMAT_VERSION}",
-            *(f"# {remark}" for remark in self.remarks),
-            self.vocabulary.line(),
-            *(predicate.line() for predicate in self.predicates),
-            *(
-                f"{text:<{width}}  # {line.comment}" if line.comment else text
-                for text, line in zip(code, self.lines, strict=True)
-            ),
-            f"accept {self.output} in {{{', '.join(map(spell_value, self.accepting))}}} at {self.at}",
-        ]
-        return "\n".join(lines) + "\n"
+        title = f"logic2tf URASP, format {FORMAT_VERSION}"
+        ending = f"accept {self.output} in {{{', '.join(map(spell_value, self.accepting))}}} at {self.at}"
+        return listing(
+            self, [title, *self.remarks], [(line.text(), line.comment) for line in self.lines], ending
+        )
