@@ -27,7 +27,7 @@ def _stand_in(spec: Spec) -> Spec:
     return spec
 
 
-def answer(question: Question, max_length: int | None) -> Verdict:
+def answer(question: Question, max_length: int | None, methods: set[str] | None = None) -> Verdict:
     """Decide a question up to a length, or for all lengths. Raises LimitReached if it cannot."""
     for spec in question.specs:
         if spec.kind == "rasp":
@@ -39,7 +39,7 @@ def answer(question: Question, max_length: int | None) -> Verdict:
 
         finding = search_all_lengths(question, tuple(map(_stand_in, question.specs)))
     else:
-        finding = search_bounded(question, max_length)
+        finding = search_bounded(question, max_length, methods)
     if question.mode == "sat":
         return Verdict("sat" if finding else "unsat", max_length, question, finding)
     return Verdict("different" if finding else question.mode, max_length, question, finding)

@@ -25,10 +25,14 @@ OUTPUTS = ("brasp", "ltl", "fo", "dfa", "dot", "latex", "simulator", "urasp", "r
 def _verified(source: Spec, result: Spec, bound: int | None) -> Spec:
     if bound is None:
         return result
-    verdict = answer(Question("equivalent", (source, replace(result, vocabulary=source.vocabulary))), bound)
+    methods: set[str] = set()
+    verdict = answer(
+        Question("equivalent", (source, replace(result, vocabulary=source.vocabulary))), bound, methods
+    )
     if not verdict:
         raise Inconsistent(f"the translation differs from its source on {verdict.word}")
-    return replace(result, remarks=(f"verified with z3: {verdict}",)) if isinstance(result, Brasp) else result
+    remark = f"verified with {' and '.join(['z3', *methods])}: {verdict}"
+    return replace(result, remarks=(remark,)) if isinstance(result, Brasp) else result
 
 
 def _to_automaton(source: Spec) -> Automaton:

@@ -108,6 +108,14 @@ class Gates:
                 pending += [literal >> 1 for literal in self.fanins[node]]
         return sorted(seen)
 
+    def evaluate(self, literals: Sequence[int], is_true: Callable[[int], bool]) -> list[bool]:
+        """The values of some literals, given those of the variables' nodes."""
+        known = {0: False}
+        for node in self.cone(literals, known.__contains__):
+            fanin = self.fanins[node]
+            known[node] = all(known[x >> 1] != x & 1 for x in fanin) if fanin else is_true(node)
+        return [known[literal >> 1] != literal & 1 for literal in literals]
+
     def simulate(self, nodes: Iterable[int], values: list[int], ones: int) -> None:
         """Evaluate gates on many cases at once. `values` has a row of bits for every literal."""
         for node in nodes:

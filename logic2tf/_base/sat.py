@@ -81,19 +81,16 @@ class Solver:
 
     def values(self, literals: Sequence[int]) -> list[bool]:
         """The values of any literals in the solution just found."""
-        z3, gates, model = self._z3, self._gates, self._solver.model()
-        context, nodes = self._context.ref(), gates.cone(literals)
-        known = {0: False}
-        for node in nodes:
-            if gates.fanins[node]:
-                known[node] = all(known[literal >> 1] != literal & 1 for literal in gates.fanins[node])
-            elif node in self._loaded:
-                declaration = z3.Z3_get_app_decl(context, self._constant(node).ast)
-                value = z3.Z3_model_get_const_interp(context, model.model, declaration)
-                known[node] = bool(value) and z3.Z3_get_bool_value(context, value) == z3.Z3_L_TRUE
-            else:
-                known[node] = False
-        return [known[literal >> 1] != literal & 1 for literal in literals]
+        z3, model, context = self._z3, self._solver.model(), self._context.ref()
+
+        def is_true(node: int) -> bool:
+            if node not in self._loaded:
+                return False
+            declaration = z3.Z3_get_app_decl(context, self._constant(node).ast)
+            value = z3.Z3_model_get_const_interp(context, model.model, declaration)
+            return bool(value) and z3.Z3_get_bool_value(context, value) == z3.Z3_L_TRUE
+
+        return self._gates.evaluate(literals, is_true)
 
 
 def _dimacs(literal: int) -> int:

@@ -64,5 +64,5 @@ def execute(args: argparse.Namespace) -> Result:
     if isinstance(result, lt.Program):
         data |= {"depth": result.depth, "heads": result.heads, "lines": len(result.names), "at": result.at}
     elif args.verify is not None:  # a program carries its verdict as a comment
-        print(f"verified with z3 on all words of length 1 to {args.verify}", file=sys.stderr)
+        print(f"verified on all words of length 1 to {args.verify}", file=sys.stderr)
     return Result(text, data).saved(args.output)

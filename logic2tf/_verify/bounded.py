@@ -1,7 +1,9 @@
 """Checking every word up to a length with z3. Each side is encoded from its own definition."""
 
+from functools import partial
 from importlib import import_module
 
+from logic2tf._base.budget import attempt
 from logic2tf._base.gates import LOW
 from logic2tf._base.sat import Solver
 from logic2tf._base.spec import Spec
@@ -10,6 +12,8 @@ from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _FIRST_BOUND = 4
 _GROWTH = 4
+_EASY_CONFLICTS = 300
+_BDD_WORK = 12_000_000
 
 
 def encode(spec: Spec, word: SymbolicWord) -> Row:
@@ -19,7 +23,7 @@ def encode(spec: Spec, word: SymbolicWord) -> Row:
     return answer
 
 
-def _search(question: Question, lengths: range) -> Finding | None:
+def _search(question: Question, lengths: range, methods: set[str]) -> Finding | None:
     word = SymbolicWord(question.vocabulary, lengths[-1])
     gates = word.gates
     answers = zip(word.alive, *(encode(spec, word) for spec in question.specs), strict=False)
@@ -28,20 +32,33 @@ def _search(question: Question, lengths: range) -> Finding | None:
         return None
     solver = Solver(gates, f"checking words up to length {lengths[-1]} with z3")
     solver.require(goal)
+    is_hard = False
     for length in lengths:
-        if solver.decide([word.is_last[length - 1]]):
+        ends = [word.is_last[length - 1]]
+        found = None if is_hard else solver.solve(ends, _EASY_CONFLICTS)
+        if found is None and not is_hard:
+            from logic2tf._verify.bounded_bdd import shortest_words
+
+            if (words := attempt(_BDD_WORK, partial(shortest_words, word, goal))) is not None:
+                methods.add("BDDs")
+                return question.confirm(words[0]) if words else None
+            is_hard = True
+        if solver.decide(ends) if found is None else found:
             return question.confirm(word.decode(length, solver.values))
         solver.require(word.alive[length])
     return None
 
 
-def search_bounded(question: Question, max_length: int) -> Finding | None:
-    """A shortest finding within the bound. Short words come first, in encodings of their own."""
+def search_bounded(question: Question, max_length: int, methods: set[str] | None = None) -> Finding | None:
+    """A shortest finding within the bound. Short words come first, in encodings of their own.
+
+    What was needed besides z3 is added to `methods`.
+    """
     done = 0
     while done < max_length:
         bound = max(_FIRST_BOUND, done * _GROWTH)
         bound = max_length if 2 * bound >= max_length else bound
-        if finding := _search(question, range(done + 1, bound + 1)):
+        if finding := _search(question, range(done + 1, bound + 1), set() if methods is None else methods):
             return finding
         done = bound
     return None

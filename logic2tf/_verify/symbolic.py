@@ -20,17 +20,22 @@ class SymbolicWord:
         self.vocabulary = vocabulary
         self.bound = bound
         self.gates = gates = Gates("encoding the bounded check")
-        self.alive = [HIGH]
+        self.alive: list[int] = []
         """`alive[i]`: position i exists. It has one more entry than a row, which is false."""
-        for _ in range(bound - 1):
-            self.alive.append(HIGH if exact else gates.and_(self.alive[-1], gates.variable()))
+        self.variables: list[list[int]] = []
+        """The nodes of each position's variables."""
+        count, columns = len(vocabulary.names), []
+        for i in range(bound):
+            start = len(gates.fanins)
+            self.alive.append(HIGH if exact or i == 0 else gates.and_(self.alive[-1], gates.variable()))
+            columns.append(
+                gates.one_of(count) if vocabulary.letters else [gates.variable() for _ in range(count)]
+            )
+            self.variables.append(
+                [node for node in range(start, len(gates.fanins)) if not gates.fanins[node]]
+            )
         self.alive.append(LOW)
         self.is_last = [gates.and_(self.alive[i], self.alive[i + 1] ^ 1) for i in range(bound)]
-        count = len(vocabulary.names)
-        columns = [
-            gates.one_of(count) if vocabulary.letters else [gates.variable() for _ in range(count)]
-            for _ in range(bound)
-        ]
         self.atoms = {name: [column[k] for column in columns] for k, name in enumerate(vocabulary.names)}
         self._predicates: dict[Predicate, Row] = {}
 
@@ -45,7 +50,9 @@ class SymbolicWord:
 
     def _predicate_at(self, predicate: Predicate, i: int) -> int:
         if predicate.uninterpreted:
-            return self.gates.variable()
+            literal = self.gates.variable()
+            self.variables[i].append(literal >> 1)
+            return literal
         if predicate.reads_length:
             return self.when_length(lambda n: predicate.holds(i, n), least=i + 1)
         return HIGH if predicate.holds(i, i + 1) else LOW

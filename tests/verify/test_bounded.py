@@ -2,6 +2,10 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
+from logic2tf._verify.bounded import encode
+from logic2tf._verify.bounded_bdd import shortest_words
+from logic2tf._verify.question import Question
+from logic2tf._verify.symbolic import SymbolicWord
 from tests.support import generate
 from tests.support.oracle import all_words, meaning
 
@@ -116,3 +120,21 @@ def test_unknown_is_not_a_truth_value():
 def test_inputs_that_cannot_be_compared(first, second, cause):
     with pytest.raises(lt.InputError, match=cause):
         lt.check(first, second)
+
+
+@settings(max_examples=100)
+@given(generate.randoms)
+def test_bdds_find_what_z3_finds(rng):
+    options, at = rng.choice([{"alphabet": "abc"}, {"props": "a,b"}]), rng.choice(["first", "last"])
+    text = generate.ltl(rng, ["a", "b", "theta"], 6)
+    first, second = (
+        lt.parse(each, at=at, predicate="theta", **options)
+        for each in (text, f"{text} xor X X X Y {rng.choice(['a', 'theta', '0'])}")
+    )
+    question, word = (
+        Question("equivalent", (first._spec, second._spec)),
+        SymbolicWord(first._spec.vocabulary, 6),
+    )
+    goal = question.sought(word.gates, [encode(spec, word)[0] for spec in question.specs])
+    found, expected = shortest_words(word, goal), lt.check(first, second, max_length=6).word
+    assert [len(question.confirm(each).word) for each in found] == ([len(expected)] if expected else [])
