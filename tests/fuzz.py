@@ -1,7 +1,7 @@
 """Coverage-guided fuzzing of the parsers: `python -m tests.fuzz TARGET -max_total_time=300`.
 
 It needs `pip install atheris`. Any input must be read, or refused with one of the project's own errors, and what
-is read must print as text that reads back. Further arguments go to libFuzzer.
+is read, and its translation, must print as text that reads back. Further arguments go to libFuzzer.
 """
 
 import random
@@ -24,6 +24,7 @@ EXTENSIONS = {
     "urasp": "urasp",
     "rasp": "rasp",
 }
+OUTPUTS = [("brasp", "any"), ("brasp", "future"), ("ltl", "past"), ("fo", "any"), ("dfa", "any")]
 SEEDS = {
     "ltl": [
         "dialect spot\nat last\npredicate p := prime(i) or 2 ** i > n // 3\n"
@@ -75,8 +76,14 @@ def read_once(target, data, folder):
         with suppress(lt.Error):  # the same bytes again, with nothing to say what they hold
             lt.load(path.rename(folder / "input.txt"), budget=0.02)
         return
-    with suppress(lt.LimitReached):
-        lt.parse(str(parsed), from_=parsed.kind, budget=0.02)
+    reread = [(str(parsed), parsed.kind)]
+    with suppress(lt.InputError, lt.LimitReached, lt.NotExpressible):
+        to, mask = OUTPUTS[len(data) % len(OUTPUTS)]
+        result = lt.translate(parsed, to=to, mask=mask, verify=3, budget=0.02, timeout=5)
+        reread.append((str(result), result.kind))
+    for text, kind in reread:
+        with suppress(lt.LimitReached):
+            lt.parse(text, from_=kind, budget=0.02)
 
 
 def main():

@@ -12,7 +12,7 @@ from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _FIRST_BOUND = 4
 _GROWTH = 4
-_EASY_CONFLICTS = 300
+_EASY_CONFLICTS = 2_000
 _BDD_WORK = 12_000_000
 
 
@@ -35,7 +35,7 @@ def _search(question: Question, lengths: range, methods: set[str]) -> Finding | 
     is_hard = False
     for length in lengths:
         ends = [word.is_last[length - 1]]
-        found = None if is_hard else solver.solve(ends, _EASY_CONFLICTS)
+        found = None if is_hard else solver.solve(ends, 1 + _EASY_CONFLICTS // len(lengths))
         if found is None and not is_hard:
             from logic2tf._verify.bounded_bdd import shortest_words
 
