@@ -1,7 +1,6 @@
 """Run the benchmarks beside each peer that is installed, and print the results as Markdown."""
 
 import argparse
-import re
 import warnings
 from pathlib import Path
 
@@ -59,10 +58,8 @@ def main() -> None:
         table = SUITES[name](setting)
         print(f"\n## {name}\n\n{table}", flush=True)
         if args.write:
-            before, _, after = re.split(
-                rf"(?s)(?<=<!-- {name} -->\n)(.*?)(?=<!-- end -->)", page.read_text(encoding="utf-8")
-            )
-            page.write_text(f"{before}{table}\n{after}", encoding="utf-8")
+            before, start, rest = page.read_text(encoding="utf-8").partition(f"<!-- {name} -->\n")
+            page.write_text(f"{before}{start}{table}\n{rest[rest.index('<!-- end -->') :]}", encoding="utf-8")
     if args.write and setting.curves:
         plot(setting, _DOCS / "img" / "equivalence.svg")
 

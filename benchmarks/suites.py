@@ -1,5 +1,6 @@
 """The benchmarks. Each gives a Markdown table, and fails if two tools give different answers."""
 
+import compileall
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -15,7 +16,8 @@ from benchmarks.peers import Peers, for_spot, mona_check
 from tests.support import generate
 
 _SIZES = (4, 8, 12, 16, 20, 200)
-_SENTENCES = Path(__file__).resolve().parents[1] / "tests" / "data" / "fo.jsonl"
+_ROOT = Path(__file__).resolve().parents[1]
+_SENTENCES = _ROOT / "tests" / "data" / "fo.jsonl"
 _LTL_FILES = ("black_finite", "black_past", "finite_synthesis", "nl2spec")
 
 
@@ -202,21 +204,27 @@ def running(setting: Setting) -> str:
     return _table(["Tool", "10⁷ positions", "Ratio", "Memory beyond the input", "Growth to 10⁸"], rows)
 
 
-def translation(setting: Setting) -> str:
-    def process(*command: str) -> float:
-        runs = [run([sys.executable, *command], 60) for _ in range(9)]
-        if any(done.answer is None for done in runs):
-            raise SystemExit(f"this failed: {command}")
-        return median(done.seconds for done in runs)
+def _whole_processes(*commands: list[str]) -> list[float]:
+    """The median seconds of each. They take turns, so that a slow spell of the machine falls on all."""
+    rounds = [[run([sys.executable, *command], 60) for command in commands] for _ in range(21)]
+    if any(done.answer is None for runs in rounds for done in runs):
+        raise SystemExit(f"one of these failed: {commands}")
+    return [median(done.seconds for done in runs) for runs in zip(*rounds, strict=True)]
 
-    small = "G(a -> F(b))"
-    ours = process("-m", "logic2tf", "translate", small)
-    rows: list[list[object]] = [[f"`{small}`, whole process", f"{ours:.2f} s"]]
-    if setting.peers.ltlf2dfa:
-        theirs = process(
-            "-c", f"from ltlf2dfa.parser.ltlf import LTLfParser; print(LTLfParser()({small!r}).to_dfa())"
-        )
-        rows.append(["the same in LTLf2DFA", f"{theirs:.2f} s; ours is {ours / theirs:.2f} of that"])
+
+def _small_formula(text: str, peers: Peers) -> list[str]:
+    command = ["-m", "logic2tf", "translate", text]
+    if not peers.ltlf2dfa:
+        return [f"`{text}`, whole process", f"{_whole_processes(command)[0]:.2f} s"]
+    script = f"from ltlf2dfa.parser.ltlf import LTLfParser; print(LTLfParser()({text!r}).to_dfa())"
+    ours, theirs = _whole_processes(command, ["-c", script])
+    return [f"`{text}`, whole process", f"{ours:.2f} s; {ours / theirs:.2f} of LTLf2DFA's time"]
+
+
+def translation(setting: Setting) -> str:
+    # pip compiled the peer to bytecode, but does not do so for an editable install.
+    compileall.compile_dir(_ROOT / "logic2tf", quiet=1)
+    rows = [_small_formula(text, setting.peers) for text in ("a U b", "G(a -> F(b))")]
     if setting.corpus is not None:
         corpus = [row for name in _LTL_FILES for row in _rows(setting.corpus / f"{name}.jsonl")]
         times = [
