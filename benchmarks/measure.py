@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 _START_UP_SECONDS = 3
-_MOST_MEMORY = 8 * 2**30
+_MOST_MEMORY = 4 * 2**30
 
 
 class Measurement(NamedTuple):
