@@ -173,12 +173,13 @@ def bounded(setting: Setting) -> str:
         rows.append(
             [
                 name,
+                sum(done.answer is not None for done in runs),
                 f"{median(times):.2f} s",
                 f"{max(times):.1f} s",
                 f"{max(done.megabytes for done in runs):.0f} MB",
             ]
         )
-    return _table(["Against the optimised program", "Median", "Longest", "Peak memory"], rows)
+    return _table(["Against the optimised program", "Decided", "Median", "Longest", "Peak memory"], rows)
 
 
 def running(setting: Setting) -> str:
