@@ -12,7 +12,7 @@ from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _FIRST_BOUND = 4
 _GROWTH = 4
-_EASY_CONFLICTS = 2_000
+_EASY_WORK = 5_000_000
 _BDD_WORK = 12_000_000
 
 
@@ -32,10 +32,11 @@ def _search(question: Question, lengths: range, methods: set[str]) -> Finding | 
         return None
     solver = Solver(gates, f"checking words up to length {lengths[-1]} with z3")
     solver.require(goal)
-    is_hard = False
+    # A conflict costs more in a larger circuit.
+    is_hard, easy_conflicts = False, 1 + _EASY_WORK // (1 + sum(map(len, gates.fanins)))
     for length in lengths:
         ends = [word.is_last[length - 1]]
-        found = None if is_hard else solver.solve(ends, 1 + _EASY_CONFLICTS // len(lengths))
+        found = None if is_hard else solver.solve(ends, easy_conflicts)
         if found is None and not is_hard:
             from logic2tf._verify.bounded_bdd import shortest_words
 
