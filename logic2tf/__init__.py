@@ -6,17 +6,16 @@ What this module exports is the public API. Everything whose name starts with an
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from logic2tf._api.checking import check, sat
 from logic2tf._api.objects import Formula, Program, Specification, Trace
 from logic2tf._api.reading import load, parse
 from logic2tf._api.translating import translate
-from logic2tf._api.verdict import Verdict
 from logic2tf._base.errors import Error, InputError, LimitReached, Note, NotExpressible
 from logic2tf._base.version import VERSION as __version__
 from logic2tf._base.witness import Witness
 from logic2tf._base.words import Word
 
 if _TYPE_CHECKING:
+    from logic2tf._api.checking import check, sat
     from logic2tf._api.circuits import Circuit, circuit
     from logic2tf._api.classifying import Classification, classify
     from logic2tf._api.drawing import Picture, draw, explore
@@ -25,9 +24,11 @@ if _TYPE_CHECKING:
     from logic2tf._api.sampling import Example, sample
     from logic2tf._api.transformer import Transformer, export, transformer
     from logic2tf._api.urasp import UraspProgram, UraspTrace
+    from logic2tf._api.verdict import Verdict
 
 # These load on first use, which keeps a small translation quick.
 _ON_DEMAND = {
+    "check": "checking", "sat": "checking", "Verdict": "verdict",
     "Circuit": "circuits", "circuit": "circuits",
     "Classification": "classifying", "classify": "classifying",
     "Picture": "drawing", "draw": "drawing", "explore": "drawing",

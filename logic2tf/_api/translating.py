@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal, Unpack, overload
 
-from logic2tf._api.checking import answer
 from logic2tf._api.objects import Formula, Program
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.pipeline import Target, compile_graph, compile_program
@@ -17,7 +16,6 @@ from logic2tf._logic.fo import Fo
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text
 from logic2tf._translate.sources import exact_automaton
-from logic2tf._verify.question import Inconsistent, Question
 
 OUTPUTS = ("brasp", "ltl", "fo", "dfa", "dot", "latex", "simulator", "urasp", "rasp", "aiger", "circuit")
 
@@ -25,6 +23,9 @@ OUTPUTS = ("brasp", "ltl", "fo", "dfa", "dot", "latex", "simulator", "urasp", "r
 def _verified(source: Spec, result: Spec, bound: int | None) -> Spec:
     if bound is None:
         return result
+    from logic2tf._api.checking import answer
+    from logic2tf._verify.question import Inconsistent, Question
+
     methods: set[str] = set()
     verdict = answer(
         Question("equivalent", (source, replace(result, vocabulary=source.vocabulary))), bound, methods

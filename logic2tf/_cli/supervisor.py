@@ -7,6 +7,7 @@ effect even while z3 or the BDD package is busy.
 import argparse
 import contextlib
 import errno
+import gc
 import io
 import os
 import signal
@@ -26,6 +27,7 @@ from logic2tf._cli.memory import default_memory, memory_used
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.4
 _FIRST_REPORT_SECONDS = 2.0
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _STACK_BYTES = 64 * 2**20
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -107,6 +109,7 @@ def entry() -> NoReturn:
             setattr(sys, name, io.StringIO())
     # Idle BLAS threads reserve more address space than a small memory cap allows.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGTERM, lambda *_: _exit(128 + signal.SIGTERM))
     threading.stack_size(_STACK_BYTES)
     job = _Job()
