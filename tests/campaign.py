@@ -63,7 +63,9 @@ def one_round(seed):
     assert best.depth <= plain.depth
     programs = [plain, best, masked_program(formula, rng.choice(list(GAZES))) or best]
     chosen = rng.choice(programs[1:])
-    assert_agree(formula, lt.parse(str(chosen)), words[:3])
+    for kind in ("brasp", rng.choice(["ltl", "fo"])):
+        printed = chosen if kind == "brasp" else lt.translate(chosen, to=kind, optimise=False)
+        assert_agree(formula, lt.parse(str(printed), from_=kind), words[:3])
     for subject in [*programs, lt.transformer(chosen)]:
         answers = [subject.row(word) if formula.at == "every" else (subject.accepts(word),) for word in words]
         assert answers == expected

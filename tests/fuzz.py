@@ -1,7 +1,8 @@
 """Coverage-guided fuzzing of the parsers: `python -m tests.fuzz TARGET -max_total_time=300`.
 
 It needs `pip install atheris`. Any input must be read, or refused with one of the project's own errors, and what
-is read, and its translation, must print as text that reads back. Further arguments go to libFuzzer.
+is read, and its translation, must print as text that reads back with the same meaning.
+Further arguments go to libFuzzer.
 """
 
 import random
@@ -76,14 +77,15 @@ def read_once(target, data, folder):
         with suppress(lt.Error):  # the same bytes again, with nothing to say what they hold
             lt.load(path.rename(folder / "input.txt"), budget=0.02)
         return
-    reread = [(str(parsed), parsed.kind)]
+    results = [parsed]
     with suppress(lt.InputError, lt.LimitReached, lt.NotExpressible):
         to, mask = OUTPUTS[len(data) % len(OUTPUTS)]
-        result = lt.translate(parsed, to=to, mask=mask, verify=3, budget=0.02, timeout=5)
-        reread.append((str(result), result.kind))
-    for text, kind in reread:
+        results.append(lt.translate(parsed, to=to, mask=mask, verify=3, budget=0.02, timeout=5))
+    for result in results:
         with suppress(lt.LimitReached):
-            lt.parse(text, from_=kind, budget=0.02)
+            again = lt.parse(str(result), from_=result.kind, budget=0.02)
+            with suppress(lt.InputError):  # such as a division by zero, which both sides have
+                assert lt.check(result, again, max_length=3, budget=0.02, timeout=5).status != "different"
 
 
 def main():

@@ -20,15 +20,21 @@ from logic2tf._translate.sources import exact_automaton
 OUTPUTS = ("brasp", "ltl", "fo", "dfa", "dot", "latex", "simulator", "urasp", "rasp", "aiger", "circuit")
 
 
+def _read_back(text: str, kind: str, origin: Spec) -> Spec:
+    return parse_text(text, Options(known=origin.predicates), kind)
+
+
 def _verified(source: Spec, result: Spec, bound: int | None) -> Spec:
     if bound is None:
         return result
     from logic2tf._api.checking import answer
     from logic2tf._verify.question import Inconsistent, Question
 
+    # The text is what users keep, so a fault of the printer must show too.
+    printed = _read_back(result.text(), result.kind, result) if result.kind in ("brasp", "ltl") else result
     methods: set[str] = set()
     verdict = answer(
-        Question("equivalent", (source, replace(result, vocabulary=source.vocabulary))), bound, methods
+        Question("equivalent", (source, replace(printed, vocabulary=source.vocabulary))), bound, methods
     )
     if not verdict:
         raise Inconsistent(f"the translation differs from its source on {verdict.word}")
@@ -60,7 +66,7 @@ def _to_formula(source: Spec, to: str, target: Target, optimise: bool) -> Spec:
 
     program = compile_program(source, target, optimise)
     text = program_to_fo_text(program)
-    formula = parse_text(text, Options(known=program.predicates), "fo")
+    formula = _read_back(text, "fo", program)
     assert isinstance(formula, Fo)
     return replace(formula, written=text)
 

@@ -54,7 +54,8 @@ def render(
                     level, pieces = layout(node)
                     stack.append(iter(pieces if level >= least else ["(", *pieces, ")"]))
                     break
-                piece = names[node]
+                # An operator's letter must not run into the name: `Gs1` could be an atom.
+                piece = " " * (bool(output) and output[-1][-1:].isalnum()) + names[node]
             output.append(piece)
             length += len(piece)
         else:

@@ -214,6 +214,15 @@ def test_printed_formulas_read_back_in_every_dialect(rng):
     )
 
 
+@pytest.mark.parametrize("operator", ["X", "wX", "F", "G", "Y", "Z", "O", "H", "!"])
+@pytest.mark.parametrize("other", ["d", "s1"])
+def test_an_operator_stays_apart_from_the_name_of_a_shared_part(operator, other):
+    formula = lt.parse(f"{operator} (a U[>] (b & c)) & ({other} | a U[>] (b & c))", at="first")
+    assert "let " in str(formula)
+    with warnings.catch_warnings(action="error"):
+        assert tree(str(formula)) is formula._spec.root
+
+
 def test_programs_for_the_web_simulator_load():
     program = lt.parse(
         "Q_l(i)\nQ_1(i)\nok?(i) := leftmost [i<j, !Q_l(j)] Q_1(j) : 0\n1(i) := !ok?(i) & Q_1(i)",

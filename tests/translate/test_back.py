@@ -8,6 +8,7 @@ from hypothesis import given, settings
 import logic2tf as lt
 from logic2tf._base.terms import postorder
 from logic2tf._logic import ltl
+from logic2tf._verify.question import Inconsistent
 from tests.support import generate
 from tests.support.oracle import assert_agree
 
@@ -37,6 +38,12 @@ def test_any_program_reads_back_from_logic(rng):
     for to in ("ltl", "fo"):
         formula = lt.parse(str(lt.translate(program, to=to, optimise=False)), from_=to)
         assert_agree(program, formula, generate.words(rng, options, 8, 6))
+
+
+def test_verify_checks_the_text_that_is_printed(monkeypatch):
+    monkeypatch.setattr(ltl.Ltl, "text", lambda _: "at first\nG a\n")
+    with pytest.raises(Inconsistent):
+        lt.translate("exists x. a(x)", to="ltl", verify=3)
 
 
 @pytest.mark.parametrize(("mask", "banned"), [("future", ltl.FUTURE), ("past", ltl.PAST)])
