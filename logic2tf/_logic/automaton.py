@@ -59,4 +59,9 @@ class Automaton(Spec):
     def text(self) -> str:
         ordered = (edge for edges in self.leaving for edge in edges)
         lines = [f"{edge.source}\t{edge.target}\t{self.label(edge)}\t{self.label(edge)}" for edge in ordered]
-        return "\n".join([*lines, *map(str, sorted(self.accepting))]) + "\n"
+        finals = [str(state) for state in sorted(self.accepting)]
+        if self.leaving[0]:
+            return "\n".join([*lines, *finals]) + "\n"
+        # The first line names the start, and an infinite weight says that a state does not accept.
+        start = finals.pop(0) if 0 in self.accepting else "0\tInfinity"
+        return "\n".join([start, *lines, *finals]) + "\n"

@@ -255,6 +255,12 @@ def test_automata_may_be_nondeterministic_and_start_anywhere():
     assert lt.check("7 7 a\n7 7 b\n7 3 <eps>\n3 4 a a 0.5\n4 5 b b\n5", "re:.*ab", all_lengths=True)
 
 
+@pytest.mark.parametrize("start", ["5", "5 Infinity"])
+def test_a_printed_automaton_keeps_a_start_that_has_no_edges(start):
+    automaton = lt.parse(f"{start}\n1 2 a\n2\n", from_="att")
+    assert not lt.parse(str(automaton), from_="att").accepts("a")
+
+
 def test_letters_of_several_characters_in_expressions():
     assert lt.check(
         "re:(req [^req]* ack)+",
