@@ -26,7 +26,7 @@ def test_programs_keep_their_meaning_under_every_mask(rng):
         assert_agree(program, masked_program(program, mask) or program, generate.words(rng, options))
 
 
-@pytest.mark.parametrize(("target", "gazes"), RESTRICTED, ids=str)
+@pytest.mark.parametrize(("target", "gazes"), RESTRICTED, ids=[str(target) for target, _ in RESTRICTED])
 @settings(max_examples=80)
 @given(rng=generate.randoms)
 def test_restricted_targets_compile_or_give_a_witness(target, gazes, rng):
