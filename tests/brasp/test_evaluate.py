@@ -15,8 +15,7 @@ from tests.support.oracle import assert_agree
 
 
 def random_program(rng, at=None):
-    options, names = generate.vocabulary(rng)
-    text = generate.program(rng, names, rng.randint(1, 7), generate.PREDICATES[: rng.randint(0, 3)], at)
+    text, options = generate.program_and_options(rng, most_lines=7, most_predicates=3, at=at)
     return lt.parse(text, **options), generate.words(rng, options)
 
 

@@ -9,10 +9,8 @@ from tests.support.oracle import assert_agree
 @settings(max_examples=200)
 @given(generate.randoms)
 def test_programs_keep_their_meaning_and_get_no_deeper(rng):
-    options, names = generate.vocabulary(rng)
-    program = lt.parse(
-        generate.program(rng, names, rng.randint(1, 8), generate.PREDICATES[: rng.randint(0, 2)]), **options
-    )
+    text, options = generate.program_and_options(rng, most_lines=8, most_predicates=2)
+    program = lt.parse(text, **options)
     better = lt.translate(program)
     assert better.depth <= program.depth
     assert_agree(program, better, generate.words(rng, options))

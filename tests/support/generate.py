@@ -113,6 +113,13 @@ def program(rng, names, lines, predicates=(), at=None):
     return "\n".join([*text, f"output P{lines - 1} at {at or rng.choice(['first', 'last', 'every'])}"])
 
 
+def program_and_options(rng, most_lines, most_predicates, at=None):
+    """A program over a random vocabulary, and the options that declare it."""
+    options, names = vocabulary(rng)
+    lines = rng.randint(1, most_lines)
+    return program(rng, names, lines, PREDICATES[: rng.randint(0, most_predicates)], at), options
+
+
 def regex(rng, names, size, extended=True):
     """A regular expression without the `re:`; `extended` adds intersection and complement."""
     if size == 0:

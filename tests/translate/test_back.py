@@ -31,10 +31,8 @@ def test_the_circle_from_fo_through_brasp_and_ltl_closes(rng):
 @settings(max_examples=120)
 @given(generate.randoms)
 def test_any_program_reads_back_from_logic(rng):
-    options, names = generate.vocabulary(rng)
-    program = lt.parse(
-        generate.program(rng, names, rng.randint(1, 5), generate.PREDICATES[: rng.randint(0, 2)]), **options
-    )
+    text, options = generate.program_and_options(rng, most_lines=5, most_predicates=2)
+    program = lt.parse(text, **options)
     for to in ("ltl", "fo"):
         formula = lt.parse(str(lt.translate(program, to=to, optimise=False)), from_=to)
         assert_agree(program, formula, generate.words(rng, options, 8, 6))

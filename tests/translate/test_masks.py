@@ -18,10 +18,8 @@ RESTRICTED = [
 @settings(max_examples=80)
 @given(generate.randoms)
 def test_programs_keep_their_meaning_under_every_mask(rng):
-    options, names = generate.vocabulary(rng)
-    program = lt.parse(
-        generate.program(rng, names, rng.randint(1, 5), generate.PREDICATES[: rng.randint(0, 1)]), **options
-    )
+    text, options = generate.program_and_options(rng, most_lines=5, most_predicates=1)
+    program = lt.parse(text, **options)
     for mask in GAZES:
         assert_agree(program, masked_program(program, mask) or program, generate.words(rng, options))
 
