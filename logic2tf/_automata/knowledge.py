@@ -42,10 +42,9 @@ class Knowledge:
 
     def minimal(self) -> tuple["Knowledge", list[int]]:
         phases = {0: 0}
-        for k, row in enumerate(
-            self.step if self.period > 1 else ()
-        ):  # states are numbered as they were found
-            phases |= dict.fromkeys(row, (phases[k] + 1) % self.period)
+        if self.period > 1:
+            for k, row in enumerate(self.step):  # states are numbered as they were found
+                phases |= dict.fromkeys(row, (phases[k] + 1) % self.period)
         block = minimal_blocks(
             [(states, phases.get(k, 0)) for k, states in enumerate(self.possible)], self.step
         )

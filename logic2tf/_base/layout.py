@@ -54,8 +54,9 @@ def render(
                     level, pieces = layout(node)
                     stack.append(iter(pieces if level >= least else ["(", *pieces, ")"]))
                     break
-                # An operator's letter must not run into the name: `Gs1` could be an atom.
-                piece = " " * (bool(output) and output[-1][-1:].isalnum()) + names[node]
+                piece = names[node]
+                if output and output[-1][-1:].isalnum():
+                    piece = f" {piece}"  # `Gs1` could be read as an atom
             output.append(piece)
             length += len(piece)
         else:
