@@ -31,7 +31,7 @@ def _verified(source: Spec, result: Spec, bound: int | None) -> Spec:
     from logic2tf._verify.question import Inconsistent, Question
 
     # The text is what users keep, so a fault of the printer must show too.
-    printed = _read_back(result.text(), result.kind, result) if result.kind in ("brasp", "ltl") else result
+    printed = _read_back(result.text(), result.kind, result)
     methods: set[str] = set()
     verdict = answer(
         Question("equivalent", (source, replace(printed, vocabulary=source.vocabulary))), bound, methods
