@@ -1,10 +1,12 @@
 """Linear temporal logic with past and future operators, on finite words.
 
 A formula is a term over atoms, numerical predicates, `first`, `last`, the connectives and the operators
-below. A binary operator's data says whether it is strict.
+below. A binary operator's data says whether it is strict. A window, such as `F[2,5] a`, is one node whose
+operator is in `WINDOWS` and whose data is a `Window`.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,14 +21,53 @@ from logic2tf._base.terms import Term, fold, postorder, term
 from logic2tf._base.vocabulary import quote
 from logic2tf._base.words import Word
 
-FUTURE = frozenset({"X", "wX", "F", "G", "U", "W", "R", "M"})
-PAST = frozenset({"Y", "Z", "O", "H", "S", "T"})
+# Each windowed operator, with the operator that it restricts.
+WINDOWS = {"F[]": "F", "G[]": "G", "U[]": "U", "O[]": "O", "H[]": "H", "S[]": "S"}
+FUTURE = frozenset({"X", "wX", "F", "G", "U", "W", "R", "M", "F[]", "G[]", "U[]"})
+PAST = frozenset({"Y", "Z", "O", "H", "S", "T", "O[]", "H[]", "S[]"})
 FIRST, LAST = term("first"), term("last")
 
 _NEEDS_QUOTES = re.compile(
     r"[FGX]\D.*|[FGXYOHZ]+[a-z]\d*|[a-z]\d*[UWRMST][a-z]\d*|[FGXYZOHUWRMST]|wX|WX|WY|(?i:true|false)"
     r"|not|and|or|xor|first|last|let|at|alphabet|props|dialect|predicate|exists|forall"
 )
+
+
+@dataclass(frozen=True)
+class Window:
+    """The positions from `low` to `high` steps away, both included, as far as they lie in the word."""
+
+    low: int
+    high: int
+
+
+def window(op: str, low: int, high: int, *operands: Term) -> Term:
+    """`op[low,high]` on its operands, for op among F G O H (one operand) and U S (two).
+
+    `a U[l,u] b` has b at some j with l <= j-i <= u, and a from i up to before j. So `X[k]` is `F[k,k]`,
+    `Y[k]` is `O[k,k]`, and k weak steps are `G[k,k]` or `H[k,k]`.
+    """
+    if f"{op}[]" not in WINDOWS or not 0 <= low <= high or len(operands) != (2 if op in "US" else 1):
+        raise ValueError(f"{op}[{low},{high}] on {len(operands)} operands is no window")
+    return term(f"{op}[]", *operands, data=Window(low, high))
+
+
+def _window_row(node: Term, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
+    """A window's row, in a time that does not depend on its size."""
+    step = 1 if node.op in FUTURE else -1  # the past is the future of the reversed word
+    universal = WINDOWS[node.op] in ("G", "H")  # these hold unless the operand fails in the window
+    goals = [j for j, value in enumerate(rows[-1][::step]) if value != universal]
+    breaks = [j for j, value in enumerate(rows[0][::step]) if not value] if len(rows) == 2 else []
+
+    def nearest(positions: list[int], start: int) -> int:
+        index = bisect_left(positions, start)
+        return positions[index] if index < len(positions) else n
+
+    found = [
+        nearest(goals, i + node.data.low) <= min(i + node.data.high, nearest(breaks, i), n - 1)
+        for i in range(n)
+    ]
+    return [value != universal for value in found[::step]]
 
 
 def _until(hold: Sequence[bool], goal: Sequence[bool], positions: range, otherwise: bool) -> bool:
@@ -78,7 +119,7 @@ class Ltl(Spec):
                 return [i == (0 if node is FIRST else n - 1) for i in range(n)]
             if is_connective(node):
                 return [truth(node.op, [operand[i] for operand in rows]) for i in range(n)]
-            return _temporal_row(node, rows, n)
+            return (_window_row if node.op in WINDOWS else _temporal_row)(node, rows, n)
 
         return self.read(fold([self.root], row)[self.root])
 
@@ -97,6 +138,8 @@ def spell_atom(name: str) -> str:
 
 def operator_symbol(node: Term) -> str:
     """The operator's spelling that means the same in every dialect."""
+    if node.op in WINDOWS:
+        return f"{WINDOWS[node.op]}[{node.data.low},{node.data.high}]"
     if len(node.args) == 1:
         return "X[!]" if node.op == "X" else node.op
     return f"{node.op}[{'>' if node.op in FUTURE else '<'}{'' if node.data else '='}]"
