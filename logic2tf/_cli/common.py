@@ -42,7 +42,9 @@ def add_common_flags(parser: argparse.ArgumentParser) -> None:
     reading.add_argument("--alphabet", metavar="LETTERS", help="one letter at each position: abc or req,ack")
     reading.add_argument("--props", metavar="NAMES", help="any set of these at each position: p,q")
     reading.add_argument("--predicate", action="append", metavar="DEF", help="such as 'even := i %% 2 == 0'")
-    reading.add_argument("--dialect", help="of LTL: strict (default), ltlf or spot")
+    reading.add_argument(
+        "--dialect", help="of LTL: strict (default), ltlf, spot, black or lydia; of expressions: textbook"
+    )
     reading.add_argument("--at", metavar="WHERE", help="read the answer at the first, last or every position")
     reading.add_argument(
         "--from", dest="from_", metavar="KIND", help="ltl, fo, mona, regex, att, brasp, urasp or rasp"

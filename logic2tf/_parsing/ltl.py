@@ -38,7 +38,7 @@ _Key = tuple[Node | Token, Scope]
 class _Reader:
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.dialect = context.dialect or "strict"
+        self.dialect = "strict" if context.dialect in (None, "textbook") else context.dialect
         self.notes = Notes()
         self.nexts: dict[str, Token] = {}
         defined = (name for head in _MACRO_HEAD.findall(context.body) for name in re.findall(r"[\w-]+", head))
@@ -87,7 +87,7 @@ class _Reader:
     def binary(self, token: Token, left: Term, right: Term) -> Term:
         if len(token) > 1:
             return term(token[0], left, right, data=token[2:] in (">]", "<]"))
-        if self.context.dialect is None:
+        if self.context.dialect in (None, "textbook"):
             sign = ">" if token in FUTURE else "<"
             self.notes.once(
                 "dialect",
