@@ -68,12 +68,15 @@ def _ltl(node: Term) -> Layout:
         return layout.ATOM, [_atom(node.data)]
     if not node.args:
         return layout.ATOM, [styled(ROMAN, node.data.name if node.op == "predicate" else node.op)]
-    operator = styled(BOLD, node.op)
+    operator = styled(BOLD, ltl.WINDOWS.get(node.op, node.op))
+    if node.op in ltl.WINDOWS:
+        operator += sub(f"[{node.data.low},{node.data.high}]")
+    elif len(node.args) == 2:
+        operator += sup(RELATIONS[(">" if node.op in ltl.FUTURE else "<") + ("" if node.data else "=")])
     if len(node.args) == 1:
         return layout.UNARY, [operator + THIN, (node.args[0], layout.UNARY)]
-    reach = RELATIONS[(">" if node.op in ltl.FUTURE else "<") + ("" if node.data else "=")]
     # Print has no agreed precedence for these, so as an operand they always get brackets.
-    return layout.infix(layout.BINDER, f" {operator}{sup(reach)} ", node.args, layout.UNARY)
+    return layout.infix(layout.BINDER, f" {operator} ", node.args, layout.UNARY)
 
 
 def _position(position: fo.Position) -> str:

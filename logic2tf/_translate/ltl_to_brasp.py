@@ -1,11 +1,11 @@
-"""LTL to B-RASP: one head for each distinct temporal subformula."""
+"""LTL to B-RASP: one head for each distinct temporal subformula, and one for each step of a window."""
 
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import FALSE, TRUE, connect, constant, is_connective, not_, or_
+from logic2tf._base.boolean import FALSE, TRUE, and_, connect, constant, is_connective, not_, or_
 from logic2tf._base.budget import Meter
 from logic2tf._base.names import Namer, slug
-from logic2tf._base.terms import Term, postorder
+from logic2tf._base.terms import Term, postorder, term
 from logic2tf._brasp.vectors import (
     AHEAD,
     BACK,
@@ -21,6 +21,7 @@ from logic2tf._logic import ltl
 
 _LONGEST_NAME = 32
 _LONGEST_COMMENT = 72
+_MOST_WINDOW_STEPS = 20_000
 _SPOKEN = {
     "X": "next", "wX": "weak_next", "Y": "yesterday", "Z": "weak_yesterday", "F": "eventually", "G": "always",
     "O": "once", "H": "historically", "U": "until", "W": "weak_until", "R": "release", "M": "strong_release",
@@ -51,6 +52,37 @@ def _vector(node: Term, args: Sequence[Term]) -> Term:
     return fetch(strict if node.data else reflexive, settles, right, constant(node.op in ("W", "R", "T")))
 
 
+def _unrolled(node: Term, args: Sequence[Term]) -> tuple[Term, list[tuple[Term, Term]]]:
+    """A window's vector, and each of its heads with the formula that the head computes.
+
+    The window starts as [0,0], grows to its width and then moves away, by one head a step. Every step is a
+    window itself, so windows on the same operands share their first steps.
+    """
+    op, width = ltl.WINDOWS[node.op], node.data.high - node.data.low
+    gaze, neighbour = (AHEAD, "X") if node.op in ltl.FUTURE else (BACK, "Y")
+    universal = op in ("G", "H")
+    hold, goal = args[0] if len(args) == 2 else TRUE, args[-1]
+    vector, heads = goal, []
+    for high in range(node.data.high):
+        low = max(0, high - width)  # `vector` is now the window [low,high]
+        head = fetch(gaze, TRUE, vector, constant(universal))
+        if len(args) == 1:
+            heads.append((head, ltl.window(op, low + 1, high + 1, *node.args)))
+        else:
+            nearer = ltl.window(op, low, high, *node.args) if high else node.args[1]
+            heads.append((head, term(neighbour, nearer)))
+        vector = and_(hold, head)
+        if high < width:
+            vector = and_(goal, vector) if universal else or_(goal, vector)
+    return vector, heads
+
+
+def _operator(node: Term) -> str:
+    if node.op in ltl.WINDOWS:
+        return f"{_SPOKEN[ltl.WINDOWS[node.op]]}_{node.data.low}_{node.data.high}"
+    return _SPOKEN.get(node.op, node.op)
+
+
 def _spoken(node: Term, operands: Sequence[str]) -> str:
     """The subformula in words, or nothing if that is too long for a name."""
     if not node.args:
@@ -58,7 +90,7 @@ def _spoken(node: Term, operands: Sequence[str]) -> str:
             node.data if node.op == "atom" else node.data.name if node.op == "predicate" else node.op
         )
     elif all(operands):
-        operator = _SPOKEN.get(node.op, node.op)
+        operator = _operator(node)
         words = f"{operator}_{operands[0]}" if len(operands) == 1 else f"_{operator}_".join(operands)
     else:
         return ""
@@ -67,19 +99,40 @@ def _spoken(node: Term, operands: Sequence[str]) -> str:
 
 def ltl_to_graph(formula: ltl.Ltl) -> Graph:
     meter = Meter("translating the formula")
+    steps = Meter("writing a line for each step of a window", _MOST_WINDOW_STEPS)
     namer = Namer(predicate.name for predicate in formula.predicates)
     vectors: dict[Term, Term] = {}
     spoken: dict[Term, str] = {}
     labels: dict[Term, Label] = {}
     abbreviated: dict[Term, str] = {}  # so that comments stay short, long operands appear by name
-    for node in postorder([formula.root]):
-        meter.tick()
-        vector = vectors[node] = _vector(node, [vectors[arg] for arg in node.args])
-        spoken[node] = _spoken(node, [spoken[arg] for arg in node.args])
-        temporal = vector.op == "attend" and not is_connective(node)
-        if (temporal or node is formula.root) and vector not in labels:
-            name = namer.fresh(spoken[node] or _SPOKEN.get(node.op, "result") if temporal else "result")
+
+    def label(vector: Term, node: Term, is_result: bool = False) -> None:
+        if vector not in labels:
+            name = namer.fresh("result" if is_result else spoken[node] or _operator(node))
             labels[vector] = Label(name, ltl.describe(node, abbreviated, _LONGEST_COMMENT))
             if len(labels[vector].comment) > _LONGEST_COMMENT // 2:
                 abbreviated[node] = name
+
+    def speak(node: Term) -> None:
+        for part in postorder([node], lambda part: part not in spoken):
+            if part not in spoken:
+                spoken[part] = _spoken(part, [spoken[arg] for arg in part.args])
+
+    for node in postorder([formula.root]):
+        meter.tick()
+        speak(node)
+        args = [vectors[arg] for arg in node.args]
+        if node.op in ltl.WINDOWS:
+            steps.tick(node.data.high)
+            vectors[node], heads = _unrolled(node, args)
+            for head, meaning in heads:
+                meter.tick(10)
+                if head.op == "attend":
+                    speak(meaning)
+                    label(head, meaning)
+        else:
+            vectors[node] = _vector(node, args)
+        temporal = vectors[node].op == "attend" and not is_connective(node)
+        if temporal or node is formula.root:
+            label(vectors[node], node, is_result=not temporal)
     return Graph(formula.vocabulary, formula.at, vectors[formula.root], labels)

@@ -1,4 +1,4 @@
-"""LTL on a symbolic word, by each operator's recurrence."""
+"""LTL on a symbolic word, by each operator's recurrence. A window is written out position by position."""
 
 from collections.abc import Sequence
 
@@ -30,6 +30,21 @@ def reads_neighbour(node: Term) -> bool:
     return node.op in ("X", "wX", "Y", "Z") or bool(node.data)
 
 
+def _window_at(node: Term, rows: Sequence[Row], word: SymbolicWord, i: int) -> int:
+    """Some position of the word in the window has the goal, and the left operand, if any, holds on the way."""
+    gates, flip = word.gates, ltl.WINDOWS[node.op] in ("G", "H")  # G a is !F !a
+    outward = range(i, word.bound) if node.op in ltl.FUTURE else range(i, -1, -1)
+    found, held = LOW, HIGH
+    for distance, j in enumerate(outward[: node.data.high + 1]):
+        gates.meter.tick()
+        if distance >= node.data.low:
+            exists = word.alive[j] if j > i else HIGH
+            found = gates.or_(found, gates.all_of([held, exists, rows[-1][j] ^ flip]))
+        if len(rows) == 2:
+            held = gates.and_(held, rows[0][j])
+    return found ^ flip
+
+
 def encode_ltl(formula: ltl.Ltl, word: SymbolicWord) -> Row:
     gates, positions = word.gates, range(word.bound)
 
@@ -42,6 +57,8 @@ def encode_ltl(formula: ltl.Ltl, word: SymbolicWord) -> Row:
             return [word.alive[i + 1] ^ 1 for i in positions]
         if not rows:
             return word.signal(node)
+        if node.op in ltl.WINDOWS:
+            return [_window_at(node, rows, word, i) for i in positions]
         edge = beyond = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
         result, ahead = [LOW] * word.bound, node.op in ltl.FUTURE
         for i in reversed(positions) if ahead else positions:

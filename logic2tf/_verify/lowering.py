@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 
 from logic2tf._base.boolean import is_connective, leaves
+from logic2tf._base.budget import Meter
 from logic2tf._base.gates import HIGH, LOW
 from logic2tf._base.periodicity import Counter
 from logic2tf._base.predicates import Predicate
@@ -14,6 +15,7 @@ from logic2tf._verify.encode_ltl import TRUE_AT_THE_EDGE, reads_neighbour, recur
 from logic2tf._verify.network import Network
 
 _LARGEST_TABLE = 20_000
+_MOST_WINDOW_STEPS = 20_000
 
 
 class Lowering:
@@ -28,6 +30,7 @@ class Lowering:
         self.inexact: list[Predicate] = []
         """Predicates that have a definition, but are free bits here."""
         self._counters: dict[tuple[bool, Counter], list[int]] = {}
+        self._steps = Meter("encoding each step of a window", _MOST_WINDOW_STEPS)
 
     def _counts(self, rightward: bool, counter: Counter) -> list[int]:
         if (rightward, counter) not in self._counters:
@@ -65,6 +68,17 @@ class Lowering:
             ),
         )[root]
 
+    def _window(self, node: Term, args: Sequence[int]) -> int:
+        """A register for each step. They are made from the window's far end inward."""
+        self._steps.tick(node.data.high)
+        gates, flip = self.gates, ltl.WINDOWS[node.op] in ("G", "H")  # G a is !F !a
+        hold, goal = args[0] if len(args) == 2 else HIGH, args[-1] ^ flip
+        found = goal
+        for distance in reversed(range(node.data.high)):
+            further = gates.and_(hold, self.network.loop(node.op in ltl.PAST, found, LOW))
+            found = gates.or_(goal, further) if distance >= node.data.low else further
+        return found ^ flip
+
     def formula(self, formula: ltl.Ltl) -> int:
         gates, network = self.gates, self.network
 
@@ -75,6 +89,8 @@ class Lowering:
                 return network.loop(node is ltl.FIRST, HIGH, LOW) ^ 1
             if not args:
                 return self.signal(node)
+            if node.op in ltl.WINDOWS:
+                return self._window(node, args)
             edge = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
             beyond = network.recurrence(
                 node.op in ltl.PAST, edge, lambda own: recurrence(gates, node.op, args, own)
