@@ -57,6 +57,8 @@ class Runner:
 
     @cached_property
     def _compiled_if_cheap(self) -> _Run | None:
+        if self.spec.kind == "ltl":  # only a huge window runs out of its own budget
+            return attempt(math.inf, self._compile)
         return attempt(_CHEAP, self._compile) if self.spec.kind in ("fo", "regex") else self._compiled
 
     def answers(self, words: Sequence[Word]) -> list[tuple[bool, ...]]:

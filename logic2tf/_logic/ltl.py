@@ -52,51 +52,49 @@ def window(op: str, low: int, high: int, *operands: Term) -> Term:
     return term(f"{op}[]", *operands, data=Window(low, high))
 
 
-def _window_row(node: Term, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
-    """A window's row, in a time that does not depend on its size."""
-    step = 1 if node.op in FUTURE else -1  # the past is the future of the reversed word
-    universal = WINDOWS[node.op] in ("G", "H")  # these hold unless the operand fails in the window
-    goals = [j for j, value in enumerate(rows[-1][::step]) if value != universal]
-    breaks = [j for j, value in enumerate(rows[0][::step]) if not value] if len(rows) == 2 else []
+def _until(hold: Sequence[bool], goal: Sequence[bool], low: int, high: int, start: int = 0) -> list[bool]:
+    """At each i: `goal` holds `low` to `high` steps ahead, and `hold` from `start` steps ahead up to before it.
 
-    def nearest(positions: list[int], start: int) -> int:
-        index = bisect_left(positions, start)
+    Only the nearest goal matters. It is found by bisection, so that long words and wide windows are cheap.
+    """
+    n = len(goal)
+    goals = [j for j in range(n) if goal[j]]
+    breaks = [j for j in range(n) if not hold[j]]
+
+    def nearest(positions: list[int], least: int) -> int:
+        index = bisect_left(positions, least)
         return positions[index] if index < len(positions) else n
 
-    found = [
-        nearest(goals, i + node.data.low) <= min(i + node.data.high, nearest(breaks, i), n - 1)
-        for i in range(n)
-    ]
-    return [value != universal for value in found[::step]]
+    return [nearest(goals, i + low) <= min(i + high, nearest(breaks, i + start), n - 1) for i in range(n)]
 
 
-def _until(hold: Sequence[bool], goal: Sequence[bool], positions: range, otherwise: bool) -> bool:
-    """Whether `goal` comes among `positions` with `hold` before it; `otherwise` if `hold` just lasts."""
-    for position in positions:
-        if goal[position]:
-            return True
-        if not hold[position]:
-            return False
-    return otherwise
+def _negated(row: Sequence[bool]) -> list[bool]:
+    return [not value for value in row]
 
 
-def _temporal_row(node: Term, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
-    def outward(i: int, strict: bool) -> range:
-        return range(i + strict, n) if node.op in FUTURE else range(i - strict, -1, -1)
-
-    match node.op:
-        case "X" | "Y":
-            return [any(rows[0][j] for j in outward(i, True)[:1]) for i in range(n)]
-        case "wX" | "Z":
-            return [all(rows[0][j] for j in outward(i, True)[:1]) for i in range(n)]
-        case "F" | "O":
-            return [any(rows[0][j] for j in outward(i, False)) for i in range(n)]
-        case "G" | "H":
-            return [all(rows[0][j] for j in outward(i, False)) for i in range(n)]
-        case "U" | "S" | "W":
-            return [_until(rows[0], rows[1], outward(i, node.data), node.op == "W") for i in range(n)]
-    both = [left and right for left, right in zip(rows[0], rows[1], strict=True)]
-    return [_until(rows[1], both, outward(i, node.data), node.op != "M") for i in range(n)]
+def _future_row(node: Term, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
+    """An operator's row. A past operator is taken for its mirror image."""
+    start = 0
+    if node.op in WINDOWS:
+        low, high = node.data.low, node.data.high
+    elif node.op in ("X", "wX", "Y", "Z"):
+        low, high = 1, 1
+    else:
+        start = 1 if node.data else 0  # a strict operator leaves out the current position
+        low, high = start, n
+    hold, goal = rows[0] if len(rows) == 2 else [True] * n, rows[-1]
+    match WINDOWS.get(node.op, node.op):
+        case "wX" | "Z" | "G" | "H":
+            return _negated(_until(hold, _negated(goal), low, high))
+        case "R" | "T":
+            return _negated(_until(_negated(hold), _negated(goal), low, high, start))
+        case "W":
+            neither = [not (left or right) for left, right in zip(hold, goal, strict=True)]
+            return _negated(_until(_negated(goal), neither, low, high, start))
+        case "M":
+            both = [left and right for left, right in zip(hold, goal, strict=True)]
+            return _until(goal, both, low, high, start)
+    return _until(hold, goal, low, high, start)
 
 
 @dataclass(frozen=True)
@@ -119,7 +117,9 @@ class Ltl(Spec):
                 return [i == (0 if node is FIRST else n - 1) for i in range(n)]
             if is_connective(node):
                 return [truth(node.op, [operand[i] for operand in rows]) for i in range(n)]
-            return (_window_row if node.op in WINDOWS else _temporal_row)(node, rows, n)
+            if node.op in FUTURE:
+                return _future_row(node, rows, n)
+            return _future_row(node, [operand[::-1] for operand in rows], n)[::-1]
 
         return self.read(fold([self.root], row)[self.root])
 

@@ -8,6 +8,7 @@ from logic2tf._automata.from_program import program_dfa
 from logic2tf._automata.graphs import shortest_paths
 from logic2tf._automata.letters import opaque
 from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
+from logic2tf._base import bits
 from logic2tf._base.boolean import (
     FALSE,
     TRUE,
@@ -22,7 +23,7 @@ from logic2tf._base.errors import LimitReached, NotExpressible
 from logic2tf._base.spec import Spec
 from logic2tf._base.terms import Term, each, fold, recurse
 from logic2tf._base.witness import Witness
-from logic2tf._base.words import Word
+from logic2tf._base.words import Word, chosen_rows, make_word, positions
 from logic2tf._brasp import normal
 from logic2tf._brasp.vectors import BACK, Gaze, Graph, attend, only_j, rebuild, somewhere
 from logic2tf._translate.delay import lookahead, somewhere_delayed
@@ -40,15 +41,29 @@ class LooksBeyond(Exception):
         self.words, self.positions = words, positions
 
 
+def _with_every_predicate(spec: Spec, word: Word) -> Word:
+    """A word that was found for part of a formula has no values for the other parts' uninterpreted predicates."""
+    unset = {predicate.name: 0 for predicate in spec.predicates if predicate.uninterpreted}
+    return make_word(spec.vocabulary, positions(word), {**unset, **chosen_rows(word)})
+
+
 def beyond_witness(spec: Spec, error: LooksBeyond, gaze: Gaze) -> Witness | None:
     """The witness, if the source's own semantics confirm it."""
-    (short, long), (here, there) = error.words, error.positions
+    short, long = (_with_every_predicate(spec, word) for word in error.words)
+    here, there = error.positions
+    for predicate in spec.predicates:  # a program could tell the words apart by a predicate that differs
+        if predicate.row_on(short) != predicate.row_on(long) >> (there - here) & ((1 << len(short)) - 1):
+            return None
     if spec.meaning(short)[here] == spec.meaning(long)[there]:
         return None
     added = "a later" if gaze == BACK else "an earlier"
     places = f"position {here} of {short} and position {there} of {long}"
     text = f"{places} have different values, so the value depends on {added} position"
-    return Witness("lookahead", text, error.words, error.positions)
+    for name, row in chosen_rows(long).items():
+        text += (
+            f"; {name} is {''.join(str(int(bit)) for bit in bits.unpack(row, len(long)))} on the longer word"
+        )
+    return Witness("lookahead", text, (short, long), error.positions)
 
 
 @contextmanager

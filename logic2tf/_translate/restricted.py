@@ -52,6 +52,10 @@ class _Outside(Exception):
         self.witness = witness
 
 
+class _OutsideWithFreePredicates(Exception):
+    """No program reads the predicates as further inputs. There is no witness, since their definitions may help."""
+
+
 def _refuse_if(witness: Witness | None) -> None:
     if witness is not None:
         raise _Outside(witness)
@@ -130,11 +134,16 @@ def _unmasked_language(automaton: Dfa) -> Term:
     return unmasked_vector(classes, machine)
 
 
-def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa]) -> Term:
-    """Positions with one letter must agree, and what they agree on is a language of its own."""
+def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool) -> Term:
+    """Positions with one letter must agree, and what they agree on is a language of its own.
+
+    A word is not `replayable` if it was found with predicates as free inputs, whose real values may differ.
+    """
     classes, cases = row_tables(prepare(program_dfa(graph))).classes, []
 
     def place(word: Word, vector: Term) -> int:
+        if not replayable:
+            raise _OutsideWithFreePredicates
         return Batch.of([word]).answers(vector, "every")[0].index(True)
 
     for letter in range(len(classes.guards)):
@@ -187,7 +196,8 @@ def restricted_graph(spec: Spec, graph: Graph | None, target: Target) -> Graph:
             with looks_beyond(spec, target.side):
                 return _one_sided_graph(automaton, spec, target, target.side)
         if graph is not None and spec.at == "every":
-            return Graph(spec.vocabulary, "every", _unmasked_row(graph, prepare))
+            replayable = not (free and spec.predicates)
+            return Graph(spec.vocabulary, "every", _unmasked_row(graph, prepare, replayable))
         return Graph(spec.vocabulary, "last", _unmasked_language(prepare(automaton_of(spec))))
 
     def counting(automaton: Dfa) -> Dfa:
@@ -202,7 +212,7 @@ def restricted_graph(spec: Spec, graph: Graph | None, target: Target) -> Graph:
         # Predicates are first read as further inputs; only if that fails does the automaton count for itself.
         try:
             return build(lambda automaton: automaton, free=True)
-        except _Outside:
+        except (_Outside, _OutsideWithFreePredicates):
             if not spec.predicates and not target.periodic:
                 raise
         return build(counting, free=False)

@@ -38,15 +38,22 @@ def words(rng, options, count=12, longest=9):
     return [word(rng, options, rng.randint(1, longest)) for _ in range(count)]
 
 
-def ltl(rng, names, size):
-    """A formula with `size` operators."""
+def window(rng, operators):
+    low = rng.choice([0, 0, 1, 2])
+    return f"{rng.choice(operators)}[{low},{low + rng.randint(0, 2)}]"
+
+
+def ltl(rng, names, size, windows=0):
+    """A formula with `size` operators. `windows` is the chance that one of them is a window."""
     if size == 0:
         return rng.choice(names) if rng.random() < 0.93 else rng.choice(["true", "false", "first", "last"])
+    windowed = windows and rng.random() < windows
     if rng.random() < 0.45:
-        return f"{rng.choice(UNARY)}({ltl(rng, names, size - 1)})"
+        op = window(rng, "FGOH") if windowed else rng.choice(UNARY)
+        return f"{op}({ltl(rng, names, size - 1, windows)})"
     left = rng.randrange(size)
-    op = rng.choice(BINARY if rng.random() < 0.45 else CONNECTIVES)
-    return f"({ltl(rng, names, left)} {op} {ltl(rng, names, size - 1 - left)})"
+    op = window(rng, "US") if windowed else rng.choice(BINARY if rng.random() < 0.45 else CONNECTIVES)
+    return f"({ltl(rng, names, left, windows)} {op} {ltl(rng, names, size - 1 - left, windows)})"
 
 
 def _position(rng, variables):
