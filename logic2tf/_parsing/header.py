@@ -11,7 +11,7 @@ from logic2tf._base.predicates import Predicate
 from logic2tf._base.spec import READ_POSITIONS, At
 from logic2tf._base.vocabulary import QUOTED, Vocabulary, unquote
 
-DIALECTS = ("strict", "ltlf", "spot", "textbook")
+DIALECTS = ("strict", "ltlf", "spot", "black", "lydia", "textbook")
 Names = str | Iterable[str]
 Predicates = str | Iterable[str] | Mapping[str, str | Callable[[int, int], object] | None]
 

@@ -10,6 +10,7 @@ from logic2tf._base.files import MAX_SPEC_BYTES, read_source, tidy, too_large
 from logic2tf._base.spec import Spec
 from logic2tf._base.vocabulary import QUOTED
 from logic2tf._parsing.header import Options, blank_headers, read_header
+from logic2tf._parsing.ltl_words import applies_a_name
 
 KINDS = ("ltl", "fo", "mona", "brasp", "regex", "att", "urasp", "rasp")
 """Each has a module here with a function `read_<kind>(context)`, loaded on first use."""
@@ -21,7 +22,6 @@ EXTENSIONS = {
 _KIND_SYNONYMS = {"re": "regex", "dfa": "att"}
 _REGEX_PREFIX = re.compile(r"^[ \t]*re:(?!=)", re.MULTILINE)
 _LTL_SYMBOLS = re.compile(r"<?--?>|<?=>|<>|\[[<>]=?\]|\[[≤≥]\]|:=")
-_LTL_WORDS = re.compile(r"[FGX]+|[YZOHUWRMST]|wX|WX|WY|not|and|or|xor")
 
 
 def names_a_file(text: str) -> bool:
@@ -37,6 +37,7 @@ def kind_of_file(path: Path) -> str | None:
 
 
 def detect(text: str) -> str:
+    """The kind of a text. What seems LTL may still be first-order, depending on the names declared."""
     if re.match(r"(?:\s|#.*|/\*[\s\S]*?\*/)*+(?:m2l-str|m2l-tree|ws1s|ws2s)\s*;", text):
         return "mona"
     if marked := re.match(r"\s*# logic2tf (U?RASP)", text):
@@ -53,12 +54,11 @@ def detect(text: str) -> str:
     code = _LTL_SYMBOLS.sub(" ; ", code)
     if re.search(r"[<>=≤≥≠∃∀]|(?<![\w-])(?:exists|forall)(?![\w-])", code):
         return "fo"
-    macros = set(re.findall(r"\blet[ \t]+([\w-]+)", code))
-    applied = re.findall(r"(?<![\w-])([\w-]++)[ \t]*\(", code)
-    return "fo" if any(name not in macros and not _LTL_WORDS.fullmatch(name) for name in applied) else "ltl"
+    return "ltl"
 
 
 def parse_source(source: Source, options: Options, kind: str | None = None) -> Spec:
+    named = bool(kind)
     kind = _KIND_SYNONYMS.get(kind or "", kind) or detect(source.text)
     require_choice("--from", kind, KINDS)
     # In RASP, `alphabet = ...` is an ordinary assignment, so its files have no header lines.
@@ -67,6 +67,8 @@ def parse_source(source: Source, options: Options, kind: str | None = None) -> S
         if kind == "rasp"
         else read_header(source, options)
     )
+    if kind == "ltl" and not named and applies_a_name(context):
+        kind = "fo"
     if kind == "regex":
         context.body = _REGEX_PREFIX.sub(lambda match: " " * len(match[0]), context.body, count=1)
     spec: Spec = getattr(import_module(f"logic2tf._parsing.{kind}"), f"read_{kind}")(context)

@@ -1,0 +1,156 @@
+"""Telling LTL's names from the operators and constants that look like names."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+
+from lark import Token
+
+from logic2tf._base.vocabulary import quote
+from logic2tf._parsing.engine import retyped
+from logic2tf._parsing.header import Context
+from logic2tf._parsing.ltl_dialects import dialect_of
+from logic2tf._parsing.ltl_words import INFIX_WORDS, PREFIX_WORDS
+from logic2tf._parsing.macros import Notes, close_macros
+
+_SYNONYMS = {"WX": "wX", "WY": "Z", "<>": "F", "[]": "G", **PREFIX_WORDS, **INFIX_WORDS}
+_SYNONYMS |= dict.fromkeys("◇◊♢⋄", "F") | dict.fromkeys("□◻☐", "G") | dict.fromkeys("○◯", "X")
+_ENDS_OPERAND = ("NAME", "QUOTED", "TRUE", "FALSE", "RPAR")
+_FOLLOWS_PREFIX = ("NAME", "QUOTED", "TRUE", "FALSE", "LPAR", "NOT", "UNARY", "BOUNDS")
+_MACRO_HEAD = re.compile(r"\blet[ \t]+([^\n]{0,2000}?)(?::=|≔)")
+_UNARY = r"wX|WX|WY|[XYZFGOH]"
+_DOUBTFUL = re.compile(r"[FGXYOHZ]+[a-z][0-9]*|[a-z][0-9]*[UWRMST][a-z][0-9]*")
+_LOWER = r"[a-z_][a-z0-9_]*+"
+_LYDIA_RUN = re.compile(rf"[URV]?[FGX]*(?:{_LOWER}[URV][FGX]*)*(?:{_LOWER})?")
+_OTHERS_CONSTANTS = {"tt": "true", "ff": "false"}
+
+
+def operator_of(token: Token) -> str:
+    """The name that terms have for an operator, however it is spelt."""
+    if token.type not in ("UNARY", "BINARY"):
+        return token.type.lower()
+    return _SYNONYMS.get(token, token.partition("[")[0])
+
+
+def _word_as_operator(token: Token, op: str, temporal: str) -> Token:
+    return retyped(token, temporal if op.isupper() else op.upper())
+
+
+def _split(token: Token, pieces: list[str]) -> Iterator[Token]:
+    start = 0
+    for piece in pieces:
+        if re.fullmatch(_UNARY, piece):
+            kind = "UNARY"
+        elif piece.lower() in ("true", "false"):
+            kind = piece.upper()
+        else:
+            kind = "NAME"
+        yield retyped(token, kind, start, start + len(piece))
+        start += len(piece)
+
+
+class Names:
+    def __init__(self, context: Context, notes: Notes) -> None:
+        self.dialect = dialect_of(context)
+        self.notes = notes
+        heads = _MACRO_HEAD.findall(context.body)
+        self.defined = {name for head in heads for name in re.findall(r"[\w-]+", head)}
+        self.declared = {*context.vocabulary.names, *context.predicates, *self.defined}
+        self.atoms: dict[str, str] = {}
+        """The spellings that were read as atoms, each with its name."""
+
+    def adjust(self, tokens: Iterator[Token]) -> Iterator[Token]:
+        # Macros are closed first, so that a word on the next line is never taken for part of one.
+        return self._operator_words(close_macros(self._glued_operators(tokens)))
+
+    def _glued_operators(self, tokens: Iterator[Token]) -> Iterator[Token]:
+        after_operand = False
+        for token in tokens:
+            parts = [token]
+            if token.type == "FOREIGN_NAME":
+                parts = [self._foreign_name(token)]
+            elif token.type == "NAME" and token not in self.declared:
+                parts = list(self._unglue(token, after_operand))
+            yield from parts
+            after_operand = parts[-1].type in _ENDS_OPERAND and parts[-1] not in _SYNONYMS
+
+    def _foreign_name(self, token: Token) -> Token:
+        if token[0] != self.dialect.name_quote:
+            return retyped(token, "UNEXPECTED")
+        name = re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] == "{" else token[1:-1]
+        return token.update("QUOTED", quote(name))
+
+    def _unglue(self, token: Token, after_operand: bool) -> Iterator[Token]:
+        if (
+            self.dialect.capitals_are_operators
+            and _LYDIA_RUN.fullmatch(token)
+            and (after_operand or token[0] not in "URV")
+        ):
+            for part in _split(token, re.findall(r"[A-Z]|[^A-Z]+", token)):
+                yield retyped(part, "BINARY") if part in ("U", "R", "V") else part
+            return
+        prefix = re.match(self.dialect.glued, token)
+        count = prefix.end() if prefix else 0
+        if self.dialect.notes_glued_names and _DOUBTFUL.fullmatch(token):
+            self._note(token, " ".join([*token[:count], token[count:]]) if count else "one atom")
+        if count:
+            yield from _split(token, list(filter(None, [*token[:count], token[count:]])))
+        else:
+            yield token
+
+    def _operator_words(self, tokens: Iterator[Token]) -> Iterator[Token]:
+        """Read a word such as `until` as an operator wherever an atom could not stand."""
+        waiting: deque[Token] = deque()
+
+        def operand_at(distance: int) -> bool:
+            # Look ahead only on demand, so that errors are met in the order of the text.
+            while len(waiting) <= distance and (token := next(tokens, None)) is not None:
+                waiting.append(token)
+            return distance < len(waiting) and waiting[distance].type in _FOLLOWS_PREFIX
+
+        def operand_follows() -> bool:
+            """In `next until b`, what follows `next` is an operator."""
+            return operand_at(0) and not (waiting[0] in INFIX_WORDS and operand_at(1))
+
+        after_operand = False
+        while (token := waiting.popleft() if waiting else next(tokens, None)) is not None:
+            parts = [token]
+            if token.type == "NAME" and after_operand and token in INFIX_WORDS:
+                parts = [_word_as_operator(token, INFIX_WORDS[token], "BINARY")]
+            elif token.type == "NAME" and not after_operand and token not in self.defined:
+                if token in PREFIX_WORDS and operand_follows():
+                    parts = [_word_as_operator(token, PREFIX_WORDS[token], "UNARY")]
+                elif re.fullmatch(f"(?:{_UNARY})+", token) and operand_follows():
+                    parts = list(_split(token, re.findall(_UNARY, token)))
+            yield from parts
+            after_operand = parts[-1].type in _ENDS_OPERAND
+
+    def _note(self, name: str, reading: str) -> None:
+        self.notes.once(
+            "name",
+            f"'{name}' is read as {reading}; write \"{name}\" for an atom, or spaces between operators",
+        )
+
+    def note_doubtful_atoms(self) -> None:
+        in_use = {*self.declared, *self.atoms.values(), "true", "false", "first", "last"}
+        for spelling, name in self.atoms.items():
+            if spelling != name or name in self.declared:
+                continue
+            if name in _OTHERS_CONSTANTS or name.lower() in ("first", "last"):
+                constant = _OTHERS_CONSTANTS.get(name, name.lower())
+                self.notes.once(
+                    "atom",
+                    f"'{name}' is read as an atom; write {constant} for the constant, or \"{name}\" for the atom",
+                )
+            elif self.dialect.notes_glued_names and _looks_glued(name, in_use):
+                self._note(name, "one atom")
+
+
+def _looks_glued(name: str, in_use: set[str]) -> bool:
+    """Whether a name may be operators and their operands, as `XFopened`, `Fack`, `reqUack` or `not-a`."""
+    if re.match(rf"(?:{_UNARY}){{2,}}+.|(?:{_UNARY}|not)-", name):
+        return True
+    if (prefix := re.match(_UNARY, name)) and name[prefix.end() :] in in_use:
+        return True
+    infix = re.fullmatch(r"([^A-Z]+)[UWRMSTV][FGX]*(.+)", name)
+    return infix is not None and infix[1] in in_use and infix[2] in in_use
