@@ -1,6 +1,10 @@
 """The one wrapper around oxidd's binary decision diagrams."""
 
+import gc
 import os
+import sys
+import threading
+import weakref
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import reduce
 
@@ -19,6 +23,56 @@ _USUAL_CAPACITY = 2**22
 _LEAST_CAPACITY = 2**16
 _MOST_CAPACITY = 2**28
 _MAX_COVER_WORK = 3_000_000
+# Operations recurse once for each variable, on the caller's stack, whose overflow would end the process.
+_USUAL_STACK_BYTES = (2 if sys.platform == "win32" else 8) * 2**20
+_VARIABLES_PER_MB = 6_250
+# A node takes 16 bytes at once, and up to as many in hash tables later. As much again is left for other work.
+_BYTES_PER_NODE = 64
+_BYTES_PER_CACHE_ENTRY = 32
+_BYTES_FOR_THREADS = 192 * 2**20
+_RESERVING = threading.Lock()
+
+
+class _Table:
+    """The nodes of one manager, kept so that the same work always runs out at the same point.
+
+    At 95% full oxidd starts to collect garbage in a thread of its own, which races with the work. So garbage
+    is collected here well before that, and a table that gets there all the same counts as full for good.
+    """
+
+    def __init__(self, owner: "Bdds", wanted: int, cache: int) -> None:
+        capacity, besides = wanted, cache * _BYTES_PER_CACHE_ENTRY + _BYTES_FOR_THREADS
+        with _RESERVING:
+            while not budget.has_room(capacity * _BYTES_PER_NODE + besides):
+                capacity //= 2
+                if capacity < _LEAST_CAPACITY:
+                    raise MemoryError
+            self.manager = BCDDManager(capacity, cache, 1)
+        self.cramped = capacity < wanted
+        self.freed = 0
+        self._owner = weakref.ref(owner)
+        self._brim = capacity // 100 * 95
+        self._collect_at = self._brim // 2
+        self._collections = 0
+
+    def overflowed(self) -> bool:
+        # In this order, since the other thread counts its collection before it lowers the number of nodes.
+        manager = self.manager
+        return manager.approx_num_inner_nodes() >= self._brim or manager.gc_count() > self._collections
+
+    def tend(self) -> bool:
+        if self.overflowed():
+            raise budget.FullTable
+        if self._owner() is None:
+            return False
+        if self.manager.approx_num_inner_nodes() > self._collect_at:
+            gc.collect()  # or the nodes that Python's own garbage holds would depend on timing
+            self.freed += self.manager.gc()
+            self._collections += 1
+            kept = self.manager.approx_num_inner_nodes()
+            # Halfway to the brim, unless so little is free that collecting would be all that is done.
+            self._collect_at = (kept + self._brim) // 2 if kept < 0.9 * self._brim else self._brim
+        return True
 
 
 class Bdds:
@@ -29,7 +83,9 @@ class Bdds:
         capacity = min(
             capacity * max(1, budget.scale()), _LEAST_CAPACITY + 8 * budget.allowance_left(), _MOST_CAPACITY
         )
-        self._manager = BCDDManager(int(max(capacity, _LEAST_CAPACITY)), cache, 1)
+        self._table = _Table(self, int(max(capacity, _LEAST_CAPACITY)), cache)
+        budget.watch(self._table)
+        self._manager = self._table.manager
         self._counted = 0
         self.true, self.false = self._manager.true(), self._manager.false()
 
@@ -39,14 +95,17 @@ class Bdds:
 
     def account(self, meter: budget.Meter) -> None:
         """Count the nodes that were made since the last call as work."""
-        count = self._manager.num_inner_nodes()
-        meter.tick(1 + self.variable_count // 100 + abs(count - self._counted) // 2)
+        count = self._manager.num_inner_nodes() + self._table.freed
+        self._table.tend()
+        meter.tick(1 + self.variable_count // 100 + (count - self._counted) // 2)
         self._counted = count
 
     def variable(self, number: int) -> Bdd:
         return self._manager.var(number)
 
     def variables(self, count: int) -> list[Bdd]:
+        if self.variable_count + count > (limit := most_variables()):
+            raise budget.TooLarge(f"more than {limit:,} BDD variables are needed, which is the limit")
         return [self.variable(number) for number in self._manager.add_vars(count)]
 
     def all_of(self, parts: Iterable[Bdd]) -> Bdd:
@@ -83,6 +142,12 @@ class Bdds:
             return text, self.variable(number).ite(covered1, covered0) | covered
 
         return recurse(cover, (lower, upper))[0]
+
+
+def most_variables() -> int:
+    """A thread with a larger stack than usual may give its size as `stack_bytes`."""
+    stack: int = getattr(threading.current_thread(), "stack_bytes", _USUAL_STACK_BYTES)
+    return stack // 2**20 * _VARIABLES_PER_MB
 
 
 def top(function: Bdd) -> int:

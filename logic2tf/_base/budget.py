@@ -6,12 +6,14 @@ Only `timeout` looks at the clock.
 
 import gc
 import math
+import mmap
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
 
 from logic2tf._base.errors import InputError, LimitReached
 
@@ -27,17 +29,48 @@ class OverBudget(LimitReached):
     def __init__(self, step: str) -> None:
         super().__init__(f"{step} ran out of its budget; raise it with --budget {4 * scale():g}")
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # The usual way would pass the finished message to __init__ as a step.
+        return type(self).__new__, (type(self), *self.args), self.__dict__
+
+
+class TooLarge(LimitReached):
+    """One method cannot hold a problem of this size, whatever the budget. Another may."""
+
+
+class FullTable(MemoryError):
+    """A table of BDD nodes has no room left."""
+
+
+class Table(Protocol):
+    """A table of BDD nodes. Meters tend it as they count, so it is collected at the same points in every run."""
+
+    cramped: bool
+    """Whether it is smaller than the budget allows, for want of memory."""
+
+    def overflowed(self) -> bool: ...
+
+    def tend(self) -> bool:
+        """Collect garbage if that is due, or raise `FullTable`. Returns whether the table is still in use."""
+
 
 @dataclass
 class Limits:
+    """The state of one call. Each thread has its own."""
+
     scale: float = 1.0
     deadline: float = math.inf
     allowance: float = math.inf
     """What is left for the innermost `attempt`."""
+    step: str = "starting"
+    tables: list[Table] = field(default_factory=list)
+
+    def tend_tables(self) -> None:
+        self.tables = [table for table in self.tables if table.tend()]
 
 
 class Progress:
-    """The latest step to do work, for the command line to report."""
+    """The latest step to do work in any thread. Only the command line, which runs one call, reads it."""
 
     WAITING = "waiting for input"
     step = "starting"
@@ -66,9 +99,52 @@ def out_of_time(step: str) -> LimitReached:
     return LimitReached(f"time ran out while {step}; raise the limit with --timeout")
 
 
+def watch(table: Table) -> None:
+    limits = _current()
+    limits.tend_tables()
+    limits.tables.append(table)
+
+
+def has_room(size: int) -> bool:
+    """Whether this many bytes can be reserved. Native code aborts the process when it is refused them."""
+    try:
+        mmap.mmap(-1, size, access=mmap.ACCESS_COPY).close()
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+class _RareCollections:
+    """Terms form no cycles, yet full collections would spend a third of a large translation scanning them.
+
+    The threshold belongs to the process, so the first call to begin raises it and the last to end restores it.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._calls = self._usual = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._calls += 1
+            if self._calls == 1:
+                young, middle, self._usual = gc.get_threshold()
+                gc.set_threshold(young, middle, _RARELY)
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._calls -= 1
+            if self._calls == 0:
+                young, middle, _old = gc.get_threshold()
+                gc.set_threshold(young, middle, self._usual)
+
+
+_RARE_COLLECTIONS = _RareCollections()
+
+
 def _is_full_table(error: MemoryError) -> bool:
     """The BDD package reports a full node table as a kind of MemoryError, from any operation."""
-    return type(error).__name__ == "DDMemoryError"
+    return isinstance(error, FullTable) or type(error).__name__ == "DDMemoryError"
 
 
 @contextmanager
@@ -79,20 +155,19 @@ def limited(timeout: float | None = None, budget: float | None = None) -> Iterat
             raise InputError(f"{name} must be a positive number, not {value!r}")
     outer = _current()
     deadline = outer.deadline if timeout is None else min(outer.deadline, time.monotonic() + timeout)
-    token = _LIMITS.set(Limits(budget or outer.scale, deadline, outer.allowance))
-    # Terms form no cycles, yet full collections would spend a third of a large translation scanning them.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(thresholds[0], thresholds[1], _RARELY)
+    inner = Limits(budget or outer.scale, deadline, outer.allowance, outer.step, [*outer.tables])
+    token = _LIMITS.set(inner)
     try:
-        yield
+        with _RARE_COLLECTIONS:
+            yield
+        inner.tend_tables()
+        outer.tables = inner.tables
     except MemoryError as error:
-        if _is_full_table(error):
-            raise OverBudget(Progress.step) from None
-        raise LimitReached(f"memory ran out while {Progress.step}") from None
+        if _is_full_table(error) and not any(table.cramped and table.overflowed() for table in inner.tables):
+            raise OverBudget(inner.step) from None
+        raise LimitReached(f"memory ran out while {inner.step}") from None
     finally:
         _LIMITS.reset(token)
-        if thresholds[2] != _RARELY:
-            gc.set_threshold(*thresholds)
 
 
 def attempt(allowance: float, work: Callable[[], T]) -> T | None:
@@ -100,11 +175,14 @@ def attempt(allowance: float, work: Callable[[], T]) -> T | None:
     outer = _current()
     # Some of an enclosing allowance is held back, so that what has been found already can still be used.
     granted = min(allowance * outer.scale, _LARGEST_SHARE * outer.allowance)
-    inner = Limits(outer.scale, outer.deadline, granted)
+    inner = Limits(outer.scale, outer.deadline, granted, outer.step, [*outer.tables])
     token = _LIMITS.set(inner)
     try:
-        return work()
-    except OverBudget:
+        result = work()
+        inner.tend_tables()
+        outer.tables = inner.tables
+        return result
+    except (OverBudget, TooLarge):
         return None
     except MemoryError as error:
         if not _is_full_table(error):
@@ -112,6 +190,9 @@ def attempt(allowance: float, work: Callable[[], T]) -> T | None:
         return None
     finally:
         _LIMITS.reset(token)
+        outer.step = inner.step
+        if any(table.overflowed() for table in inner.tables):
+            inner.allowance = 0  # how far the work got after that is a matter of timing
         if granted < math.inf:
             outer.allowance -= granted - inner.allowance
 
@@ -136,6 +217,8 @@ class Meter:
         self._until_clock -= amount
         if self._until_clock <= 0:
             self._until_clock = _TICKS_BETWEEN_CLOCK_READINGS
-            Progress.step = self.step
+            if limits.tables:
+                limits.tend_tables()
+            Progress.step = limits.step = self.step
             if time.monotonic() > limits.deadline:
                 raise out_of_time(self.step)

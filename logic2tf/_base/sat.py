@@ -1,5 +1,6 @@
 """The one wrapper around z3: incremental satisfiability of circuits."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,12 +9,15 @@ from logic2tf._base.errors import LimitReached
 from logic2tf._base.gates import HIGH, Gates
 
 _UNLIMITED = 2**32 - 1
+_BYTES_TO_START = 128 * 2**20
 
 
 class Solver:
     """Clauses go to z3 as DIMACS text, which is many times faster than building Python objects."""
 
     def __init__(self, gates: Gates, step: str = "solving with z3") -> None:
+        if not budget.has_room(_BYTES_TO_START):
+            raise MemoryError
         import z3
 
         self._z3 = z3
@@ -56,6 +60,8 @@ class Solver:
             self._clauses.clear()
         milliseconds = int(max(1, min(1000 * budget.seconds_left() + 1, _UNLIMITED)))
         self._solver.set(timeout=milliseconds, max_conflicts=int(min(conflicts, _UNLIMITED)))
+        # z3 takes over Ctrl-C for the whole process while it solves, which only the main thread may do.
+        self._solver.set(ctrl_c=threading.current_thread() is threading.main_thread())
         terms = [z3.Not(self._constant(a >> 1)) if a & 1 else self._constant(a >> 1) for a in assumptions]
         try:
             answer = self._solver.check(*terms)

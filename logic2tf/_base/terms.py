@@ -5,6 +5,7 @@ object, so `is` compares them. Their hashes differ between runs: never iterate o
 """
 
 from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
+from threading import RLock
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -30,28 +31,36 @@ class Term:
         return _unpickle, ([(t.op, [number[a] for a in t.args], t.data, t.free) for t in number],)
 
 
-_INTERNED: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
+_Key = tuple[str, tuple[Term, ...], Any]
+_INTERNED: WeakValueDictionary[_Key, Term] = WeakValueDictionary()
+_INTERNING = RLock()
 
 
 def term(op: str, *args: Term, data: Any = None, uses: Iterable[str] = (), binds: str | None = None) -> Term:
     key = (op, args, data)
     node = _INTERNED.get(key)
-    if node is None:
-        node = _INTERNED[key] = Term()
-        node.op, node.args, node.data = key
-        free = frozenset(uses) if uses else _NO_VARIABLES
-        for arg in args:
-            if not arg.free <= free:
-                free = free | arg.free if free else arg.free
-        node.free = free - {binds} if binds in free else free
-    return node
+    if node is not None:
+        return node
+    free = frozenset(uses) if uses else _NO_VARIABLES
+    for arg in args:
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+    return _intern(key, free - {binds} if binds in free else free)
+
+
+def _intern(key: _Key, free: frozenset[str]) -> Term:
+    """A term is complete before other threads can see it. If two threads make it, both get the first."""
+    node = Term()
+    node.op, node.args, node.data = key
+    node.free = free
+    with _INTERNING:
+        return _INTERNED.setdefault(key, node)
 
 
 def _unpickle(rows: list[tuple[str, list[int], Any, frozenset[str]]]) -> Term:
     nodes: list[Term] = []
     for op, operands, data, free in rows:
-        nodes.append(term(op, *(nodes[index] for index in operands), data=data))
-        nodes[-1].free = free
+        nodes.append(_intern((op, tuple(nodes[index] for index in operands), data), free))
     return nodes[-1]
 
 

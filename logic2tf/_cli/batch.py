@@ -2,20 +2,14 @@
 
 import argparse
 import json
-import os
 import re
-import signal
-import sys
-import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from logic2tf._base.budget import Progress
-from logic2tf._base.errors import Error, InputError, LimitReached
+from logic2tf._base.errors import Error, InputError
 from logic2tf._base.files import read_source
 from logic2tf._cli.common import BAD_INPUT, SPEC_HELP, Result
-from logic2tf._cli.memory import default_memory, memory_used
 
 Execute = Callable[[argparse.Namespace], Result]
 _OPTIONS_IN_FILES = ("alphabet", "props", "dialect", "at")
@@ -71,31 +65,12 @@ def _listed(path: Path) -> Iterator[tuple[str, dict[str, object]]]:
         yield str(row.get("id", row["formula"])), {"spec": row["formula"], **options}
 
 
-def _become_worker(memory: float) -> None:
-    def watch() -> None:
-        while memory_used() <= memory:
-            time.sleep(0.1)
-        os._exit(1)
+def _results(execute: Execute, tasks: list[argparse.Namespace], args: argparse.Namespace) -> Iterator[Result]:
+    if args.jobs == 1 or len(tasks) == 1:
+        return map(execute, tasks)
+    from logic2tf._cli.workers import in_parallel
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _in_parallel(
-    execute: Execute, tasks: Sequence[argparse.Namespace], jobs: int, memory: float
-) -> Iterator[Result]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_become_worker, initargs=(memory,))
-    try:
-        yield from pool.map(execute, tasks)
-    except BrokenProcessPool:
-        raise LimitReached(
-            f"a worker ended, most likely for want of more than {memory:.0f} MB; see --memory"
-        ) from None
-    finally:
-        pool.shutdown(wait=sys.exc_info()[0] is None, cancel_futures=True)
+    return in_parallel(execute, tasks, args.jobs, args.memory)
 
 
 def execute_batch(args: argparse.Namespace, execute: Execute, failure: Callable[[Error], Result]) -> Result:
@@ -108,13 +83,7 @@ def execute_batch(args: argparse.Namespace, execute: Execute, failure: Callable[
         if not named:
             raise InputError(f"{args.specs} holds no specifications")
         tasks = [argparse.Namespace(**vars(args) | own) for _, own in named]
-        jobs = min(args.jobs, len(tasks))
-        results = (
-            map(execute, tasks)
-            if jobs == 1
-            else _in_parallel(execute, tasks, jobs, args.memory or default_memory() / jobs)
-        )
-        for number, result in enumerate(results):
+        for number, result in enumerate(_results(execute, tasks, args)):
             Progress.step = f"{number + 1} of {len(tasks)} inputs done"
             statuses.append(result.status)
             rows.append({"spec": named[number][0], "status": result.status, **result.data})

@@ -27,12 +27,14 @@ from logic2tf._cli.memory import default_memory, memory_used
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.4
 _FIRST_REPORT_SECONDS = 2.0
+_FIRST_MEASURE_SECONDS = 0.5  # a quick command ends without loading psutil
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_STACK_BYTES = 64 * 2**20
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _Job(threading.Thread):
+    stack_bytes = 64 * 2**20
+
     def __init__(self) -> None:
         super().__init__(daemon=True)
         self.args: argparse.Namespace | None = None
@@ -68,10 +70,7 @@ def _say(message: str) -> None:
 
 def _exit(status: int) -> NoReturn:
     discard_unfinished()
-    if "multiprocessing" in sys.modules:
-        for child in sys.modules["multiprocessing"].active_children():
-            child.kill()
-    os._exit(status)  # the worker may be inside a solver, and there is nothing to wait for
+    os._exit(status)  # the job may be inside a solver, and the workers of --jobs end by themselves
 
 
 def _give_up(error: LimitReached, args: argparse.Namespace) -> NoReturn:
@@ -81,14 +80,15 @@ def _give_up(error: LimitReached, args: argparse.Namespace) -> NoReturn:
 
 
 def _watch(job: _Job) -> None:
-    start, report, memory = time.monotonic(), _FIRST_REPORT_SECONDS, default_memory()
+    start, report = time.monotonic(), _FIRST_REPORT_SECONDS
     while job.join(_POLL_SECONDS) or job.is_alive():  # type: ignore[func-returns-value]
         args, elapsed, step = job.args, time.monotonic() - start, budget.Progress.step
         if args is None:
             continue
         if args.timeout is not None and not is_batch(args) and elapsed > args.timeout + _GRACE_SECONDS:
             _give_up(budget.out_of_time(step), args)
-        if memory_used() > (limit := args.memory or memory):
+        measuring = args.memory or elapsed > _FIRST_MEASURE_SECONDS
+        if measuring and memory_used() > (limit := args.memory or default_memory()):
             _give_up(
                 LimitReached(
                     f"more than {limit:.0f} MB of memory was needed while {step}; raise the limit with --memory"
@@ -100,18 +100,33 @@ def _watch(job: _Job) -> None:
             report = elapsed + min(elapsed, 15)
 
 
-def entry() -> NoReturn:
+def _prepare_streams() -> None:
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
+            if isinstance(stream.buffer, io.RawIOBase):
+                # Under PYTHONUNBUFFERED=1, Python drops the rest of a partial write in silence. A buffer does not.
+                stream = io.TextIOWrapper(io.BufferedWriter(stream.buffer), line_buffering=True)
+                setattr(sys, name, stream)
             stream.reconfigure(encoding="utf-8", errors="replace")
         elif stream is None:
             setattr(sys, name, io.StringIO())
+
+
+def _end_on_signals() -> None:
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP
+        if number is not None and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda received, _: _exit(128 + received))
+
+
+def entry() -> NoReturn:
+    _prepare_streams()
     # Idle BLAS threads reserve more address space than a small memory cap allows.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    signal.signal(signal.SIGTERM, lambda *_: _exit(128 + signal.SIGTERM))
-    threading.stack_size(_STACK_BYTES)
+    _end_on_signals()
+    threading.stack_size(_Job.stack_bytes)
     job = _Job()
     try:
         job.start()

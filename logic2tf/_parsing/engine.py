@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
@@ -16,6 +17,8 @@ _PUNCTUATION = {
     "$END": "the end", "LPAR": "'('", "RPAR": "')'", "LSQB": "'['", "RSQB": "']'", "LBRACE": "'{'",
     "RBRACE": "'}'", "COMMA": "','", "COLON": "':'", "SEMICOLON": "';'", "_DEFINE": "':='",
 }  # fmt: skip
+
+_BUILDING = Lock()
 
 TokenFilter = Callable[[Iterator[Token]], Iterable[Token]]
 
@@ -46,9 +49,13 @@ def _grammar(name: str) -> Lark:
     package = Path(__file__).resolve().parents[1]
     # A wheel carries the grammars inside the package; a checkout has them beside it.
     folder = package / "_grammars" if (package / "_grammars").is_dir() else package.parent / "grammars"
-    return Lark.open(
-        str(folder / f"{name}.lark"), parser="lalr", lexer="basic", tree_class=Node, maybe_placeholders=False
-    )
+    path = str(folder / f"{name}.lark")
+    # lark builds each lexer on first use, and a thread that came in halfway would take keywords for names.
+    # That goes for the lexer that reads grammars, too.
+    with _BUILDING:
+        grammar = Lark.open(path, parser="lalr", lexer="basic", tree_class=Node, maybe_placeholders=False)
+        _ = grammar.parser.lexer.scanner
+    return grammar
 
 
 def _either(phrases: list[str]) -> str:

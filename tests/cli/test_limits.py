@@ -6,9 +6,12 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 import logic2tf as lt
+from logic2tf._cli.memory import default_memory, memory_used
+from logic2tf._cli.workers import worker_count
 
 resource = pytest.importorskip("resource")
 
@@ -118,3 +121,42 @@ def test_a_write_that_fails_half_way_leaves_the_old_file(process, tmp_path):
         env={"PYTHONDONTWRITEBYTECODE": "1"},
     )
     assert (outcome.status, [path.read_text() for path in tmp_path.iterdir()]) == (2, ["old"])
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_is_cut_short_is_an_error(unbuffered, tmp_path):
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))  # noqa: E731
+    env = os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
+    with (
+        open(tmp_path / "out", "w") as out,
+        start("translate", "G(a -> F b)", stdout=out, preexec_fn=limit, env=env) as child,
+    ):
+        assert (child.stderr.read(), child.wait()) == ("error: cannot write the output: File too large\n", 2)
+
+
+@pytest.mark.parametrize(
+    ("number", "status", "said"),
+    [(signal.SIGINT, 130, ["interrupted"]), (signal.SIGHUP, 129, []), (signal.SIGKILL, -9, [])],
+)
+def test_workers_end_with_their_command(number, status, said):
+    argv = ["translate", "F a", EXPLODES[1], *EXPLODES[1:], "--jobs", "2", "--timeout", "60"]
+    heed = lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)  # noqa: E731
+    with start(*argv, stdout=subprocess.PIPE, preexec_fn=heed) as child:
+        assert child.stdout.readline() == "## F a\n"
+        child.send_signal(number)
+        _, err = child.communicate(timeout=20)  # the pipes stay open for as long as any worker lives
+    assert (child.returncode, [line for line in err.splitlines() if line[0] != "["]) == (status, said)
+
+
+def test_a_worker_that_outgrows_its_memory(cli):
+    outcome = cli("translate", EXPLODES[1], *EXPLODES[1:], "--jobs", 2, "--memory", 10)
+    assert outcome.status == 3
+    assert "more than 10 MB" in outcome.err
+
+
+def test_limits_on_windows(monkeypatch):
+    half = psutil.virtual_memory().total / 2**21
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setitem(sys.modules, "resource", None)
+    assert 1 < memory_used() < default_memory() == half
+    assert [worker_count(100, tasks) for tasks in (5, 500)] == [5, 61]
