@@ -29,7 +29,7 @@ def random_formula(rng):
     signals = [*names, *names, *(definition.split()[0] for definition in predicates)]
     at = rng.choice([None, None, "last", "every"])
     if rng.random() < 0.6:
-        text, kind = generate.ltl(rng, signals, rng.randint(1, 7)), "ltl"
+        text, kind = generate.ltl(rng, signals, rng.randint(1, 7), windows=0.15), "ltl"
     else:
         text, kind = generate.fo(rng, signals, rng.randint(1, 3), ("x",) if at else ()), "fo"
     return lt.parse(text, from_=kind, at=at, predicate=predicates, **options), generate.words(
