@@ -29,7 +29,8 @@ FIRST, LAST = term("first"), term("last")
 
 _NEEDS_QUOTES = re.compile(
     r"[FGX]\D.*|[FGXYOHZ]+[a-z]\d*|[a-z]\d*[UWRMST][a-z]\d*|[FGXYZOHUWRMST]|wX|WX|WY|(?i:true|false)"
-    r"|not|and|or|xor|first|last|let|at|alphabet|props|dialect|predicate|exists|forall"
+    r"|not|and|or|xor|(?i:first|last)|let|at|alphabet|props|dialect|predicate|exists|forall|tt|ff|end"
+    r"|[YZOH][FGXYZOH-].+|(?:wX|WX|WY|not-).+|[a-z_][a-z0-9_]*[URV]\w*"  # these look like glued operators
 )
 
 
@@ -126,8 +127,10 @@ class Ltl(Spec):
     def text(self) -> str:
         namer = Namer([*self.vocabulary.names, *(predicate.name for predicate in self.predicates)])
         names = {node: namer.fresh(f"s{k}") for k, node in enumerate(layout.shared_subterms(self.root), 1)}
-        macros = [f"let {name} := {layout.render(node, _file_layout, names)}" for node, name in names.items()]
-        body = layout.render(self.root, _file_layout, names)
+        macros = [
+            f"let {name} := {layout.render(node, _bracketed_layout, names)}" for node, name in names.items()
+        ]
+        body = layout.render(self.root, _bracketed_layout, names)
         return "\n".join([*self.header(), f"at {self.at}", *macros, body]) + "\n"
 
 
@@ -155,6 +158,17 @@ def _file_layout(node: Term) -> layout.Layout:
     if len(node.args) == 2:
         return layout.infix(layout.TEMPORAL, f" {operator_symbol(node)} ", node.args, layout.UNARY)
     return _prefix(operator_symbol(node), node.args[0])
+
+
+def _bracketed_layout(node: Term) -> layout.Layout:
+    """Dialects differ in precedence, so a file has brackets wherever two kinds of binary operator meet."""
+    level, pieces = _file_layout(node)
+    if node.op in ("and", "or", "xor", "implies", "iff"):
+        pieces = [
+            piece if isinstance(piece, str) or piece[0].op == node.op else (piece[0], layout.UNARY)
+            for piece in pieces
+        ]
+    return level, pieces
 
 
 def _prefix(symbol: str, operand: Term) -> layout.Layout:

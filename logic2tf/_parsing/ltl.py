@@ -108,7 +108,7 @@ class _Reader:
             return (yield self.macros.enter(name, arguments, scope))
         operands = yield from each((child, scope) for child in children[::2])
         infixes = [Infix(operator_of(child.children[0]), *child.children) for child in children[1::2]]
-        result = group(self.dialect, operands, infixes, self.binary)
+        result = group(self.dialect.levels, operands, infixes, self.binary)
         if "grouping" not in self.notes.given and is_disputed(self.dialect, infixes):
             self.notes.grouping(describe(result))
         return result

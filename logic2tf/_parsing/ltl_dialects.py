@@ -38,7 +38,7 @@ class Dialect:
     """Whether `F[l:u]` abbreviates a chain of `X`."""
     iff_chain_is_disputed: bool = False
     tighter_takes_the_rest: bool = False
-    """Whether a right operand that starts with a tighter operator reaches to the end of the chain."""
+    """Whether the tool's parser, unlike its manual, lets a tighter operator take the rest of the chain."""
 
 
 LTL_DIALECTS = {

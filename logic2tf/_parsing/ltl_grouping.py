@@ -19,15 +19,13 @@ class Infix(NamedTuple):
 Join = Callable[[Infix, Term, Term], Term]
 
 
-def _by_precedence(
-    levels: Sequence[Level], operands: Sequence[Term], infixes: Sequence[Infix], join: Join
-) -> Term:
+def group(levels: Sequence[Level], operands: Sequence[Term], infixes: Sequence[Infix], join: Join) -> Term:
     if not infixes:
         return operands[0]
     (loosest, side), *tighter = levels
     cuts = [k for k, infix in enumerate(infixes) if infix.op in loosest]
     parts = [
-        _by_precedence(tighter, operands[before + 1 : after + 1], infixes[before + 1 : after], join)
+        group(tighter, operands[before + 1 : after + 1], infixes[before + 1 : after], join)
         for before, after in pairwise([-1, *cuts, len(infixes)])
     ]
     if cuts and loosest in (("and",), ("or",)):
@@ -43,31 +41,17 @@ def _by_precedence(
     return result
 
 
-def _ranks(dialect: Dialect, infixes: Sequence[Infix]) -> list[int]:
-    rank = {op: k for k, (ops, _) in enumerate(dialect.levels) for op in ops}
-    return [rank[infix.op] for infix in infixes]
-
-
-def group(dialect: Dialect, operands: list[Term], infixes: list[Infix], join: Join) -> Term:
-    if dialect.tighter_takes_the_rest:
-        # BLACK's parser reads `a & b U c | d` as `a & (b U c | d)`, although & binds tighter than | there.
-        operands, infixes, ranks = list(operands), list(infixes), _ranks(dialect, infixes)
-        for k in range(len(infixes) - 1, 0, -1):
-            if ranks[k - 1] < ranks[k]:
-                operands[k:] = [_by_precedence(dialect.levels, operands[k:], infixes[k:], join)]
-                del infixes[k:]
-    return _by_precedence(dialect.levels, operands, infixes, join)
-
-
 def is_disputed(dialect: Dialect, infixes: Sequence[Infix]) -> bool:
-    """Whether other tools bracket this chain in another way, or the dialect's own precedence would."""
-    ops, ranks = [infix.op for infix in infixes], _ranks(dialect, infixes)
+    """Whether other tools bracket this chain in another way."""
+    ops = [infix.op for infix in infixes]
     arrows = [op for op in ops if op in ("implies", "iff")]
     if len(arrows) > 1 and ("implies" in arrows or dialect.iff_chain_is_disputed):
         return True
     if any(left in TEMPORAL and right in TEMPORAL for left, right in pairwise(ops)):
         return True
     if dialect.tighter_takes_the_rest:
+        # BLACK's manual groups `a & b U c | d` as `(a & b U c) | d`, and its parser as `a & (b U c | d)`.
+        ranks = [next(k for k, (level, _) in enumerate(dialect.levels) if op in level) for op in ops]
         loosest_after = len(dialect.levels)
         for k in range(len(ranks) - 1, 0, -1):
             loosest_after = min(loosest_after, ranks[k])
