@@ -50,8 +50,7 @@ def worker_count(jobs: int, tasks: int) -> int:
 
 def _answers(pipes: list[Any], tasks: Sequence[Any], memory: float) -> Iterator[Any]:
     """Hand each task to the next idle worker, and give the answers in the order of the tasks."""
-    waiting = enumerate(tasks)
-    idle: list[Any] = pipes
+    waiting, idle = enumerate(tasks), pipes
     busy: dict[Any, int] = {}
     done: dict[int, Any] = {}
     for wanted in range(len(tasks)):
@@ -60,7 +59,8 @@ def _answers(pipes: list[Any], tasks: Sequence[Any], memory: float) -> Iterator[
                 for pipe, (number, task) in zip(idle, waiting, strict=False):
                     pipe.send(task)
                     busy[pipe] = number
-                idle = wait(list(busy))
+                ready = wait(list(busy))
+                idle = [pipe for pipe in busy if pipe in ready]
                 for pipe in idle:
                     done[busy.pop(pipe)] = pipe.recv()
             except (EOFError, OSError):
