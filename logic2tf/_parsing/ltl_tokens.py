@@ -20,6 +20,7 @@ _FOLLOWS_PREFIX = ("NAME", "QUOTED", "TRUE", "FALSE", "LPAR", "NOT", "UNARY", "B
 _MACRO_HEAD = re.compile(r"\blet[ \t]+([^\n]{0,2000}?)(?::=|≔)")
 _UNARY = r"wX|WX|WY|[XYZFGOH]"
 _DOUBTFUL = re.compile(r"[FGXYOHZ]+[a-z][0-9]*|[a-z][0-9]*[UWRMST][a-z][0-9]*")
+_HYPHENATED = re.compile(rf"(?:{_UNARY}|not)-")
 _LOWER = r"[a-z_][a-z0-9_]*+"
 _LYDIA_RUN = re.compile(rf"[URV]?[FGX]*(?:{_LOWER}[URV][FGX]*)*(?:{_LOWER})?")
 _OTHERS_CONSTANTS = {"tt": "true", "ff": "false"}
@@ -142,13 +143,13 @@ class Names:
                     "atom",
                     f"'{name}' is read as an atom; write {constant} for the constant, or \"{name}\" for the atom",
                 )
-            elif self.dialect.notes_glued_names and _looks_glued(name, in_use):
+            elif _HYPHENATED.match(name) or (self.dialect.notes_glued_names and _looks_glued(name, in_use)):
                 self._note(name, "one atom")
 
 
 def _looks_glued(name: str, in_use: set[str]) -> bool:
-    """Whether a name may be operators and their operands, as `XFopened`, `Fack`, `reqUack` or `not-a`."""
-    if re.match(rf"(?:{_UNARY}){{2,}}+.|(?:{_UNARY}|not)-", name):
+    """Whether a name may be operators and their operands, as `XFopened`, `Fack` or `reqUack`."""
+    if re.match(rf"(?:{_UNARY}){{2,}}+.", name):
         return True
     if (prefix := re.match(_UNARY, name)) and name[prefix.end() :] in in_use:
         return True

@@ -79,6 +79,7 @@ def test_a_declared_name_keeps_its_meaning():
         ("ltlf", "G(Fpaid | paid)", "'Fpaid' is read as one atom"),
         ("ltlf", "req & ack & reqUack", "'reqUack' is read as one atom"),
         ("ltlf", "G not-ready", "'not-ready' is read as one atom"),
+        ("spot", "GF-a", "'F-a' is read as one atom"),
         ("ltlf", "a <-> b <-> c", "tools differ"),
         ("black", "a & b U c | d", "tools differ"),
         ("spot", "F[1,2] a", "write F[1:2]"),
