@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from types import MappingProxyType
 from typing import Any, Unpack
 
@@ -20,29 +20,21 @@ from logic2tf._base.words import positions
 from logic2tf._translate.sources import exact_automaton
 from logic2tf._verify.question import Inconsistent
 
-# For each class: its name, the transformers that it stands for, and the flags that compile to them.
+# For each class: its name, all the conditions on its transformers, and the flags that compile to them.
 CLASSES = {
-    "star_free": ("star-free", "masked hard-attention transformer without position embeddings", ""),
-    "fo_mod": (
-        "FO[<, MOD]",
-        "masked hard-attention transformer with periodic position embeddings",
-        " --periodic",
-    ),
+    "star_free": ("star-free", "with masks but no position embeddings", ""),
+    "fo_mod": ("FO[<, MOD]", "with masks and only periodic position embeddings", " --periodic"),
     "stutter_invariant": (
         "stutter-invariant",
-        "transformer whose masks are all non-strict",
+        "without position embeddings whose masks are all non-strict",
         " --mask future --non-strict",
     ),
     "leftmost_only": (
         "leftmost-only",
-        "future-masked transformer whose heads all take the leftmost match",
+        "without position embeddings whose heads are all future-masked and take the leftmost match",
         " --mask future --tie leftmost",
     ),
-    "unmasked": (
-        "unmasked",
-        "hard-attention transformer without masks or position embeddings",
-        " --mask none",
-    ),
+    "unmasked": ("unmasked", "without masks or position embeddings", " --mask none"),
 }
 
 
@@ -66,6 +58,17 @@ class Classification(Displayed):
     """For a URASP program: where its text places it among the survey's models."""
     _model_text: str = ""
     _ran_out: bool = False
+    _needs_empty_word: bool = False
+    """Whether the automaton that rejects the empty word has one state more."""
+
+    def __post_init__(self) -> None:
+        for name in ("witnesses", "model"):
+            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A read-only view does not pickle.
+        fields = vars(self) | {"witnesses": dict(self.witnesses), "model": dict(self.model)}
+        return partial(Classification, **fields), ()
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -81,21 +84,26 @@ class Classification(Displayed):
         return answers | {"witnesses": witnesses, **self.model}
 
     def _meaning(self, name: str) -> str:
-        _, machine, flags = CLASSES[name]
+        _, conditions, flags = CLASSES[name]
+        machine = f"unique hard-attention transformer {conditions}"
         if not getattr(self, name):
             return f"no {machine} recognises it"
         if name == "stutter_invariant" and not self.star_free:
-            return "repeating a letter changes nothing, but non-strict masks also need it to be star-free"
+            return f"repeating a letter changes nothing, but a {machine} also needs it to be star-free"
         period = f", with period {self.period}" if name == "fo_mod" else ""
         return f"a {machine} recognises it{period} (translate{flags})"
 
+    def _size(self) -> str:
+        if self.states is None:
+            return ""
+        size = f"minimal automaton: {self.states} state{'s' * (self.states != 1)}"
+        if self._needs_empty_word:
+            return f"{size} if it may accept the empty word ({self.states + 1} if not, as it is drawn)"
+        return size
+
     def __repr__(self) -> str:
         lines = [self._model_text.rstrip()] if self._model_text else []
-        lines += (
-            []
-            if self.states is None
-            else [f"minimal automaton: {self.states} state{'s' * (self.states != 1)}"]
-        )
+        lines += [] if self.states is None else [self._size()]
         if self._model_text and self.states is None:
             return lines[0]
         for name, (title, _, _) in CLASSES.items():
@@ -142,7 +150,8 @@ def _classify_language(spec: Spec) -> dict[str, Any]:
             "reason": f"a numerical predicate is not known to be periodic, so the language need not be regular{known}"
         }
     tests, witnesses = _Tests(Examiner(*language_machine(automaton))), {}
-    fields: dict[str, Any] = {"states": len(automaton.smallest())}
+    smallest = automaton.smallest()
+    fields: dict[str, Any] = {"states": len(smallest), "_needs_empty_word": smallest.accepting[0]}
     for name, test in tests.all().items():
         try:
             witness = test()
@@ -154,7 +163,7 @@ def _classify_language(spec: Spec) -> dict[str, Any]:
             if [spec.meaning(word) for word in witness.words] != [(True,), (False,)]:
                 raise Inconsistent(f"the reference semantics do not confirm the witness '{witness}'")
             witnesses[name] = witness
-    return fields | {"period": tests.period, "witnesses": MappingProxyType(witnesses)}
+    return fields | {"period": tests.period, "witnesses": witnesses}
 
 
 def classify(spec: SpecLike, **options: Unpack[Common]) -> Classification:
@@ -176,4 +185,4 @@ def classify(spec: SpecLike, **options: Unpack[Common]) -> Classification:
             fields = {
                 "reason": f"the program has no automaton that could be examined: {str(error).splitlines()[0]}"
             }
-        return Classification(**fields, model=MappingProxyType(model), _model_text=text)
+        return Classification(**fields, model=model, _model_text=text)

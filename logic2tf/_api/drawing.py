@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
@@ -107,6 +107,13 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return _FORMATS[suffix]
 
 
+def _stored(forms: dict[str, str | Error], form: str) -> str:
+    found = forms[form]
+    if isinstance(found, Error):
+        raise found
+    return found
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Picture(Displayed):
     """What `draw` makes. In Jupyter it shows itself."""
@@ -127,6 +134,22 @@ class Picture(Displayed):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write `svg` or `html`, as the file's name says."""
         write_text(Path(path), getattr(self, format_of(path)))
+
+    def __copy__(self) -> "Picture":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Picture":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # What draws the picture cannot be pickled, so both forms are drawn now.
+        forms: dict[str, str | Error] = {}
+        for form in ("svg", "html"):
+            try:
+                forms[form] = getattr(self, form)
+            except Error as error:
+                forms[form] = error
+        return Picture, (self.view, partial(_stored, forms))
 
     def __repr__(self) -> str:
         return f"<Picture of the {self.view}; use .svg, .html or .save(path)>"

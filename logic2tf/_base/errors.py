@@ -4,7 +4,7 @@ import inspect
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from logic2tf._base.witness import Witness
@@ -14,6 +14,10 @@ _EXCERPT_REACH = 60
 
 class Error(Exception):
     """The root of every error that logic2tf raises on purpose."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy skips __init__, which in some subclasses would word the finished message again.
+        return type(self).__new__, (type(self), *self.args), self.__dict__
 
 
 class InputError(Error):

@@ -10,13 +10,14 @@ from logic2tf._base.vocabulary import quote, spell
 from logic2tf._base.words import Word
 
 EPSILON_SYMBOLS = ("<eps>", "<epsilon>", "@0@", "@_EPSILON_SYMBOL_@", "ε")
+OTHER_SYMBOLS = ("@_IDENTITY_SYMBOL_@", "@_UNKNOWN_SYMBOL_@")
 
 
 class Edge(NamedTuple):
     source: int
     target: int
     present: tuple[str, ...]
-    """The atoms that must hold: over letters, just one."""
+    """The atoms that must hold: over letters, just one, or none for any letter that is not `absent`."""
     absent: tuple[str, ...] = ()
 
 
@@ -50,6 +51,8 @@ class Automaton(Spec):
 
     def label(self, edge: Edge) -> str:
         if self.vocabulary.letters:
+            if not edge.present:
+                return OTHER_SYMBOLS[0]
             name = edge.present[0]
             plain = len(name) == 1 and name.isascii() and name.isprintable() and name not in ' "#'
             return quote(name) if name in EPSILON_SYMBOLS else name if plain else spell(name)
@@ -59,6 +62,12 @@ class Automaton(Spec):
     def text(self) -> str:
         ordered = (edge for edges in self.leaving for edge in edges)
         lines = [f"{edge.source}\t{edge.target}\t{self.label(edge)}\t{self.label(edge)}" for edge in ordered]
+        if self.vocabulary.letters:
+            # A letter stays apart from "any other" only while some line names it.
+            apart = {name for absent in {edge.absent for edge in self.edges} for name in absent}
+            for name in sorted(apart.difference(*(edge.present for edge in self.edges))):
+                label = self.label(Edge(0, 0, (name,)))
+                lines.append(f"0\t0\t{label}\t{label}\tInfinity")
         finals = [str(state) for state in sorted(self.accepting)]
         if self.leaving[0]:
             return "\n".join([*lines, *finals]) + "\n"

@@ -1,7 +1,7 @@
 """Reading regular expressions."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 
 from lark import Token
 
@@ -9,13 +9,15 @@ from logic2tf._base.errors import InputError, LimitReached, note
 from logic2tf._base.terms import Term, each, recurse, term
 from logic2tf._base.vocabulary import QUOTED, unquote
 from logic2tf._logic import regex
-from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
+from logic2tf._parsing.engine import Node, offset_of, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Notes
+from logic2tf._parsing.regex_symbols import PLUS_AS_UNION, Symbols
 
 MAX_COUNT = 100_000
 _MAX_RANGE = 4_096
 _PHRASES = {"LETTERS": "a letter, '.', a class", "REPEAT": "an operator", "VBAR": "an operator"}
+_CONSTANTS = {".": regex.letter((), negated=True), "[]": regex.letter(()), "()": regex.EMPTY_WORD}
 _CLASS_ITEM = re.compile(rf"{QUOTED}|\\.|[^\s\\]-[^\s\\]|[^\s\\\"-]+?(?=[^\s\\]-[^\s\\]|[\s\\\"-]|$)|-")
 
 DROPS_EMPTY_WORD = "accepts the empty word, which is dropped: words here have at least one position"
@@ -31,32 +33,12 @@ class _Reader:
         self.context = context
         self.names: dict[str, None] = {}
         self.notes = Notes()
-        declared = sorted(context.vocabulary.names, key=len, reverse=True)
-        self.one_letter = re.compile("|".join([*map(re.escape, declared), "."]))
+        self.symbols = Symbols(context, self.notes)
         self.lengths: dict[Term, int] = {}
         """How long each subexpression is with its counts written out."""
 
     def fail(self, cause: str, offset: int) -> InputError:
         return self.context.source.error(cause, offset)
-
-    def split_letters(self, tokens: Iterator[Token]) -> Iterator[Token]:
-        previous = None
-        for token in tokens:
-            if token.type != "LETTERS":
-                yield token
-            else:
-                spaced = (
-                    previous is not None and previous.type == "LETTERS" and len(previous) > 1 < len(token)
-                )
-                if spaced and not self.context.vocabulary.declared:
-                    self.notes.once(
-                        "letters",
-                        f"each character of '{token}' is read as a letter; quote or declare longer letters",
-                    )
-                yield from (
-                    retyped(token, "LETTERS", *found.span()) for found in self.one_letter.finditer(token)
-                )
-            previous = token
 
     def name(self, text: str, offset: int) -> str:
         if text.startswith("\\") and text[1].isalnum():
@@ -83,7 +65,9 @@ class _Reader:
                 self.names.update(dict.fromkeys(inside))
                 names += inside
             else:
-                names += [self.name(one[0], offset + one.start()) for one in self.one_letter.finditer(text)]
+                for one in self.symbols.one_letter.finditer(text):
+                    self.symbols.doubt_letter(one[0], offset + one.start(), in_class=True)
+                    names.append(self.name(one[0], offset + one.start()))
         return regex.letter(names, negated)
 
     def repeat(self, body: Term, tokens: list[Token]) -> Term:
@@ -91,10 +75,12 @@ class _Reader:
             cause = (
                 "tools differ on a repetition after a repetition (lazy, possessive or nested); use brackets"
             )
-            raise self.fail(cause, offset_of(tokens[1]))
+            hint = f". {PLUS_AS_UNION}" if tokens[1] == "+" and not self.symbols.textbook else ""
+            raise self.fail(cause + hint, offset_of(tokens[1]))
         for token in tokens:
+            spelt = self.symbols.spelling(token)
             low, comma, high = {"*": "0,", "+": "1,", "?": "0,1"}.get(
-                token, token[1:-1].replace(" ", "")
+                spelt, spelt[1:-1].replace(" ", "")
             ).partition(",")
             numbers = [int(digits or 0) if len(digits) < 10 else MAX_COUNT + 1 for digits in (low, high)]
             length = self.lengths.get(body, 1) * max(*numbers, 1)
@@ -111,10 +97,10 @@ class _Reader:
     def leaf(self, token: Token) -> Term:
         if token.type == "CLASS":
             return self.letter_class(token)
-        if token.type == "ANY":
-            return regex.letter((), negated=True)
-        if token == "ε" and token not in self.context.vocabulary.index:
-            return regex.EMPTY_WORD
+        if (constant := _CONSTANTS.get(self.symbols.spelling(token))) is not None:
+            return constant
+        if token.type == "LETTERS":
+            self.symbols.doubt_letter(str(token), offset_of(token), in_class=False)
         return regex.letter([self.name(str(token), offset_of(token))])
 
     def step(self, tree: Node | Token) -> Generator[Node | Token, Term, Term]:
@@ -148,11 +134,11 @@ def read_regex(context: Context) -> regex.Regex:
             "an expression always matches the whole word, so leave out ^ and $",
             anchor.end(anchor.lastindex or 0) - 1,
         )
-    tree = parse_tree("regex", context.source, context.body, _PHRASES, reader.split_letters)
+    tree = parse_tree("regex", context.source, context.body, _PHRASES, reader.symbols.tokens)
     root = recurse(reader.step, tree.children[0])
-    spec = regex.Regex(
-        context.vocabulary.using(reader.names, letters=True), "last", root, context.body.strip()
-    )
+    reader.symbols.doubt_plus()
+    vocabulary = context.vocabulary.using(reader.names, letters=True)
+    spec = regex.Regex(vocabulary, "last", root, reader.symbols.written(vocabulary.names))
     if spec.matches([]):
         note(f"the regular expression {DROPS_EMPTY_WORD}")
     return spec

@@ -67,4 +67,5 @@ def program_to_simulator(program: Brasp) -> str:
     if lines[-1].name != output or lines[-1].head is not None:
         lines.append(Line(namer.fresh("accept"), ref(output)))
     texts = [re.sub(r"\[j>=?i,", lambda mask: _MASKS[mask[0]], line.text()) for line in lines]
-    return "\n".join([*(f"Q_{name}(i)" for name in vocabulary.names), *texts]) + "\n"
+    # The simulator's grammar allows no newline after the last line.
+    return "\n".join([*(f"Q_{name}(i)" for name in vocabulary.names), *texts])
