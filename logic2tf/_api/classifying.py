@@ -67,7 +67,7 @@ class Classification(Displayed):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A read-only view does not pickle.
-        fields = vars(self) | {"witnesses": dict(self.witnesses), "model": dict(self.model)}
+        fields: dict[str, Any] = vars(self) | {"witnesses": dict(self.witnesses), "model": dict(self.model)}
         return partial(Classification, **fields), ()
 
     def to_json(self) -> dict[str, Any]:

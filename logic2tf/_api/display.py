@@ -164,7 +164,7 @@ def _classification(found: Any) -> Bundle:
         meaning = "" if answer is None else found._meaning(key)
         return results.Membership(CLASSES[key][0], answer, meaning, found.witnesses.get(key))
 
-    remarks = [] if found.states is None else [f"the minimal automaton has {count(found.states, 'state')}"]
+    remarks = [] if found.states is None else [found._size()]
     remarks += [f"unknown because {found.reason}"] if found.reason else []
     model = fragments.code(found._model_text, NOTEBOOK.rows) if found._model_text else ""
     known = any(getattr(found, key) is not None for key in CLASSES)

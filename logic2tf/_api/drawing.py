@@ -80,6 +80,7 @@ def _scene(spec: Spec, word: object, target: Target, optimise: bool, comparison:
         None if word is None else cache(lambda: _run(program(), word)),
         None if spec.kind == "rasp" else cast(Any, automaton),
         comparison,
+        minimal=spec.kind != "att",
     )
 
 

@@ -21,7 +21,9 @@ OUTPUTS = ("brasp", "ltl", "fo", "dfa", "dot", "latex", "simulator", "urasp", "r
 
 
 def _read_back(text: str, kind: str, origin: Spec) -> Spec:
-    return parse_text(text, Options(known=origin.predicates), kind)
+    # An automaton's text has no alphabet line, and without one its labels could draw notes.
+    letters = origin.vocabulary.names if kind == "att" and origin.vocabulary.letters else None
+    return parse_text(text, Options(letters, known=origin.predicates), kind)
 
 
 def _verified(source: Spec, result: Spec, bound: int | None) -> Spec:

@@ -19,6 +19,8 @@ class Result(NamedTuple):
     data: Mapping[str, Any]
     """What `--json` prints in place of the text."""
     status: int = DONE
+    exact: bool = False
+    """The text is in a format that allows no newline to be added."""
 
     def saved(self, path: Path | None) -> "Result":
         """The result, with its text written to a file instead if one is named."""
@@ -29,6 +31,8 @@ class Result(NamedTuple):
 
     def render(self, as_json: bool) -> str:
         text = json.dumps(self.data, ensure_ascii=False) if as_json else self.text
+        if self.exact and not as_json:
+            return text
         return text if not text or text.endswith("\n") else text + "\n"
 
 

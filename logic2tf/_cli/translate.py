@@ -65,4 +65,4 @@ def execute(args: argparse.Namespace) -> Result:
         data |= {"depth": result.depth, "heads": result.heads, "lines": len(result.names), "at": result.at}
     elif args.verify is not None:  # a program carries its verdict as a comment
         print(f"verified on all words of length 1 to {args.verify}", file=sys.stderr)
-    return Result(text, data).saved(args.output)
+    return Result(text, data, exact=to == "simulator" and not sys.stdout.isatty()).saved(args.output)

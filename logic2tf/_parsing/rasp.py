@@ -61,8 +61,12 @@ def _terms(values: dict[str, Value]) -> tuple[tuple[str, Term], ...]:
 def _strings(definitions: tuple[tuple[str, Term], ...]) -> frozenset[str]:
     found: list[Atom] = []
     for node in postorder(node for _, node in definitions):
-        if node.op in ("constant", "member", "entry"):
-            found += atoms_of([node] if node.op == "constant" else node.data)
+        if node.op == "constant":
+            found += atoms_of([node])
+        elif node.op == "aggregate":
+            found += atoms_of([node.data])
+        elif node.op in ("member", "entry", "item", "fixed"):
+            found += atoms_of(node.data)
     return frozenset(value for value in found if isinstance(value, str))
 
 

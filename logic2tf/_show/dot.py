@@ -9,6 +9,8 @@ def _guard(automaton: Automaton, edge: Edge) -> str:
         unclear = any(char.isspace() or char in ',"∧∨¬⊤' for char in name) or not name
         return printable(f'"{name}"' if unclear else name)
 
+    if automaton.vocabulary.letters and not edge.present:
+        return "other"
     literals = [*map(spelt, edge.present), *("¬" + spelt(name) for name in edge.absent)]
     return literals[0] if automaton.vocabulary.letters else " ∧ ".join(literals) or "⊤"
 

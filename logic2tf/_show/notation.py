@@ -222,7 +222,7 @@ def line_equation(line: Line, limit: int | None = None) -> Equation:
 
 def _guard(automaton: Automaton, edge: Edge) -> str:
     if automaton.vocabulary.letters:
-        return _italic(edge.present[0])
+        return _italic(edge.present[0]) if edge.present else "other"
     return " ∧ ".join([*map(_atom, edge.present), *("¬" + _atom(name) for name in edge.absent)]) or "⊤"
 
 

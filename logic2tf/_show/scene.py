@@ -41,6 +41,8 @@ class Scene:
     run: Callable[[], Run] | None = None
     automaton: Callable[[], Automaton] | None = None
     comparison: Comparison | None = None
+    minimal: bool = False
+    """The automaton was computed, and is not the input itself."""
 
     def _run(self) -> Run:
         if self.run is None:
@@ -66,7 +68,10 @@ class Scene:
         if view == "automaton":
             if self.automaton is None:
                 raise InputError("only a formula, a regular expression or a program has an automaton")
-            return automaton_figure(self.automaton()), Caption(self.formula, describe(self.automaton()))
+            line = (
+                describe(self.automaton()) + "; minimal among those that reject the empty word" * self.minimal
+            )
+            return automaton_figure(self.automaton()), Caption(self.formula, line)
         caption, grid = self._comparison().caption, self._comparison().grid()
         return Figure(Canvas()) if grid is None else grid_figure(grid, arcs=False), caption
 

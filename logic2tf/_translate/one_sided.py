@@ -77,7 +77,10 @@ def looks_beyond(spec: Spec, gaze: Gaze) -> Iterator[None]:
             raise LimitReached(
                 f"whether this row has a {mask}-masked program depends on its numerical predicates"
             ) from None
-        raise NotExpressible(f"this row has no {mask}-masked program", witness) from None
+        # A predicate can tell the witness's two positions apart: by n, and from the right also by i.
+        barred = " that read n" if gaze == BACK else ""
+        cause = f"this row has no {mask}-masked program without numerical predicates{barred}"
+        raise NotExpressible(cause, witness) from None
 
 
 def reading_machine(automaton: Dfa, is_row: bool, gaze: Gaze) -> tuple[Classes, Machine]:

@@ -217,5 +217,5 @@ def restricted_graph(spec: Spec, graph: Graph | None, target: Target) -> Graph:
                 raise
         return build(counting, free=False)
     except _Outside as outside:
-        caveat = " and no numerical predicate" if spec.predicates else ""
-        raise NotExpressible(f"no program with {target}{caveat} computes this", outside.witness) from None
+        cause = f"no program with {target} and no numerical predicate computes this"
+        raise NotExpressible(cause, outside.witness) from None
