@@ -21,7 +21,7 @@ from logic2tf._base.files import write_text
 from logic2tf._base.spec import Spec
 from logic2tf._base.vocabulary import spell
 from logic2tf._parsing.specs import kind_of_file, names_a_file
-from logic2tf._parsing.word_files import is_trace, read_words
+from logic2tf._parsing.word_files import is_trace, read_one_word
 from logic2tf._show import fragments
 from logic2tf._show.explorer import explorer
 from logic2tf._show.grid import NOTEBOOK, PAGE, PICTURE, Run
@@ -49,7 +49,7 @@ def _program(spec: Spec, target: Target, optimise: bool) -> Any:
 
 def _run(subject: Any, word: object) -> Run:
     if isinstance(word, os.PathLike) and is_trace(os.fspath(word)):
-        word = next(read_words(Path(word), subject._runner.words))[0]
+        word = read_one_word(Path(word), subject._runner.words)
     return display.run_on(subject, word)
 
 

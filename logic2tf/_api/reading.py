@@ -50,9 +50,26 @@ def _reread(spec: Spec, reading: Options, known: Iterable[Predicate] = ()) -> Sp
     return spec
 
 
+def _refuse_model(path: str | os.PathLike[str]) -> None:
+    """A trained model's path must not be read as the name of an atom."""
+    name = os.fspath(path)
+    if name.lower().endswith(".onnx") and "\n" not in name and not name.startswith("re:"):
+        what = "an ONNX model"
+    elif name and os.path.isfile(os.path.join(name, "config.json")):
+        what = "a model's folder"
+    else:
+        return
+    raise InputError(
+        f"{name} is {what}, but a formula or a program is needed here; "
+        "an atom of that name goes in double quotes"
+    )
+
+
 def _resolve(given: SpecLike, reading: Options, kind: str | None) -> Spec:
     if isinstance(given, Specification):
         return _reread(given._spec, reading)
+    if isinstance(given, str | os.PathLike):
+        _refuse_model(given)
     if isinstance(given, os.PathLike) or (
         isinstance(given, str) and (names_a_file(given) or (kind and os.path.isfile(given)))
     ):
@@ -117,4 +134,5 @@ def load(path: str | os.PathLike[str], **options: Unpack[Common]) -> Any:
                     f"{path} holds weights, which fix their own vocabulary, predicates and read position"
                 )
             return load_transformer(Path(path))
+        _refuse_model(path)
         return wrap(parse_file(Path(path), reading_of(options), options.get("from_")))

@@ -59,14 +59,14 @@ def _not_text(name: str) -> InputError:
     return InputError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252")
 
 
-def decode(data: bytes, name: str) -> Source:
+def decode(data: bytes, name: str, tidied: bool = True) -> Source:
     wide = _wide_encoding(data[:4096])
     for encoding in [wide] if wide else ["utf-8", "cp1252"]:
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
-        source = Source(tidy(text), name)
+        source = Source(tidy(text) if tidied else text, name)
         if "\0" in text:
             raise source.error("a NUL character, which no text file has", source.text.index("\0"))
         return source
@@ -115,9 +115,10 @@ def display_name(path: Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def read_source(path: Path, limit: int = MAX_SPEC_BYTES) -> Source:
+def read_source(path: Path, limit: int = MAX_SPEC_BYTES, tidied: bool = True) -> Source:
+    """A file's text. A table is asked for untidied, since tidying could change where its cells end."""
     with opened(path) as stream:
-        return decode(_take(stream, display_name(path), limit), display_name(path))
+        return decode(_take(stream, display_name(path), limit), display_name(path), tidied)
 
 
 def stream_lines(path: Path) -> Iterator[Source]:

@@ -1,6 +1,7 @@
 """Words, held as one row of bits for each atom."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, overload
 
@@ -53,15 +54,33 @@ class Word(Sequence[frozenset[str]]):
         return Word, (self._vocabulary, self._length, dict(self._rows), dict(self._chosen))
 
     def __str__(self) -> str:
-        names = self._vocabulary.names
-        if self._vocabulary.letters and all(
-            len(name) == 1 and (name.isalnum() or name in "()[]<>") for name in names
-        ):
-            return "".join(atoms[0] for atoms in positions(self))
-        return (" " if self._vocabulary.letters else "").join(symbols(self))
+        vocabulary = self._vocabulary
+        if not vocabulary.letters:
+            return "".join(symbols(self))
+        if any(len(name) != 1 for name in vocabulary.names):
+            return " ".join(symbols(self))
+        bare = "".join(atoms[0] for atoms in positions(self))
+        if all(name.isalnum() or name in "()[]<>" for name in vocabulary.names):
+            return bare
+        # Where a quote or a space is a letter, it would read back as a position of its own.
+        spaced = " ".join(symbols(self))
+        return bare if '"' in vocabulary.index or set(spaced) <= vocabulary.index.keys() else spaced
 
     def __repr__(self) -> str:
         return f"Word({str(self)!r})"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word, with what its file says of it. Only a `.tok` file can hold the empty word."""
+
+    word: Word
+    case: str | None = None
+    """Its case in an event log."""
+    lines: Sequence[int] = ()
+    """In a table, the line on which each position's row starts, counting from 1."""
+    label: bool | None = None
+    """Whether the file lists it as accepted."""
 
 
 def make_word(

@@ -9,10 +9,11 @@ from typing import Any
 import logic2tf as lt
 from logic2tf._api.reading import resolve, wrap
 from logic2tf._base.errors import InputError, shorten
-from logic2tf._base.words import Word, positions
+from logic2tf._base.words import Entry, positions
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._cli.entries import EMPTY, about, annotated, inputs
 from logic2tf._parsing.specs import kind_of_file
-from logic2tf._parsing.word_files import is_trace, read_words
+from logic2tf._parsing.word_files import read_words
 from logic2tf._parsing.words import WordReader
 
 EXAMPLE = "logic2tf run 'G(a -> F b)' abab aba --alphabet ab --trace"
@@ -22,13 +23,19 @@ _LONGEST_ECHOED = 200
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", metavar="SPEC", help=SPEC_HELP)
     parser.add_argument(
-        "word", metavar="WORD", nargs="*", help="abba, 'req ack', '{p,q}{}{p}' or a .csv trace"
+        "word", metavar="WORD", nargs="*", help="abba, 'req ack', '{p,q}{}{p}', '1,0;0,1' or a .csv file"
     )
     parser.add_argument(
         "--words",
         type=Path,
         metavar="FILE",
-        help="a word on each line (- for standard input), or a .csv trace",
+        help="a word on each line (- for standard input), or a .csv, .trace or .tok file",
+    )
+    parser.add_argument(
+        "--case", metavar="COLUMN", help="in a CSV log: the column that names each row's case"
+    )
+    parser.add_argument(
+        "--activity", metavar="COLUMN", help="in a CSV log: the column that names each row's atom"
     )
     parser.add_argument("--trace", action="store_true", help="show every line's values")
     parser.add_argument(
@@ -39,21 +46,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _batches(args: argparse.Namespace, reader: WordReader) -> Iterator[list[Word]]:
-    yield [
-        next(read_words(Path(text), reader))[0] if is_trace(text) else reader.read(text) for text in args.word
-    ]
-    if args.words is not None:
-        yield from read_words(args.words, reader)
+def _batches(args: argparse.Namespace, reader: WordReader) -> Iterator[list[Entry]]:
+    batch = []
+    for given in inputs(args):
+        if isinstance(given, str):
+            batch.append(Entry(reader.read(given)))
+            continue
+        yield batch
+        batch = []
+        yield from read_words(given, reader, args.case, args.activity)
+    yield batch
 
 
-def _answer_line(word: Word, answer: tuple[bool, ...], is_row: bool) -> str:
+def _answer_line(entry: Entry, answer: tuple[bool, ...], is_row: bool) -> str:
     if is_row:
-        return "".join(map("01".__getitem__, answer))
+        return annotated("".join(map("01".__getitem__, answer)), entry)
+    word = entry.word
     echo = (
         shorten(str(word), _LONGEST_ECHOED) if len(word) <= _LONGEST_ECHOED else f"({len(word):,} positions)"
     )
-    return f"{'accept' if answer[0] else 'reject'}  {echo}"
+    line = f"{annotated('accept' if answer[0] else 'reject', entry)}  {echo}"
+    if entry.label not in (None, answer[0]):
+        line += f"  (listed as {'accepted' if entry.label else 'rejected'})"
+    return line
 
 
 def _trace_text(trace: Any) -> str:
@@ -85,21 +100,23 @@ def execute(args: argparse.Namespace) -> Result:
         if args.trace and isinstance(subject, lt.Formula)
         else subject
     )
-    for words in _batches(args, runner.words):
-        count += len(words)
-        for word, answer in zip(words, runner.answers(words), strict=True):
+    is_row = runner.at == "every"
+    for entries in filter(None, _batches(args, runner.words)):
+        count += len(entries)
+        words = [entry.word for entry in entries if entry.word]
+        answers = iter(runner.answers(words) if words else ())
+        for entry in entries:
+            word = entry.word
+            answer: tuple[bool, ...] = next(answers) if word else ()
             if args.json:
-                value = {"row": list(answer)} if runner.at == "every" else {"accepted": answer[0]}
-                results.append(
-                    {"word": positions(word)}
-                    | value
-                    | ({"trace": dict(traced.trace(word))} if args.trace else {})
-                )
+                value = {"row": list(answer)} if is_row else {"accepted": answer[0] if answer else None}
+                trace = {"trace": dict(traced.trace(word))} if args.trace and word else {}
+                results.append({"word": positions(word), **value, **about(entry), **trace})
                 continue
-            print(_answer_line(word, answer, runner.at == "every"))
-            if args.trace:
+            print(_answer_line(entry, answer, is_row) if word else EMPTY)
+            if args.trace and word:
                 print(_trace_text(traced.trace(word)))
         sys.stdout.flush()
     if not count:
-        raise InputError(f"{args.words} holds no words")
+        raise InputError(f"{args.words or args.word[0]} holds no words")
     return Result("", {"results": results})

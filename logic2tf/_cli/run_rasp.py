@@ -8,24 +8,22 @@ from typing import Any
 
 from logic2tf._api.rasp import RaspProgram
 from logic2tf._base.errors import InputError, shorten
-from logic2tf._base.words import Word, positions, symbols
+from logic2tf._base.words import Entry, Word, positions, symbols
 from logic2tf._cli.common import Result
-from logic2tf._parsing.word_files import is_trace
+from logic2tf._cli.entries import EMPTY, about, annotated, inputs
 from logic2tf._rasp.atoms import Atom, sequence_text
 from logic2tf._rasp.graph import is_selector
 
 _LONGEST_ECHOED = 200
 
 
-def _words(program: RaspProgram, args: argparse.Namespace) -> Iterator[object]:
+def _words(program: RaspProgram, args: argparse.Namespace) -> Iterator[Entry | str | list[str]]:
     reader = program._tokens
-    for text in args.word:
-        if reader.words is None:
-            yield text
+    for given in inputs(args):
+        if isinstance(given, Path):
+            yield from reader.file(given, args.case, args.activity)
         else:
-            yield from reader.file(Path(text)) if is_trace(text) else [reader.words.read(text)]
-    if args.words is not None:
-        yield from reader.file(args.words)
+            yield given if reader.words is None else Entry(reader.words.read(given))
 
 
 def _plain(values: Sequence[Any]) -> list[Any]:
@@ -54,9 +52,17 @@ def run_rasp(program: RaspProgram, args: argparse.Namespace) -> Result:
     name, node = spec.named(args.show)
     if is_selector(node) and args.at:
         raise InputError(f"'{name}' is a selector, so --at does not apply")
-    results, count = [], 0
-    for word in _words(program, args):
+    results: list[dict[str, Any]] = []
+    count = 0
+    for given in _words(program, args):
         count += 1
+        word = given.word if isinstance(given, Entry) else given
+        if not word and not isinstance(word, str):  # an empty line of a .tok file
+            if args.json:
+                results.append({"word": [], "name": name})
+            else:
+                print(EMPTY, flush=True)
+            continue
         tokens = program._tokens.read(word)
         values = spec.run(tokens, [name])[0]
         spelt = positions(word) if isinstance(word, Word) else [[token] for token in tokens]
@@ -75,6 +81,9 @@ def run_rasp(program: RaspProgram, args: argparse.Namespace) -> Result:
             text = f"{'accept' if result['accepted'] else 'reject'}  {shorten(str(word), _LONGEST_ECHOED)}"
         elif args.show is None and spec.stated[1] in ("first", "last"):
             (result["accepted"],) = spec.read(spec.truths(values))
+        if isinstance(given, Entry):
+            result |= about(given)
+            text = annotated(text, given)
         if args.trace:
             trace = dict(zip(program.names, spec.run(tokens, program.names), strict=True))
             result["trace"] = {key: _plain(row) for key, row in trace.items()}
@@ -84,7 +93,7 @@ def run_rasp(program: RaspProgram, args: argparse.Namespace) -> Result:
         else:
             print(text, flush=True)
     if not count:
-        raise InputError(f"{args.words} holds no words")
+        raise InputError(f"{args.words or args.word[0]} holds no words")
     if not args.trace or is_selector(node):
         return Result("", {"results": results})
     architecture = program.architecture(name)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from numbers import Integral, Real
 from pathlib import Path
@@ -10,8 +10,9 @@ from pathlib import Path
 from logic2tf._base.errors import InputError, LimitReached, note, shorten
 from logic2tf._base.files import stream_lines, tidy
 from logic2tf._base.vocabulary import QUOTED, unquote
-from logic2tf._base.words import Word
-from logic2tf._parsing.word_files import is_trace, read_words
+from logic2tf._base.words import Entry, Word
+from logic2tf._parsing.word_files import is_table, read_words
+from logic2tf._parsing.word_objects import is_sequence
 from logic2tf._parsing.words import WordReader
 from logic2tf._rasp import atoms
 from logic2tf._rasp.atoms import Atom
@@ -65,7 +66,7 @@ class TokenReader:
             tokens = self.program.tokens(given)
         elif isinstance(given, str):
             tokens = self._text(tidy(given))
-        elif isinstance(given, Iterable) and not isinstance(given, set | frozenset | bytes | Mapping):
+        elif isinstance(given, Iterable) and is_sequence(given):
             tokens = list(map(_token, given))
         else:
             raise InputError(f"expected a word, as text or a list of tokens, not {shorten(repr(given))}")
@@ -73,15 +74,20 @@ class TokenReader:
             raise InputError(_EMPTY)
         return tokens
 
-    def file(self, path: Path) -> Iterator[Word | str]:
-        """The words of a file. Blank lines and `#` comments are passed over."""
+    def file(
+        self, path: Path, case: str | None = None, activity: str | None = None
+    ) -> Iterator[Entry | str | list[str]]:
+        """The words of a file. Blank lines and `#` comments are passed over, except in a `.tok` file."""
         if self.words is not None:
-            for batch in read_words(path, self.words):
+            for batch in read_words(path, self.words, case, activity):
                 yield from batch
             return
-        if is_trace(path.name):
-            raise InputError("a trace has a column for each proposition, so declare them with --props")
+        if is_table(path.name) or path.suffix.lower() == ".trace" or case or activity:
+            raise InputError("a trace has a value for each proposition, so declare them with --props")
         for source in stream_lines(path):
+            if path.suffix.lower() == ".tok":
+                yield from map(str.split, source.text.removesuffix("\n").split("\n"))
+                continue
             for line in map(str.strip, source.text.split("\n")):
                 if line and (not line.startswith("#") or "#" in self.program.strings):
                     yield line

@@ -1,129 +1,108 @@
-"""Files of words: one word a line, or a CSV trace with a row for each position."""
+"""Files of words: one word a line, an LTL learner's sample, or a table."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError, Source, did_you_mean, note, shorten
+from logic2tf._base.errors import InputError, Source
 from logic2tf._base.files import MAX_DATA_BYTES, read_source, stream_lines
-from logic2tf._base.words import Word
+from logic2tf._base.words import Entry, Word, make_word
 from logic2tf._parsing.words import WordReader
 
-_DELIMITERS = ",;\t"
-_ROWS_ABOVE_HEADER = 100
-_VALUES = dict.fromkeys(("1", "true", "yes", "1.0", "1,0", "1.00", "1,00"), "1")
-_VALUES |= dict.fromkeys(("0", "false", "no", "0.0", "0,0", "0.00", "0,00"), "0")
-_SUMMARY = re.compile(r"(?i)\s*(?:(?:grand |sub-?)?totals?|sum|count|average|mean)\s*:?\s*")
+_LINE = re.compile(r"^.*\n|^.+", re.MULTILINE)
 
 
-def is_trace(name: str) -> bool:
+def is_table(name: str) -> bool:
     return name.lower().endswith((".csv", ".tsv"))
 
 
-def _rows(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that say anything, each with its line number."""
-    reader = csv.reader(io.StringIO(source.text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"{source.name}, row {reader.line_num}: {error}", reader.line_num) from None
+def is_trace(name: str) -> bool:
+    """Whether a WORD argument names a file."""
+    return is_table(name) or name.lower().endswith((".trace", ".tok"))
 
 
-def _columns(header: Sequence[str], name: str) -> list[int]:
-    exact = [k for k, cell in enumerate(header) if cell == name]
-    return exact or [k for k, cell in enumerate(header) if cell.casefold() == name.casefold()]
+def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Each line's offset and text."""
+    return ((line.start(), line[0].removesuffix("\n")) for line in _LINE.finditer(source.text))
 
 
-def _find_header(source: Source, names: Sequence[str]) -> tuple[str, int, list[str]]:
-    """The first of the rows that name the most atoms, with the delimiter that makes them do so."""
-    folded = {name.casefold() for name in names}
-    candidates = [
-        (delimiter, line, cells)
-        for delimiter in _DELIMITERS
-        for line, cells in islice(_rows(source, delimiter), _ROWS_ABOVE_HEADER)
-    ]
-    if not candidates:
-        raise InputError(f"{source.name} is empty: expected a header that names the propositions")
-    return max(
-        candidates, key=lambda row: (len(folded & {cell.casefold() for cell in row[2]}), -row[1], len(row[2]))
-    )
-
-
-def read_trace(path: Path, reader: WordReader) -> Word:
-    source, names = read_source(path, MAX_DATA_BYTES), reader.vocabulary.names
-    delimiter, top, header = _find_header(source, names)
-
-    def fail(line: int, cause: str) -> InputError:
-        return InputError(f"{source.name}, row {line}: {cause}", line)
-
-    columns = {}
-    for name in names:
-        found = _columns(header, name)
-        if not found or (header[found[0]] != name and header[found[0]] in names):
-            raise fail(
-                top, f"the header has no column '{name}'{did_you_mean(name, set(header) - set(names))}"
-            )
-        if len(found) > 1:
-            raise fail(top, f"the header has {len(found)} columns '{name}'")
-        columns[name] = found[0]
-        if header[found[0]] != name:
-            note(f"the column '{header[found[0]]}' is read as '{name}'")
-    values, length, meter = {name: io.StringIO() for name in names}, 0, Meter("reading the trace")
-    for line, cells in _rows(source, delimiter):
-        if line <= top or (cells[0].startswith("#") and len(cells) < len(header)):
+def _plain_lines(source: Source, reader: WordReader) -> Iterator[Entry]:
+    """A word on each line, except blank lines and `#` comments."""
+    for start, text in _lines(source):
+        bare = text.strip()
+        is_comment = bare.startswith("#") and "#" not in reader.vocabulary.index
+        if is_comment or not (bare or reader.is_characters(text)):
             continue
-        meter.tick()
-        length += 1
-        if any(cells[len(header) :]) or any(header[len(cells) :]):
-            raise fail(line, f"the header has {len(header)} cells, but this row has {len(cells)}")
-        if _SUMMARY.fullmatch(cells[0]):
-            raise fail(
-                line, f"'{cells[0]}' looks like a summary rather than a position; remove or rename the row"
-            )
-        bits = [_VALUES.get(cells[column].casefold()) for column in columns.values()]
-        for (name, column), bit in zip(columns.items(), bits, strict=True):
-            if bit is None:
-                shown = f"'{shorten(cells[column], 30)}'" if cells[column] else "an empty cell"
-                raise fail(line, f"column '{name}' has {shown}; expected 1/0, true/false or yes/no")
-            values[name].write(bit)
-        if reader.vocabulary.letters and bits.count("1") != 1:
-            raise fail(line, "exactly one letter must hold at each position")
-    if not length:
-        raise fail(top, "no rows follow the header, but a word needs at least one position")
-    return Word(
-        reader.vocabulary, length, {name: int(text.getvalue()[::-1], 2) for name, text in values.items()}
-    )
+        if bare.startswith('{"word":'):  # a line that `sample` wrote
+            try:
+                word = reader.read(json.loads(bare)["word"])
+            except (ValueError, RecursionError, InputError) as error:
+                raise source.error(str(error), start) from None
+        else:
+            word = reader.text(source, start, start + len(text))
+        yield Entry(word)
 
 
-def _line_word(source: Source, line: re.Match[str], reader: WordReader) -> Word:
-    if line[0].startswith('{"word":'):  # a line that `sample` wrote
-        try:
-            return reader.read(json.loads(line[0])["word"])
-        except (ValueError, RecursionError, InputError) as error:
-            raise source.error(str(error), line.start()) from None
-    return reader.text(source, *line.span())
+def _token_lines(source: Source, reader: WordReader) -> Iterator[Entry]:
+    """A `.tok` file. Its labels are in another file, line by line, so no line is passed over."""
+    for start, text in _lines(source):
+        tokens = text.split()
+        if all(token in reader.vocabulary.index for token in tokens):
+            yield Entry(make_word(reader.vocabulary, ([token] for token in tokens)))
+        else:
+            yield Entry(reader.text(source, start, start + len(text)))
 
 
-def read_words(path: Path, reader: WordReader) -> Iterator[list[Word]]:
-    """The words of a file, in batches. Blank lines and `#` comments are passed over."""
-    if is_trace(path.name):
-        yield [read_trace(path, reader)]
+def _learner_sample(source: Source, reader: WordReader) -> Iterator[Entry]:
+    """A `.trace` file. Between lines `---`: accepted words, rejected ones, operators, and the bits' names."""
+    sections: list[list[tuple[int, str]]] = [[]]
+    for start, text in _lines(source):
+        if re.fullmatch(r"\s*-{3,}\s*", text):
+            sections.append([])
+        elif text.strip() and not text.lstrip().startswith("#"):
+            sections[-1].append((start, text))
+    names = None
+    if len(sections) > 3 and sections[3]:
+        listed = [name.strip() for name in sections[3][0][1].split(",")]
+        # Some learners have a formula's depth here instead.
+        names = listed if all(re.fullmatch(r"[^\W\d][\w-]*", name) for name in listed) else None
+    labels = (True, False) if len(sections) > 1 else (None,)
+    for label, section in zip(labels, sections, strict=False):
+        for start, text in section:
+            if re.fullmatch(r"[\d\s,;:]+", text):
+                yield Entry(reader.bits(source, start, text, names), label=label)
+            else:
+                yield Entry(reader.text(source, start, start + len(text)), label=label)
+
+
+def read_words(
+    path: Path, reader: WordReader, case: str | None = None, activity: str | None = None
+) -> Iterator[list[Entry]]:
+    """The words of a file, in batches. `case` and `activity` name columns of a table."""
+    suffix = path.suffix.lower()
+    if is_table(path.name) or case is not None or activity is not None:
+        from logic2tf._parsing.tables import read_table
+
+        yield read_table(path, reader, case, activity)
         return
-    lines = re.compile(r"\S.*" if "#" in reader.vocabulary.index else r"(?m)^[ \t]*+[^\s#].*")
-    for source in stream_lines(path):
-        batch = []
+    if suffix == ".trace":
+        blocks = iter([_learner_sample(read_source(path, MAX_DATA_BYTES), reader)])
+    else:
+        read = _token_lines if suffix == ".tok" else _plain_lines
+        blocks = (read(source, reader) for source in stream_lines(path))
+    for block in blocks:
+        batch: list[Entry] = []
         try:
-            for line in lines.finditer(source.text):
-                batch.append(_line_word(source, line, reader))
+            batch.extend(block)
         except InputError:
             yield batch  # the words before a bad one still get their answers
             raise
         yield batch
+
+
+def read_one_word(path: Path, reader: WordReader) -> Word:
+    words = [entry.word for batch in read_words(path, reader) for entry in batch]
+    if len(words) != 1:
+        raise InputError(f"{path} holds {len(words)} words or cases, but exactly one is needed here")
+    return words[0]

@@ -1,17 +1,20 @@
-"""Reading words: from text, from Python collections and from NumPy arrays."""
+"""Reading words from text, and checking any word against its vocabulary."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
 
 from logic2tf._base.errors import InputError, Source, note, shorten
 from logic2tf._base.files import tidy
 from logic2tf._base.vocabulary import QUOTED, Vocabulary, unquote
 from logic2tf._base.words import Word, atom_rows, chosen_rows, make_word
+from logic2tf._parsing.columns import fold
+from logic2tf._parsing.word_objects import read_object
 
 EMPTY_WORD = "the word is empty, but a word needs at least one position (an empty set of propositions is {})"
 _NAME = re.compile(rf"{QUOTED}|[^\s,]+")
 _SET_TOKEN = re.compile(rf"{QUOTED}|[{{}}]|[^\s,{{}}]+")
+_PLAIN_NAME = re.compile(rf"{QUOTED}|[^\W\d][\w.-]*")
+_BITS = re.compile(r"[01](?:\s*+[,;]\s*+[01])*+\s*+;?(?:::\d+)?")
 
 
 def _name(token: str) -> str:
@@ -24,13 +27,26 @@ class WordReader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self._by_characters = all(len(name) == 1 for name in vocabulary.names)
-        self._folded = {name.casefold(): name for name in vocabulary.names}
+        self._folded = {fold(name): name for name in vocabulary.names}
         self._noted: set[str] = set()
 
-    def _note(self, key: str, message: str) -> None:
+    def note_once(self, key: str, message: str) -> None:
         if key not in self._noted:
             self._noted.add(key)
             note(message)
+
+    def note_if_misspelt(self, name: str) -> None:
+        if meant := self._folded.get(fold(name)):
+            self.note_once(f"name {name}", f"'{name}' is ignored: it is not '{meant}'")
+
+    def note_if_foreign(self, names: Collection[str]) -> None:
+        """Note a word that names atoms, but none that matters: it was probably written in another way."""
+        known = self.vocabulary.index
+        if known and names and not self.vocabulary.letters and known.keys().isdisjoint(names):
+            listed = shorten(", ".join(names), 40)
+            self.note_once(
+                "foreign", f"a word names only {listed}, so none of {self.vocabulary} holds anywhere in it"
+            )
 
     def unknown(self, name: str) -> str | None:
         """Why a name outside the vocabulary is an error; None, and perhaps a note, if it is just ignored."""
@@ -38,20 +54,99 @@ class WordReader:
             return self.vocabulary.complaint(name) + (
                 "" if self.vocabulary.declared else " (--alphabet adds letters)"
             )
-        if name.casefold() in self._folded:
-            self._note(name, f"'{name}' is ignored: it is not '{self._folded[name.casefold()]}'")
-        elif self._by_characters and len(name) > 1 and set(name) <= self.vocabulary.index.keys():
-            self._note(
+        self.note_if_misspelt(name)
+        if self._by_characters and len(name) > 1 and set(name) <= self.vocabulary.index.keys():
+            self.note_once(
                 "joined",
                 f"'{shorten(name)}' is read as one atom and ignored; leave out all spaces and commas to split it",
             )
         return None
 
+    def _note_odd(self, name: str) -> None:
+        self.note_once(
+            "odd",
+            f"'{shorten(name, 40)}' is read as the name of an atom, and ignored; "
+            "a word is written as 'req ack' or '{req,ack}{}'",
+        )
+
     def _checked(self, token: re.Match[str], source: Source) -> str:
         name = _name(token[0])
-        if name not in self.vocabulary.index and (cause := self.unknown(name)):
-            raise source.error(cause, token.start())
+        if name not in self.vocabulary.index:
+            if cause := self.unknown(name):
+                raise source.error(cause, token.start())
+            if not _PLAIN_NAME.fullmatch(token[0]):  # another tool's separator, a label or a comment
+                self._note_odd(name)
         return name
+
+    def position(self, text: str) -> list[str]:
+        """The atoms of an item in a list: a name, or a position as it is printed."""
+        known = self.vocabulary.index
+        if text in known:
+            return [text]
+        if text.lstrip().startswith("{"):
+            sets = list(self._sets(Source(text, "<position>"), 0, len(text)))
+            if len(sets) != 1:
+                raise InputError(f"'{shorten(text)}' is {len(sets)} positions, but an item of a word is one")
+            return sets[0]
+        if re.fullmatch(QUOTED, text):
+            return [unquote(text)]
+        if not self.vocabulary.letters and any(part in known for part in re.split(r"[^\w-]+", text)):
+            self._note_odd(text)
+        return [text]
+
+    def _bit_names(self, width: int) -> Sequence[str] | None:
+        """The atom of each bit. The order in which a formula happens to use its atoms must not decide that."""
+        names = self.vocabulary.names
+        if self.vocabulary.declared or width == len(names) == 1:
+            return names
+        for usual in (list("pqrstuvwxyz"[:width]), [f"x{k}" for k in range(width)]):
+            if len(usual) == width and set(names) <= set(usual):
+                listed = shorten(",".join(usual))
+                self.note_once("bits", f"a position's bits are read as {listed}; --props names them in order")
+                return usual
+        return None
+
+    def bits(self, source: Source, start: int, text: str, names: Sequence[str] | None = None) -> Word:
+        """A word as LTL learners write it: `1,0;0,1` has two positions, each with a bit for each name."""
+        if "::" in text:
+            cause = "'::' marks the loop of an infinite word, but words here are finite"
+            raise source.error(cause, start + text.index("::"))
+        if not _BITS.fullmatch(text.strip()):
+            raise source.error(
+                "expected 0s and 1s, with ',' inside a position and ';' between positions", start
+            )
+        rows = [re.findall("[01]", position) for position in text.strip().rstrip(";").split(";")]
+        names = names or self._bit_names(len(rows[0]))
+        if names is None:
+            raise source.error(
+                "this word has a bit for each proposition; name them in order with --props", start
+            )
+        for number, row in enumerate(rows):
+            if len(row) != len(names):
+                cause = f"position {number} needs a bit for each of {shorten(', '.join(names))}, but has {len(row)}"
+                raise source.error(cause, start)
+        if not self.vocabulary.letters and (absent := self.vocabulary.index.keys() - set(names)):
+            raise source.error(
+                f"'{min(absent)}' has no bit: the file names {shorten(', '.join(names))}", start
+            )
+        atoms = ([name for name, bit in zip(names, row, strict=True) if bit == "1"] for row in rows)
+        try:
+            return self.validated(make_word(self.vocabulary, atoms))
+        except InputError as error:
+            raise source.error(str(error), start) from None
+
+    def _is_bits(self, text: str) -> bool:
+        vocabulary = self.vocabulary
+        if "0" in vocabulary.index or "1" in vocabulary.index or not _BITS.fullmatch(text):
+            return False
+        is_one_position = vocabulary.declared and text.count(",") + 1 == len(vocabulary.names)
+        return ";" in text or (is_one_position and not vocabulary.letters)
+
+    def is_characters(self, text: str) -> bool:
+        """Whether each character is a name, as it stands."""
+        if not self.vocabulary.letters and text.startswith("{") and text.endswith("}"):
+            return False
+        return self._by_characters and text != "" and set(text) <= self.vocabulary.index.keys()
 
     def _sets(self, source: Source, start: int, end: int) -> Iterator[list[str]]:
         inside: list[str] | None = None
@@ -78,7 +173,7 @@ class WordReader:
             raise source.error(self.unknown(strangers[0]) or "", start + text.index(strangers[0]))
         if strangers:
             listed = shorten(", ".join(strangers), 30)
-            self._note(
+            self.note_once(
                 "split",
                 f"'{shorten(text, 30)}' is read as one position a character; no atom holds at {listed}",
             )
@@ -88,13 +183,16 @@ class WordReader:
 
     def text(self, source: Source, start: int = 0, end: int | None = None) -> Word:
         raw = source.text[start:end]
-        text, index = raw.strip(), self.vocabulary.index
-        start += len(raw) - len(raw.lstrip())
+        # A space that is a letter counts at the word's ends too.
+        text, index = raw if self.is_characters(raw) else raw.strip(), self.vocabulary.index
+        start += raw.index(text)
         end = start + len(text)
-        if self._by_characters and text and set(text) <= index.keys():
+        if self.is_characters(text):
             return self._characters(source, start, text)
-        if "{" not in index and "{" in re.sub(QUOTED, "", text):
-            return make_word(self.vocabulary, self._sets(source, start, end))
+        if self._is_bits(text):
+            return self.bits(source, start, text)
+        if "{" in re.sub(QUOTED, "", text) and ("{" not in index or not self.vocabulary.letters):
+            return self._word(self._sets(source, start, end))
         tokens = list(_NAME.finditer(source.text, start, end))
         if not tokens:
             raise source.error(EMPTY_WORD, start)
@@ -103,67 +201,14 @@ class WordReader:
                 raise source.error(
                     "a position is missing here; write {} where no atom holds", start + gap.end() - 1
                 )
-        if tokens[0][0] == text and text not in index and not text.startswith('"'):
-            if self._by_characters:
-                return self._characters(source, start, text)
-            if not self.vocabulary.letters:
-                self._note(
-                    "whole",
-                    f"'{shorten(text)}' is read as one position, at which no atom of the formula holds",
-                )
-        return make_word(self.vocabulary, ([self._checked(token, source)] for token in tokens))
+        if self._by_characters and tokens[0][0] == text and not text.startswith('"'):
+            return self._characters(source, start, text)
+        return self._word([self._checked(token, source)] for token in tokens)
 
-    def _row(self, column: Any, name: str) -> int:
-        import numpy as np
-
-        values = np.asarray(column)
-        if values.ndim != 1 or (values.dtype != bool and not ((values == 0) | (values == 1)).all()):
-            raise InputError(f"the values of '{name}' must be one row of truth values, or of 0s and 1s")
-        return int.from_bytes(
-            np.packbits(values.astype(bool, order="C"), bitorder="little").tobytes(), "little"
-        )
-
-    def _array(self, array: Any) -> Word:
-        names = self.vocabulary.names
-        if array.ndim == 2 and array.shape[1] == len(names):
-            return Word(
-                self.vocabulary,
-                len(array),
-                {name: self._row(array[:, k], name) for k, name in enumerate(names)},
-            )
-        if array.ndim == 1 and array.dtype.kind in "iu" and self.vocabulary.letters:
-            if len(array) and not 0 <= array.min() <= array.max() < len(names):
-                raise InputError(f"the array's entries must be indices into {self.vocabulary}")
-            return Word(
-                self.vocabulary,
-                len(array),
-                {name: self._row(array == k, name) for k, name in enumerate(names)},
-            )
-        raise InputError(
-            f"an array of shape {array.shape} and type {array.dtype} is no word over {self.vocabulary}: "
-            f"give truth values of shape (n, {len(names)})" + ", or n indices" * self.vocabulary.letters
-        )
-
-    def _columns(self, columns: Mapping[str, Any]) -> Word:
-        lengths = {len(column) for column in columns.values()}
-        missing = [name for name in self.vocabulary.names if name not in columns]
-        if len(lengths) != 1 or (missing and not self.vocabulary.letters):
-            cause = f"'{missing[0]}' has none" if missing else "their lengths differ"
-            raise InputError(f"each atom needs a row of the same length, but {cause}")
-        return Word(
-            self.vocabulary, lengths.pop(), {name: self._row(row, name) for name, row in columns.items()}
-        )
-
-    def _positions(self, positions: Iterable[Any]) -> Iterator[list[str]]:
-        for position in positions:
-            atoms = (
-                list(position)
-                if isinstance(position, Iterable) and not isinstance(position, str)
-                else [position]
-            )
-            if not all(isinstance(name, str) for name in atoms):
-                raise InputError(f"a position is a name or a set of names, not {shorten(repr(position))}")
-            yield atoms
+    def _word(self, positions: Iterator[list[str]]) -> Word:
+        word = make_word(self.vocabulary, positions)
+        self.note_if_foreign(atom_rows(word))
+        return word
 
     def validated(self, word: Word) -> Word:
         if not len(word):
@@ -181,15 +226,5 @@ class WordReader:
 
     def read(self, given: object) -> Word:
         if isinstance(given, str):
-            return self.text(Source(tidy(given), "<word>"))
-        if isinstance(given, Word):
-            return self.validated(given)
-        if isinstance(given, Mapping):
-            return self.validated(self._columns(given))
-        if getattr(getattr(given, "dtype", None), "kind", "O") not in "OU":
-            return self.validated(self._array(given))
-        if isinstance(given, Iterable) and not isinstance(given, set | frozenset | bytes):
-            return self.validated(make_word(self.vocabulary, self._positions(given)))
-        raise InputError(
-            f"expected a word, as text, a list of positions or an array, not {shorten(repr(given))}"
-        )
+            return self.text(Source(given if self.is_characters(given) else tidy(given), "<word>"))
+        return self.validated(given if isinstance(given, Word) else read_object(given, self))

@@ -23,9 +23,28 @@ def _tokens(vocabulary: Vocabulary) -> tuple[list[str], str]:
     if not vocabulary.letters:
         sets = [",".join(spell(names[k]) for k in bits.members(mask)) for mask in range(2 ** len(names))]
         return [f"{{{members}}}" for members in sets], rf'\{{(?:{QUOTED}|[^}}"])*\}}|[^\s,]'
-    if all(len(name) == 1 and not name.isspace() for name in names):
-        return list(names), r"\S" if "," in names else r"[^\s,]"
-    return [name if re.fullmatch(r'[^\s,"]+', name) else quote(name) for name in names], rf"{QUOTED}|[^\s,]+"
+    if any(len(name) != 1 for name in names):
+        tokens = [name if re.fullmatch(r'[^\s,"]+', name) else quote(name) for name in names]
+        return tokens, rf"{QUOTED}|[^\s,]+"
+    character = r"\S" if "," in names else r"[^\s,]"
+    if '"' in names:  # then words are printed without quotes, and a blank that is a letter stands for itself
+        return list(names), "|".join([character, *(name for name in names if name.isspace())])
+    return [quote(name) if name.isspace() else name for name in names], rf"{QUOTED}|{character}"
+
+
+def _normalizer(vocabulary: Vocabulary, tokens: list[str]) -> Json | None:
+    """Rewrites the other ways in which a word spells a letter to that letter's token."""
+    if not vocabulary.letters or '"' in tokens:
+        return None
+    rules = {}
+    if " " in vocabulary.index and all(len(name) == 1 for name in vocabulary.names):
+        # In a text without quotes, each space is a letter. \G continues from the previous space.
+        rules[r'(?:\A(?![^"]*")|\G(?!\A))[^ ]*\K '] = quote(" ")
+    for name, token in zip(vocabulary.names, tokens, strict=True):
+        if spell(name) != token:
+            rules[rf"(?<![^\s,]){re.escape(spell(name))}(?![^\s,])"] = token
+    steps = [{"type": "Replace", "pattern": {"Regex": old}, "content": new} for old, new in rules.items()]
+    return {"type": "Sequence", "normalizers": steps} if steps else None
 
 
 def _special(name: str, tokens: list[str]) -> str:
@@ -49,7 +68,7 @@ def _tokenizer(model: Gpt2, vocabulary: Vocabulary) -> tuple[Json, Json]:
     tokenizer = {
         "version": "1.0",
         "added_tokens": [{"id": ids[token], "content": token, **flags} for token in (bos, unknown)],
-        "normalizer": None,
+        "normalizer": _normalizer(vocabulary, tokens),
         "pre_tokenizer": {
             "type": "Split",
             "pattern": {"Regex": pattern},
