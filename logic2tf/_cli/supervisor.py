@@ -87,7 +87,7 @@ def _watch(job: _Job) -> None:
             continue
         if args.timeout is not None and not is_batch(args) and elapsed > args.timeout + _GRACE_SECONDS:
             _give_up(budget.out_of_time(step), args)
-        measuring = args.memory or elapsed > _FIRST_MEASURE_SECONDS
+        measuring = args.memory or time.process_time() > _FIRST_MEASURE_SECONDS
         if measuring and memory_used() > (limit := args.memory or default_memory()):
             _give_up(
                 LimitReached(
