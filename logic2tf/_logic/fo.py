@@ -8,7 +8,7 @@ Besides the connectives, a formula is built from:
 """
 
 import re
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from logic2tf._base.budget import Meter
 from logic2tf._base.names import Namer
 from logic2tf._base.predicates import Predicate, predicates_in
 from logic2tf._base.spec import Spec, input_values
-from logic2tf._base.terms import Term, each, postorder, recurse, term
+from logic2tf._base.terms import Term, each, fold, postorder, recurse, term
 from logic2tf._base.vocabulary import quote
 from logic2tf._base.words import Word
 
@@ -61,6 +61,31 @@ def comparison(op: str, left: Position, right: Position) -> Term:
 
 def quantified(op: str, variable: str, body: Term) -> Term:
     return term(op, body, data=variable, binds=variable)
+
+
+def substitute(root: Term, variable: str, place: Position, meter: Meter) -> Term:
+    """The formula with a position for a free variable. No quantifier in it may bind the position's base."""
+
+    def moved(position: Position) -> Position:
+        own = position.base == variable
+        return Position(place.base, place.offset + position.offset) if own else position
+
+    def rebuild(node: Term, args: Sequence[Term]) -> Term:
+        meter.tick()
+        if variable not in node.free:
+            return node
+        if node.op in QUANTIFIERS:
+            return quantified(node.op, node.data, args[0])
+        if args:
+            return term(node.op, *args)
+        left, right = node.data
+        return (
+            holds(left, moved(right))
+            if node.op == "holds"
+            else comparison(node.op, moved(left), moved(right))
+        )
+
+    return fold([root], rebuild, lambda node: variable in node.free)[root]
 
 
 def signals(root: Term) -> list[Term]:

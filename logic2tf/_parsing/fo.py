@@ -9,9 +9,10 @@ from lark import Token
 from logic2tf._base import arithmetic
 from logic2tf._base.arithmetic import number, variable
 from logic2tf._base.boolean import FALSE, TRUE, atom
-from logic2tf._base.errors import InputError
+from logic2tf._base.budget import Meter
+from logic2tf._base.errors import InputError, did_you_mean
 from logic2tf._base.predicates import numerical
-from logic2tf._base.terms import Term, recurse, term
+from logic2tf._base.terms import Term, postorder, recurse, term
 from logic2tf._base.vocabulary import unquote
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
@@ -23,7 +24,8 @@ from logic2tf._parsing.arithmetic import (
     comparison_symbol,
     operand_trees,
 )
-from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
+from logic2tf._parsing.fo_thresholds import threshold
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import (
     OPERATOR_PHRASES,
@@ -42,6 +44,13 @@ _PHRASES = {
 }  # fmt: skip
 _FIXED = {"first": number(0), "last": variable("last"), "n": variable("n")}
 _ARITHMETIC_OPS = frozenset({"number", "variable", "neg", *arithmetic.BINARY})
+_THRESHOLD_STEPS = 120_000
+# Names that other texts give a meaning, and that would otherwise pass for a variable or a proposition.
+_LIKE_POSITIONS = ("min", "max", "start", "begin", "end", "zero", "len", "length", "size", "N")
+_LIKE_PREDICATES = {
+    "first": "x = first", "min": "x = first", "last": "x = last", "max": "x = last",
+    "even": "x % 2 = 0", "odd": "x % 2 = 1",
+}  # fmt: skip
 
 Key = tuple[Node | Token, Scope]
 Reading = Generator[Key, Term, Term]
@@ -63,6 +72,9 @@ class FormulaReader:
         self.conditions: dict[Term, Term] = {}
         """For each formula that is pure arithmetic, that arithmetic."""
         self.first_uses: dict[str, Token] = {}
+        self.bound: set[str] = set()
+        self.without_dot: set[str] = set()
+        self.threshold_meter = Meter("writing out a threshold", _THRESHOLD_STEPS)
 
     def fail(self, cause: str, tree: Node | Token) -> InputError:
         return self.context.source.error(cause, offset_of(tree))
@@ -130,6 +142,13 @@ class FormulaReader:
                 if self.is_arithmetic((yield tree.children[0], scope)):
                     raise self.fail(POWER_HINT, token)
                 break
+        for child, token in zip(tree.children[::2], tree.children[1::2], strict=False):
+            if _ends_in_bare_scope(child):
+                raise self.fail(
+                    f"the quantifier before '{token}' may or may not reach past it; "
+                    "put its scope in brackets, or a dot after its variable",
+                    token,
+                )
         for child in tree.children[::2]:
             operand = yield from self.formula(child, scope)
             operands.append(
@@ -140,20 +159,42 @@ class FormulaReader:
             self.notes.grouping(fo.describe(result))
         return result
 
+    def visible(self, bindings: Sequence[tuple[str, Term]]) -> set[str]:
+        """The variables that other names stand for, which a quantifier must not capture."""
+        return {used for _, value in bindings for used in value.free}
+
+    def unused_variable(self, like: str) -> str:
+        """A variable that nothing else has or will have."""
+        fresh = next(
+            new for k in count(1) if (new := f"{like}{k}") not in self.words and new not in self.bound
+        )
+        self.words.add(fresh)
+        return fresh
+
     def bind(self, name: Token, scope: Scope) -> tuple[str, Scope]:
         """The variable to bind, renamed if it would capture one of the macro's arguments."""
         if name in _FIXED or name in self.macros.table:
             raise self.fail(f"'{name}' already has a meaning, so it cannot name a variable", name)
         others = tuple(pair for pair in scope.bindings if pair[0] != name)
-        busy = {used for _, value in others for used in value.free}
+        busy = self.visible(others)
         if name not in busy:
+            self.bound.add(str(name))
             return str(name), Scope(scope.rank, others)
         fresh = next(new for k in count(1) if (new := f"{name}{k}") not in busy and new not in self.words)
+        self.bound.add(fresh)
         return fresh, Scope(scope.rank, (*others, (str(name), variable(fresh))))
 
     def quantifier(self, tree: Node, scope: Scope) -> Reading:
-        keyword, names, guard, body = tree.children
+        keyword, amount, names, guard, *no_dot, body = tree.children
         op = "exists" if keyword in ("exists", "∃") else "forall"
+        if amount.children and op == "forall":
+            raise self.fail("only 'exists' takes a threshold, as in 'exists>=2 x.'", amount)
+        if amount.children and len(names.children) > 1:
+            raise self.fail(
+                "a threshold counts positions, not tuples, so it takes one variable", names.children[1]
+            )
+        if no_dot:
+            self.without_dot.update(names.children)
         bound = []
         for name in names.children:
             fresh, scope = self.bind(name, scope)
@@ -170,9 +211,20 @@ class FormulaReader:
             result = self.guarded(guards, result, body)
             for test in reversed(guards):
                 result = term("and" if op == "exists" else "implies", test, result)
+        if amount.children:
+            return self.counted(amount, bound[0], result)
         for fresh in reversed(bound):
             result = fo.quantified(op, fresh, result)
         return result
+
+    def counted(self, tree: Node, name: str, body: Term) -> Term:
+        sign, *digits = tree.children
+        if not digits and sign != "!":
+            raise self.fail(f"expected a variable, but found '{sign}'", sign)
+        symbol, amount = (
+            (comparison_symbol(sign), self.builder.number(digits[0]).data) if digits else ("==", 1)
+        )
+        return threshold(symbol, amount, name, self.unused_variable(name), body, self.threshold_meter)
 
     def signal(self, name: Token) -> Term:
         if name in self.context.predicates:
@@ -181,6 +233,12 @@ class FormulaReader:
         if text.startswith("Q_") and len(text) > 2 and text not in self.context.vocabulary.index:
             text = text[2:]
         self.context.require_known(unquote(text), offset_of(name))
+        if name in _LIKE_PREDICATES and name not in self.context.vocabulary.index:
+            self.notes.once(
+                str(name),
+                f"{name}(x) is read as a letter or proposition named '{name}'; "
+                f"to test the position itself, write {_LIKE_PREDICATES[name]}",
+            )
         return atom(unquote(text))
 
     def call(self, tree: Node, scope: Scope) -> Reading:
@@ -264,6 +322,17 @@ class FormulaReader:
         """The formula that a tree outside any macro stands for."""
         return recurse(self.step, (Node("and", [tree]), self.macros.top), self.memo).args[0]
 
+    def doubt_about(self, name: str, root: Term) -> str:
+        """Why a free variable looks like a slip, if it does."""
+        if name in self.without_dot:
+            return "without a dot, a quantifier covers only the bracket that follows"
+        if name in _LIKE_POSITIONS or (len(name) > 2 and did_you_mean(name.lower(), ["first", "last"])):
+            return "the ends of the word are 'first' and 'last', and its length is 'n'"
+        for node in postorder([root]):
+            if node.op in fo.QUANTIFIERS and node.data not in node.args[0].free:
+                return f"'{node.data}' is bound but not used"
+        return ""
+
     def finish(self, root: Term, names: Sequence[str] = ()) -> fo.Fo:
         free = sorted(root.free)
         if len(free) > 1:
@@ -272,10 +341,37 @@ class FormulaReader:
                 "bind the others with exists or forall",
                 self.first_uses[free[1]],
             )
+        if free and self.context.at is None and (doubt := self.doubt_about(free[0], root)):
+            self.notes.once("free", f"'{free[0]}' is read as a free variable, so this is a row; {doubt}")
         used = [*names, *(signal.data for signal in fo.signals(root) if signal.op == "atom")]
         return fo.Fo(
             self.context.vocabulary.using(used), self.context.at or ("every" if free else "last"), root
         )
+
+
+def _ends_in_bare_scope(tree: Node | Token) -> bool:
+    """Whether the text ends like `exists x a(x)`, with neither dot nor bracket."""
+    quantified = False
+    while isinstance(tree, Node) and (tree.data in ("quantifier", "prefix") or is_chain(tree)):
+        quantified = quantified or tree.data == "quantifier"
+        tree = tree.children[-1]
+    return quantified and isinstance(tree, Node) and tree.data == "call"
+
+
+def _mark_scopes(tokens: Iterator[Token]) -> Iterator[Token]:
+    """Put a SCOPE where a quantifier's variables and guard end without a dot."""
+    in_head, has_variable, depth, previous = False, False, 0, ""
+    for token in tokens:
+        head_is_whole = in_head and has_variable and depth == 0 and previous in ("NAME", "NUMBER", "RPAR")
+        if head_is_whole and token.type in ("LPAR", "NOT", "QUANTIFIER", "NAME", "QUOTED", "QUOTED_INPUT"):
+            yield retyped(token, "SCOPE")
+            in_head = False
+        if token.type in ("QUANTIFIER", "_DOT"):
+            in_head, has_variable, depth = token.type == "QUANTIFIER", False, 0
+        has_variable = has_variable or token.type == "NAME"
+        depth += (token.type == "LPAR") - (token.type == "RPAR")
+        previous = token.type
+        yield token
 
 
 def _refuse_caret_powers(context: Context, tokens: Iterator[Token]) -> Iterator[Token]:
@@ -296,7 +392,7 @@ def _refuse_caret_powers(context: Context, tokens: Iterator[Token]) -> Iterator[
 
 def read_fo(context: Context) -> fo.Fo:
     def adjust(tokens: Iterator[Token]) -> Iterator[Token]:
-        return close_macros(_refuse_caret_powers(context, tokens))
+        return close_macros(_mark_scopes(_refuse_caret_powers(context, tokens)))
 
     *definitions, formula = parse_tree("fo", context.source, context.body, _PHRASES, adjust).children
     reader = FormulaReader(context)

@@ -1,12 +1,14 @@
 """Reading the first-order part of MONA's `m2l-str` syntax. Free set variables become propositions."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
 
 from lark import Token
 
 from logic2tf._base.arithmetic import number, variable
 from logic2tf._base.boolean import FALSE, TRUE, atom, ite
-from logic2tf._base.errors import did_you_mean
+from logic2tf._base.budget import Meter
+from logic2tf._base.errors import did_you_mean, note
 from logic2tf._base.terms import Term, fold, postorder, term
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
@@ -14,25 +16,89 @@ from logic2tf._parsing.engine import Node, offset_of, parse_tree
 from logic2tf._parsing.fo import FormulaReader, Key, Reading
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Scope
+from logic2tf._parsing.mona_optimiser import disputed_part
+from logic2tf._parsing.mona_restrictions import without_restrictions
 
 _PHRASES = {
     "_HEADER": "the header 'm2l-str'", "QUANTIFIER": "a formula", "NUMBER": "a position", "NAME": "a name",
     "COMPARE": "an operator", "EQUALS": "'='", "LPAR": "", **OPERATOR_PHRASES,
 }  # fmt: skip
 _SECOND_ORDER = ("ex2", "all2", "let2", "sub", "union", "inter", "empty")
+_UNSUPPORTED = (
+    "assert", "restrict", "defaultwhere1", "defaultwhere2", "allpos", "lastpos", "include", "import", "export",
+    "prefix", "verify", "execute", "let0", "let1",
+)  # fmt: skip
+_OTHER_LOGICS = ("ws1s", "ws2s", "m2l")
 _ALL_POSITIONS = "$"
+_WHERE_STEPS = 200_000
+_LARGEST_CONSTANT = 2**31 - 1
+# `int` then cuts a quotient towards 0, as MONA does.
+_CALCULATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+
+
+def _without_brackets(tree: Node | Token) -> Node | Token:
+    while isinstance(tree, Node) and tree.data == "group":
+        tree = tree.children[0]
+    return tree
 
 
 class _Reader(FormulaReader):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.notes.given.add("grouping")  # MONA's own grouping is not in doubt
-        self.sets: dict[str, Term] = {}
+        self.sets = {_ALL_POSITIONS: atom(_ALL_POSITIONS)}
         self.free: list[str] = []
         self.renamed: dict[str, str] = {}
+        self.preds: set[str] = set()
+        self.where: Token | None = None
+        self.equations: set[Term] = set()
+        self.restricting: list[str] = []
+        self.unbounded: set[str] = set()
 
     def is_arithmetic(self, value: Term) -> bool:
         return value.op == "monus" or super().is_arithmetic(value)
+
+    def visible(self, bindings: Sequence[tuple[str, Term]]) -> set[str]:
+        return super().visible(bindings) | set(self.free)  # any macro may use a var1
+
+    def as_written(self, name: str) -> str:
+        return next((old for old, new in self.renamed.items() if new == name), str(name))
+
+    def value(self, tree: Node | Token, scope: Scope) -> Reading:
+        if (yield tree, scope).op == "atom":
+            raise self.fail(
+                "expected a position, but this is a set; only 'position in Set' is first-order", tree
+            )
+        return (yield from super().value(tree, scope))
+
+    def position(self, value: Term, tree: Node | Token) -> Term:
+        """A constant as a position, from which subtraction stops at 0."""
+        if value.op != "number":
+            return value
+        if value.data < 0:
+            raise self.fail(f"this is {value.data}, but MONA has no negative positions", tree)
+        return term("+", variable("first"), value)
+
+    def calculate(self, left: Term, sign: Token, right: Term) -> Term:
+        if sign == "%":
+            raise self.fail("MONA's '%' is not supported", sign)
+        if left.op == right.op == "number":
+            if sign == "/" and right.data == 0:
+                raise self.fail("division by zero", sign)
+            if max(abs(left.data), abs(right.data)) > _LARGEST_CONSTANT:
+                raise self.fail(f"MONA calculates only up to {_LARGEST_CONSTANT:,}", sign)
+            return number(int(_CALCULATIONS[sign](left.data, right.data)))
+        if sign in ("*", "/"):
+            raise self.fail("MONA multiplies and divides only constants", sign)
+        if right is number(0):
+            return left
+        adds = sign == "+"
+        if right.op == "number" and right.data < 0:
+            adds, right = not adds, number(-right.data)
+        return self.builder.make(sign, "+" if adds else "monus", [left, right])
+
+    def doubt_about(self, name: str, root: Term) -> str:
+        return ""  # it is declared
 
     def by_cases(self, values: Sequence[Term], make: Callable[[Sequence[Term]], Term], tree: Node) -> Term:
         """MONA's subtraction stops at 0, so an atom is split on whether each subtraction gets there."""
@@ -61,13 +127,15 @@ class _Reader(FormulaReader):
 
     def compare(self, left: Term, symbol: str, right: Term, tree: Node | Token) -> Term:
         return self.by_cases(
-            [left, right], lambda pair: self.order(pair[0], symbol, pair[1], tree), Node("", [tree])
+            [self.position(left, tree), self.position(right, tree)],
+            lambda pair: self.order(pair[0], symbol, pair[1], tree),
+            Node("", [tree]),
         )
 
     def member(self, tree: Node, scope: Scope) -> Reading:
         element, keyword, name = tree.children
-        signal = TRUE if name == _ALL_POSITIONS else (yield name, scope)
-        if signal is not TRUE and signal.op != "atom":
+        signal = scope.lookup(name) or self.sets.get(name)
+        if signal is None or signal.op != "atom":
             raise self.fail(f"'{name}' is not a set declared with var2{did_you_mean(name, self.sets)}", name)
 
         def test(values: Sequence[Term]) -> Term:
@@ -76,40 +144,81 @@ class _Reader(FormulaReader):
                 raise self.fail("MONA adds only constants to a position", element)
             return (
                 self.order(values[0], "<=", variable("last"), tree)
-                if signal is TRUE
+                if signal is self.sets[_ALL_POSITIONS]
                 else fo.holds(signal, position)
             )
 
-        result = self.by_cases([(yield from self.value(element, scope))], test, tree)
+        result = self.by_cases([self.position((yield from self.value(element, scope)), element)], test, tree)
         return result if keyword == "in" else term("not", result)
 
     def binder(self, tree: Node, scope: Scope) -> Reading:
         keyword, *bounds, body = tree.children
-        if keyword.startswith("let"):
-            raise self.fail(f"'{keyword}' is not supported; use a quantifier or a macro", keyword)
         name, *restriction = bounds[0].children
         rest = Node("binder", [keyword, *bounds[1:], body]) if len(bounds) > 1 else body
-        existential = keyword.startswith("ex")
+        op = "exists" if keyword.startswith("ex") else "forall"
 
-        def restricted(inner: Scope) -> Reading:
-            result = yield from self.formula(rest, inner)
+        def with_value(value: Term) -> Scope:
+            others = (pair for pair in scope.bindings if pair[0] != name)
+            return Scope(scope.rank, ((str(name), value), *others))
+
+        def restricted(formula: Term, value: Term) -> Reading:
             if not restriction:
-                return result
-            return term(
-                "and" if existential else "implies", (yield from self.formula(restriction[0], inner)), result
-            )
+                return formula
+            return term("given", (yield from self.formula(restriction[0], with_value(value))), formula)
 
-        if keyword.endswith("1"):
-            fresh, inner = self.bind(name, scope)
-            return fo.quantified("exists" if existential else "forall", fresh, (yield from restricted(inner)))
-        cases = []
-        for value in (FALSE, TRUE):
-            cases.append((yield from restricted(Scope(scope.rank, ((str(name), value), *scope.bindings)))))
-        return term("or" if existential else "and", *cases)
+        # MONA applies a restriction where its variable is used, so one that is never used has none.
+        if keyword.endswith("0"):
+            # Beside a `where`, the values must not pass for constants that were written.
+            off, on = (term("xor", value, FALSE) if self.where else value for value in (FALSE, TRUE))
+            no = yield from self.formula(rest, with_value(off))
+            yes = yield from self.formula(rest, with_value(on))
+            cases = (yield from restricted(no, off)), (yield from restricted(yes, on))
+            return no if no is yes else term("cases", *cases, data=op)
+        bound = self.unused_variable(name) if restriction else self.bind(name, scope)[0]
+        if restriction:
+            self.unbounded.add(bound)
+        inner = yield from self.formula(rest, with_value(variable(bound)))
+        if not restriction:
+            return fo.quantified(op, bound, inner)
+        self.restricting.append(bound)
+        result = yield from restricted(inner, variable(bound))
+        self.restricting.pop()
+        return term("unbounded", result, data=(op, bound), binds=bound) if bound in inner.free else inner
+
+    def call(self, tree: Node, scope: Scope) -> Reading:
+        name, *trees = tree.children
+        if name not in self.macros.table:
+            raise self.fail(f"'{name}' is no pred or macro{did_you_mean(name, self.macros.table)}", name)
+        arguments = []
+        for argument in trees:
+            arguments.append(self.position((yield argument, scope), argument))
+        result = yield self.macros.enter(name, arguments, scope)
+        if name not in self.preds or self.where is None:
+            return result
+        # A pred, unlike a macro, is undefined if an argument is, even one that it ignores.
+        for index, argument in enumerate(arguments):
+            if self.is_arithmetic(argument):
+                result = term("and", result, self.compare(argument, "==", argument, tree))
+            elif argument.op != "atom":
+                result = term("and", result, term("or", argument, term("not", argument)))
+            # A variable that it does use loses its own restriction there, and must lie in the word.
+            if argument.op == "variable" and argument.data in self.unbounded:
+                if argument.data in self.restricting:
+                    raise self.fail(
+                        "a variable cannot be passed to a pred in its own 'where'; use a macro", name
+                    )
+                marker = f"{name}#{index}"
+                probe = [*arguments[:index], variable(marker), *arguments[index + 1 :]]
+                if marker in (yield self.macros.enter(name, probe, scope)).free:
+                    result = term("given", self.order(argument, "<=", variable("last"), tree), result)
+        return result
 
     def leaf(self, token: Token, scope: Scope) -> Reading:
-        if token in self.sets and scope.lookup(token) is None:
-            return self.sets[token]
+        if token.type == "NAME" and scope.lookup(token) is None:
+            if token in self.sets:
+                return self.sets[token]
+            if token not in self.free and token not in self.macros.table:
+                raise self.fail(f"'{self.as_written(token)}' is not declared", token)
         return (yield from super().leaf(token, scope))
 
     def formula(self, tree: Node | Token, scope: Scope) -> Reading:
@@ -120,9 +229,30 @@ class _Reader(FormulaReader):
             )
         return result
 
+    def equation(self, tree: Node, scope: Scope) -> Reading:
+        left, right = yield from self.values(tree.children[::2], scope)
+        result = self.compare(left, "==", right, tree)
+        sides = [_without_brackets(side) for side in tree.children[::2]]
+        if (
+            all(isinstance(side, Token) and side.type == "NAME" for side in sides)
+            and left is not right
+            and "number" not in (left.op, right.op)
+        ):
+            self.equations.add(result)
+        return result if tree.children[1] == "=" else term("not", result)
+
     def step(self, key: Key) -> Reading:
         tree, scope = key
-        if isinstance(tree, Token) or tree.data not in ("member", "binder", "sum", "extreme", "call"):
+        if isinstance(tree, Node) and tree.data == "comparison" and tree.children[1] in ("=", "~="):
+            return (yield from self.equation(tree, scope))
+        if isinstance(tree, Token) or tree.data not in (
+            "member",
+            "binder",
+            "extreme",
+            "sum",
+            "product",
+            "sign",
+        ):
             return (yield from super().step(key))
         self.macros.meter.tick(bool(scope.bindings))
         if tree.data in ("member", "binder"):
@@ -130,38 +260,49 @@ class _Reader(FormulaReader):
         if tree.data == "extreme":
             if tree.children[1] != _ALL_POSITIONS:
                 raise self.fail("min and max are supported only for $, the set of all positions", tree)
-            return number(0) if tree.children[0] == "min" else variable("last")
-        if tree.data == "call":
-            name, *trees = tree.children
-            if name not in self.macros.table:
-                raise self.fail(f"'{name}' is no pred or macro{did_you_mean(name, self.macros.table)}", name)
-            arguments = []
-            for argument in trees:
-                arguments.append((yield argument, scope))
-            return (yield self.macros.enter(name, arguments, scope))
+            return variable("first" if tree.children[0] == "min" else "last")
+        if tree.data == "sign":
+            amount = yield from self.value(tree.children[1], scope)
+            if amount.op != "number":
+                raise self.fail("only a constant can have a sign", tree)
+            return self.calculate(number(0), tree.children[0], amount)
         result, *rest = yield from self.values(tree.children[::2], scope)
         for sign, amount in zip(tree.children[1::2], rest, strict=True):
-            result = self.builder.make(sign, "+" if sign == "+" else "monus", [result, amount])
+            result = self.calculate(result, sign, amount)
         return result
+
+    def unrestricted(self, bound: Node) -> Token:
+        name: Token = bound.children[0]
+        if len(bound.children) > 1:
+            raise self.fail("'where' is supported only on a quantifier's variable", name)
+        return name
 
     def declare(self, order: Token, names: Sequence[Token]) -> None:
         if order == "var0":
             raise self.fail("a free var0 is no property of a word; bind it with ex0 or all0", order)
         for name in names:
+            if name in self.sets or name in self.free or name in self.macros.table:
+                raise self.fail(f"'{self.as_written(name)}' is declared twice", name)
             if order == "var2":
-                self.context.require_known(str(name), offset_of(name))
-                self.sets[str(name)] = atom(str(name))
+                self.context.require_known(self.as_written(name), offset_of(name))
+                self.sets[str(name)] = atom(self.as_written(name))
             else:
                 self.free.append(str(name))
 
     def adjust(self, tokens: Iterator[Token]) -> Iterator[Token]:
-        for token in tokens:
+        for index, token in enumerate(tokens):
             if token in _SECOND_ORDER:
                 raise self.fail(
                     f"'{token}' is second-order. Only the first-order part of m2l-str can be compiled, "
                     "since quantifying over sets defines languages that no such transformer recognises",
                     token,
                 )
+            if token in _UNSUPPORTED:
+                raise self.fail(f"MONA's '{token}' is not supported", token)
+            if token in _OTHER_LOGICS and index == 0:
+                raise self.fail("only m2l-str is about finite words, so only it can be compiled", token)
+            if token == "where" and self.where is None:
+                self.where = token
             if token.type == "NAME" and (token in ("n", "first", "last") or "'" in token):
                 # These are ordinary names in MONA, but not in the formulas that logic2tf prints.
                 fresh = token.replace("'", "_") + "_"
@@ -175,22 +316,39 @@ class _Reader(FormulaReader):
 def read_mona(context: Context) -> fo.Fo:
     reader = _Reader(context)
     items = parse_tree("mona", context.source, context.source.text, _PHRASES, reader.adjust).children
-    definitions, formulas = [], []
+    declarations, definitions, formulas = [], [], []
     for item in items:
         kind = item.data if isinstance(item, Node) else "formula"
         if kind == "declaration":
-            reader.declare(item.children[0], item.children[1:])
-        elif kind in ("macro", "constant"):
-            parameters = item.children[1].children if kind == "macro" else []
+            declarations.append(item.children)
+        elif kind == "constant":
+            definitions.append((item.children[0], list[Token](), item.children[1]))
+        elif kind == "macro":
+            keyword, name, parameters, body = item.children
             definitions.append(
-                (item.children[0], [each.children[-1] for each in parameters], item.children[-1])
+                (name, [reader.unrestricted(p.children[-1]) for p in parameters.children], body)
             )
+            if keyword == "pred":
+                reader.preds.add(name)
         else:
             formulas.append(item)
     if not formulas:
         raise context.source.error("expected a formula", len(context.source.text.rstrip()))
     reader.macros = Macros(context, definitions)
-    root = reader.read(Node("and", [part for formula in formulas for part in (formula, "&")][:-1]))
-    for name in sorted(root.free - set(reader.free)):
-        raise reader.fail(f"'{name}' is not declared", reader.first_uses[name])
-    return reader.finish(root.args[0] if len(formulas) == 1 else root, list(reader.sets))
+    for order, *bounds in declarations:
+        reader.declare(order, [reader.unrestricted(bound) for bound in bounds])
+    parts = [reader.read(formula) for formula in formulas]
+    root = term("and", *parts) if len(parts) > 1 else parts[0]
+    meter = Meter("writing out 'where'", _WHERE_STEPS)
+    if reader.where and (part := disputed_part(root, reader.unbounded, reader.equations, meter)):
+        raise reader.fail(
+            f"MONA's own answer depends on its optimiser when 'where' meets {part}", reader.where
+        )
+    meaning = without_restrictions(root, meter)
+    if meaning.defined is not TRUE:
+        note(
+            "as in MONA, 'where' lets a variable pass the end of the word, and a word is rejected if no value "
+            "meets it; for an ordinary guard, use '&' or '=>'"
+        )
+    names = [signal.data for name, signal in reader.sets.items() if name != _ALL_POSITIONS]
+    return reader.finish(meaning.true(), names)

@@ -242,7 +242,7 @@ def test_programs_for_the_web_simulator_load():
         ("ex1 x: x - 2 in A & x in B", "exists x. B(x) & (A(x - 2) | x < 2 & A(0))"),
         (
             "pred in_both(var1 p, var2 S) = p in S & p in A; all1 n where n > 0: in_both(n, B)",
-            "forall x > 0. A(x) & B(x)",
+            "last > 0 & forall x > 0. A(x) & B(x)",
         ),
         ("const k = 2; max $ notin A; ex0 p: p <=> k in B", "!A(last)"),
     ],

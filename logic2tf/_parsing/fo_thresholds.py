@@ -1,0 +1,74 @@
+"""Writing "at least k positions" and its relatives with ordinary quantifiers."""
+
+from logic2tf._base.boolean import TRUE
+from logic2tf._base.budget import Meter
+from logic2tf._base.terms import Term, term
+from logic2tf._logic import fo
+from logic2tf._logic.fo import Position
+
+_STEPS_PER_WITNESS = 10
+
+
+def _conjuncts(formula: Term) -> list[Term]:
+    found: dict[Term, bool] = {}
+    pending = [formula]
+    while pending:
+        part = pending.pop()
+        if part not in found:
+            found[part] = part.op != "and"
+            pending += reversed(part.args) if part.op == "and" else []
+    return [part for part, is_leaf in found.items() if is_leaf]
+
+
+def _joined(parts: list[Term]) -> Term:
+    return term("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
+
+
+def _bounds(parts: list[Term], name: str, from_below: bool) -> list[Term]:
+    """The comparisons that bound a variable on one side."""
+    found = []
+    for part in parts:
+        negated = part.op == "not"
+        test = part.args[0] if negated else part
+        if test.op == "less":
+            low, high = reversed(test.data) if negated else test.data
+            if low.base != high.base and (high if from_below else low).base == name:
+                found.append(part)
+    return found
+
+
+def at_least(amount: int, name: str, spare: str, body: Term, meter: Meter) -> Term:
+    """A chain of witnesses, each beyond the one before. Two variables take turns, so each link is one head."""
+    if amount == 0:  # always true, but a row stays a row
+        return term("or", TRUE, fo.quantified("exists", name, body))
+    meter.tick(amount * _STEPS_PER_WITNESS)
+    parts = _conjuncts(body)
+    below, above = _bounds(parts, name, True), _bounds(parts, name, False)
+    # The chain leads away from a bound, which then only its first witness has to meet.
+    rising = bool(below) or not above
+    passed = set(below if rising else above)
+    repeated = [part for part in parts if name in part.free and part not in passed]
+    tests = {
+        name: repeated,
+        spare: [fo.substitute(part, name, Position(spare), meter) for part in repeated],
+    }
+    meter.tick(amount * len(repeated))
+    rest: list[Term] = []
+    for k in reversed(range(1, amount)):
+        before, own = (name, spare) if k % 2 else (spare, name)
+        low, high = (before, own) if rising else (own, before)
+        beyond = fo.comparison("less", Position(low), Position(high))
+        rest = [fo.quantified("exists", own, _joined([beyond, *tests[own], *rest]))]
+    return fo.quantified("exists", name, _joined([*parts, *rest]))
+
+
+def threshold(symbol: str, amount: int, name: str, spare: str, body: Term, meter: Meter) -> Term:
+    """The number of values of `name` that satisfy the body, compared with `amount`.
+
+    `spare` is a variable that the body does not have.
+    """
+    if symbol in ("==", "!="):
+        result = term("and", *(threshold(side, amount, name, spare, body, meter) for side in (">=", "<=")))
+    else:
+        result = at_least(amount + (symbol in (">", "<=")), name, spare, body, meter)
+    return term("not", result) if symbol in ("<", "<=", "!=") else result
