@@ -15,6 +15,7 @@ import pytest
 
 import logic2tf as lt
 from logic2tf._base import budget
+from logic2tf._base.errors import collected_notes, note
 from logic2tf._base.terms import term
 
 THREADS = 8
@@ -119,6 +120,13 @@ def test_an_error_names_the_step_of_its_own_thread():
         budget.Meter("working here").tick()
         together(lambda: budget.Meter("working elsewhere").tick(), 1)
         raise MemoryError
+
+
+def test_collecting_notes_leaves_those_of_other_threads():
+    with pytest.warns(lt.Note, match="theirs"), collected_notes() as notes:
+        note("ours")
+        together(lambda: note("theirs"), 1)
+    assert notes == ["ours"]
 
 
 if __name__ == "__main__":

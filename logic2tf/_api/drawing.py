@@ -1,7 +1,6 @@
 """`draw` and `explore`."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -16,7 +15,7 @@ from logic2tf._api.pipeline import Target
 from logic2tf._api.reading import SpecLike, load, parse, resolve, wrap
 from logic2tf._api.translating import translate
 from logic2tf._api.verdict import Verdict
-from logic2tf._base.errors import Error, InputError, LimitReached, Note, require_choice
+from logic2tf._base.errors import Error, InputError, LimitReached, collected_notes, require_choice
 from logic2tf._base.files import write_text
 from logic2tf._base.spec import Spec
 from logic2tf._base.vocabulary import spell
@@ -251,8 +250,7 @@ def explore(
 
     def render(text: str, word: str, alphabet: str, mask: str, optimise: bool) -> str:
         parts = []
-        with warnings.catch_warnings(record=True) as notes:
-            warnings.simplefilter("always", Note)
+        with collected_notes() as notes:
             try:
                 with limits_of(fixed):
                     reading = fixed | Common(alphabet=alphabet.strip() or None)
@@ -260,7 +258,7 @@ def explore(
                         parts.append(part)  # one by one, so that an error keeps what came before it
             except Error as error:
                 parts.append(fragments.problem(str(error)))
-        said = dict.fromkeys(f"note: {note.message}" for note in notes if note.category is Note)
+        said = dict.fromkeys(f"note: {message}" for message in notes)
         return fragments.standalone(*parts, *map(fragments.remark, said))
 
     return explorer(

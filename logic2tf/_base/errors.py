@@ -2,7 +2,9 @@
 
 import inspect
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -45,8 +47,25 @@ class Note(UserWarning):
     """A reading that logic2tf chose, where the input could be read in another way."""
 
 
+_COLLECTED: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
+
+@contextmanager
+def collected_notes() -> Iterator[list[str]]:
+    """Keep this thread's notes instead of showing them. `warnings.catch_warnings` would take every thread's."""
+    notes: list[str] = []
+    token = _COLLECTED.set(notes)
+    try:
+        yield notes
+    finally:
+        _COLLECTED.reset(token)
+
+
 def note(message: str) -> None:
     """Warn at the line of the user's code that called into this package."""
+    if (notes := _COLLECTED.get()) is not None:
+        notes.append(message)
+        return
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__name__", "").startswith("logic2tf."):
         level, frame = level + 1, frame.f_back
