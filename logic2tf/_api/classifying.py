@@ -22,16 +22,16 @@ from logic2tf._verify.question import Inconsistent
 
 # For each class: its name, all the conditions on its transformers, and the flags that compile to them.
 CLASSES = {
-    "star_free": ("star-free", "with masks but no position embeddings", ""),
+    "star_free": ("star-free", "with masks but without position embeddings", ""),
     "fo_mod": ("FO[<, MOD]", "with masks and only periodic position embeddings", " --periodic"),
     "stutter_invariant": (
         "stutter-invariant",
-        "without position embeddings whose masks are all non-strict",
+        "without position embeddings and with only non-strict masks",
         " --mask future --non-strict",
     ),
     "leftmost_only": (
         "leftmost-only",
-        "without position embeddings whose heads are all future-masked and take the leftmost match",
+        "without position embeddings and with only future-masked heads that take the leftmost match",
         " --mask future --tie leftmost",
     ),
     "unmasked": ("unmasked", "without masks or position embeddings", " --mask none"),
