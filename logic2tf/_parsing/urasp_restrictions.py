@@ -7,6 +7,7 @@ from logic2tf._base.errors import InputError, Source, note, shorten
 from logic2tf._base.files import tidy
 from logic2tf._base.vocabulary import QUOTED, Vocabulary
 from logic2tf._base.words import make_word, symbols
+from logic2tf._parsing.word_objects import is_sequence
 from logic2tf._parsing.words import WordReader
 
 Position = frozenset[str] | None
@@ -34,7 +35,7 @@ def read_restriction(vocabulary: Vocabulary, given: object) -> list[Position]:
         note("a bare ? is a wildcard; put a letter that has a ? in double quotes")
     if isinstance(given, str):
         positions = list(_from_text(reader, Source(tidy(given), "<restriction>")))
-    elif isinstance(given, Iterable) and not isinstance(given, set | frozenset | bytes | dict):
+    elif isinstance(given, Iterable) and is_sequence(given):
         positions = [
             None if each is None or (isinstance(each, str) and each == "?") else reader.read([each])[0]
             for each in given
