@@ -1,6 +1,7 @@
 """The columns of a table that hold no proposition, but say which case, activity or time a row has."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from logic2tf._base.errors import note
@@ -16,7 +17,7 @@ ROLES = {
 
 def fold(name: str) -> str:
     """What `Case ID`, `case_id` and `CaseId` have in common."""
-    return re.sub(r"[\s_-]+", "", name).casefold() or name
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold() or name
 
 
 def role_columns(role: str, header: Iterable[str], vocabulary: Vocabulary) -> list[str]:

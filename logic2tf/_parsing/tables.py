@@ -55,7 +55,7 @@ def _rows(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         for row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
             if len(taken) > 1:  # a stray quote would swallow the rows after it, so these lines must be exact
                 next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
-            cells = [_tidied(cell) for cell in row]
+            cells = list(map(str.strip if source.text.isascii() else _tidied, row))
             if any(cells):
                 yield number, cells
             number += len(taken)
@@ -147,6 +147,7 @@ class _Table:
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """The rows below the header, without comments."""
         header = self.header
+        required = [column for column in (self.case, self.activity) if column is not None]
         for line, cells in _rows(self.source, self.delimiter):
             if line <= self.top or (cells[0].startswith("#") and len(cells) < len(header)):
                 continue
@@ -157,7 +158,7 @@ class _Table:
                 cause = "the header is repeated; remove it, or keep the tables in separate files"
             elif self.activity != 0 and _SUMMARY.fullmatch(cells[0]):
                 cause = f"'{cells[0]}' looks like a summary rather than a position; remove or rename the row"
-            elif empty := [k for k in (self.case, self.activity) if k is not None and not cells[k]]:
+            elif "" in cells and (empty := [k for k in required if not cells[k]]):
                 cause = f"column '{header[empty[0]]}' has an empty cell"
             if cause:
                 raise _error(self.source, line, cause)
@@ -232,4 +233,6 @@ def read_table(path: Path, reader: WordReader, case: str | None, activity: str |
     if not cases:
         raise _error(source, table.top, "no rows follow the header, but a word needs at least one position")
     reader.note_if_foreign(sorted(seen))
+    if table.atoms:
+        reader.note_if_absent(seen)
     return [rows.entry(vocabulary, name) for name, rows in cases.items()]

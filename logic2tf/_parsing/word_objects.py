@@ -100,7 +100,11 @@ def _columns(columns: Mapping[Any, Any], reader: "WordReader") -> Word:
     rows = {name: _row(column, name) for name, column in columns.items() if name in vocabulary.index}
     if activity is not None:
         events = make_word(vocabulary, ([_activity(value, activity)] for value in columns[activity]))
-        rows = {**atom_rows(events), **rows}
+        if both := rows.keys() & atom_rows(events).keys():
+            raise InputError(f"'{min(both)}' is an activity and a column; drop or rename the column")
+        if rows:
+            reader.note_if_absent({*rows, *atom_rows(events)})
+        rows |= atom_rows(events)
         reader.note_if_foreign([*rows])
     return Word(vocabulary, lengths.pop(), rows)
 

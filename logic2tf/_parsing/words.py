@@ -48,6 +48,11 @@ class WordReader:
                 "foreign", f"a word names only {listed}, so none of {self.vocabulary} holds anywhere in it"
             )
 
+    def note_if_absent(self, names: Collection[str]) -> None:
+        """In a table with both activities and atoms' columns, a misspelt heading would pass for an activity."""
+        if absent := [name for name in self.vocabulary.names if name not in names]:
+            self.note_once("absent", f"'{absent[0]}' is neither a column nor an activity, so it never holds")
+
     def unknown(self, name: str) -> str | None:
         """Why a name outside the vocabulary is an error; None, and perhaps a note, if it is just ignored."""
         if self.vocabulary.letters:

@@ -78,6 +78,8 @@ def test_columns_by_role(spec, text, options, out, run):
     ("text", "said"),
     [
         ("case,activity\n1,Ask\n1,tell\n", "'Ask' is ignored: it is not 'ask'"),
+        ("case,activity\n1,ask.\n1,tell\n", "'ask.' is ignored: it is not 'ask'"),
+        ("ask,tel,activity\n1,0,x\n0,1,y\n", "'tell' is neither a column nor an activity"),
         ("case,activity\n1,frage\n", "names only frage"),
         ("trace_id,ask,tell\n1,1,0\n2,0,1\n", "--case 'trace_id'"),
         (
