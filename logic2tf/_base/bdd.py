@@ -29,7 +29,7 @@ _VARIABLES_PER_MB = 6_250
 # A node takes 16 bytes at once, and up to as many in hash tables later. As much again is left for other work.
 _BYTES_PER_NODE = 64
 _BYTES_PER_CACHE_ENTRY = 32
-_BYTES_FOR_THREADS = 192 * 2**20
+_BYTES_FOR_THREADS = 64 * 2**20
 _RESERVING = threading.Lock()
 
 
