@@ -294,7 +294,7 @@ class _Reader(FormulaReader):
             if token in _SECOND_ORDER:
                 raise self.fail(
                     f"'{token}' is second-order. Only the first-order part of m2l-str can be compiled, "
-                    "since quantifying over sets defines languages that no such transformer recognises",
+                    "since set quantifiers can define parity, which unique hard attention cannot recognise",
                     token,
                 )
             if token in _UNSUPPORTED:
