@@ -355,13 +355,18 @@ def _ends_in_bare_scope(tree: Node | Token) -> bool:
     while isinstance(tree, Node) and (tree.data in ("quantifier", "prefix") or is_chain(tree)):
         quantified = quantified or tree.data == "quantifier"
         tree = tree.children[-1]
-    return quantified and isinstance(tree, Node) and tree.data == "call"
+    return quantified and (isinstance(tree, Token) or tree.data == "call")
 
 
-def _mark_scopes(tokens: Iterator[Token]) -> Iterator[Token]:
+def _mark_scopes(context: Context, tokens: Iterator[Token]) -> Iterator[Token]:
     """Put a SCOPE where a quantifier's variables and guard end without a dot."""
     in_head, has_variable, depth, previous = False, False, 0, ""
     for token in tokens:
+        if in_head and not has_variable and previous == "COMPARE" and token.type != "NUMBER":
+            raise context.source.error("a threshold is a number, as in 'exists>=3 x.'", offset_of(token))
+        if token.type == "_DOT" and previous == "NAME" and not in_head:
+            cause = f"'{token}' can only end a quantifier's variables, which commas separate: 'exists x, y.'"
+            raise context.source.error(cause, offset_of(token))
         head_is_whole = in_head and has_variable and depth == 0 and previous in ("NAME", "NUMBER", "RPAR")
         if head_is_whole and token.type in ("LPAR", "NOT", "QUANTIFIER", "NAME", "QUOTED", "QUOTED_INPUT"):
             yield retyped(token, "SCOPE")
@@ -392,7 +397,7 @@ def _refuse_caret_powers(context: Context, tokens: Iterator[Token]) -> Iterator[
 
 def read_fo(context: Context) -> fo.Fo:
     def adjust(tokens: Iterator[Token]) -> Iterator[Token]:
-        return close_macros(_mark_scopes(_refuse_caret_powers(context, tokens)))
+        return close_macros(_mark_scopes(context, _refuse_caret_powers(context, tokens)))
 
     *definitions, formula = parse_tree("fo", context.source, context.body, _PHRASES, adjust).children
     reader = FormulaReader(context)

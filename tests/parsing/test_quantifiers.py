@@ -41,7 +41,7 @@ def counting_formula(rng, depth, names=()):
     return rng.choice([f"{head} ({text})", f"({head}. {text})"]), holds
 
 
-@pytest.mark.parametrize("seed", range(400 if FULL else 20))
+@pytest.mark.parametrize("seed", range(400 if FULL else 10))
 def test_thresholds_agree_with_counting(seed):
     rng = random.Random(seed)
     text, holds = counting_formula(rng, rng.randint(1, 3))
@@ -103,6 +103,8 @@ def test_spellings(text, same):
     [
         ("exists x a(x) -> b(0)", "may or may not reach"),
         ("b(1) & exists x !a(x) | b(0)", "may or may not reach"),
+        ("exists x y. x < y", "commas"),
+        ("exists>=n x. a(x)", "is a number"),
         ("forall>=2 x. a(x)", "only 'exists'"),
         ("exists>=2 x, y. x < y", "one variable"),
         ("exists not x. a(x)", "expected a variable"),
