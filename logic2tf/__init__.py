@@ -6,8 +6,8 @@ What this module exports is the public API. Everything whose name starts with an
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from logic2tf._api.loading import load, parse
 from logic2tf._api.objects import Formula, Program, Specification, Trace
-from logic2tf._api.reading import load, parse
 from logic2tf._api.translating import translate
 from logic2tf._base.errors import Error, InputError, LimitReached, Note, NotExpressible
 from logic2tf._base.version import VERSION as __version__

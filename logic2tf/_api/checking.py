@@ -4,14 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Unpack
 
-from logic2tf._api.options import Common, limits_of, require_count
-from logic2tf._api.pipeline import Target, compile_program
-from logic2tf._api.reading import SpecLike, resolve, resolve_pair
+from logic2tf._api.options import Common, limits_of, reading_of, require_count
+from logic2tf._api.reading import SpecLike, resolve, unwrap
 from logic2tf._api.verdict import Verdict
 from logic2tf._base.budget import OverBudget
 from logic2tf._base.errors import InputError, LimitReached, NotExpressible
 from logic2tf._base.spec import Spec
 from logic2tf._brasp.assemble import assemble
+from logic2tf._driver.inputs import resolve_pair
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._translate.sources import direct_graph
 from logic2tf._verify.bounded import search_bounded
 from logic2tf._verify.question import Mode, Question
@@ -78,7 +79,9 @@ def check(
     def ask() -> Question:
         mode: Mode = "implies" if implies else "equivalent"
         if b is not None:
-            return Question(mode, resolve_pair(a, b, options))
+            return Question(
+                mode, resolve_pair(unwrap(a), unwrap(b), reading_of(options), options.get("from_"))
+            )
         spec = resolve(a, options)
         return Question(mode, (spec, compile_program(spec, Target())))
 

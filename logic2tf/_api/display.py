@@ -7,12 +7,12 @@ from itertools import islice
 from typing import Any, TextIO, cast
 
 from logic2tf._api.objects import Program, Specification, Trace
-from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.verdict import Verdict
 from logic2tf._base.budget import attempt
 from logic2tf._base.spec import Spec
 from logic2tf._base.words import make_word, symbols
 from logic2tf._brasp.program import Brasp
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show import fragments, results
 from logic2tf._show.comparison import comparison_grid

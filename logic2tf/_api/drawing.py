@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from logic2tf._api import display
 from logic2tf._api.checking import check
+from logic2tf._api.loading import load, parse
 from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of
-from logic2tf._api.pipeline import Target
-from logic2tf._api.reading import SpecLike, load, parse, resolve, wrap
+from logic2tf._api.reading import SpecLike, resolve, wrap
 from logic2tf._api.translating import translate
 from logic2tf._api.verdict import Verdict
 from logic2tf._base.errors import Error, InputError, LimitReached, collected_notes, require_choice
 from logic2tf._base.files import write_text
 from logic2tf._base.spec import Spec
 from logic2tf._base.vocabulary import spell
+from logic2tf._driver.pipeline import Target
 from logic2tf._parsing.specs import kind_of_file, names_a_file
 from logic2tf._parsing.word_files import is_trace, read_one_word
 from logic2tf._show import fragments

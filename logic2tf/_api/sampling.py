@@ -9,12 +9,12 @@ from typing import Any, Protocol, Unpack
 from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._api.running import Runner
 from logic2tf._automata.sampling import Positions, Sampler, changed
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError, note
 from logic2tf._base.spec import Spec
 from logic2tf._base.words import Word, make_word, positions
+from logic2tf._driver.running import Runner
 from logic2tf._translate.sources import automaton_of
 from logic2tf._verify.question import Inconsistent
 

@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 
 from logic2tf._api.objects import Displayed, Program, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count
-from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._base.errors import InputError, note, require_choice
 from logic2tf._base.spec import At, Spec
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._parsing.specs import kind_of_file
 from logic2tf._parsing.words import WordReader
 from logic2tf._transformer import exports, gpt2_weights, numpy_file

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from logic2tf._api.objects import Displayed, Specification
-from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._base.errors import InputError, did_you_mean, shorten
 from logic2tf._base.spec import Spec
 from logic2tf._base.words import Word
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.normal import strict
 from logic2tf._brasp.program import Brasp
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._translate.brasp_to_urasp import brasp_to_urasp
 from logic2tf._translate.urasp_to_brasp import urasp_to_brasp
 from logic2tf._urasp import constructions

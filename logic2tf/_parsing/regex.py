@@ -125,6 +125,7 @@ class _Reader:
 
 
 def read_regex(context: Context) -> regex.Regex:
+    context.body = re.sub(r"(?m)^[ \t]*re:(?!=)", lambda match: " " * len(match[0]), context.body, count=1)
     require_language(context, "a regular expression")
     if context.vocabulary.declared and not context.vocabulary.letters:
         raise InputError("a regular expression is over letters, so --props does not apply; use --alphabet")

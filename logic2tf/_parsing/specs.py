@@ -1,8 +1,7 @@
-"""Telling what kind of specification a text or file is, and handing it to its reader."""
+"""Telling which language a text or file is in, and handing it to its reader."""
 
 import re
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from logic2tf._base.errors import InputError, Source, require_choice
@@ -10,69 +9,53 @@ from logic2tf._base.files import MAX_SPEC_BYTES, read_source, tidy, too_large
 from logic2tf._base.spec import Spec
 from logic2tf._base.vocabulary import QUOTED
 from logic2tf._parsing.header import Options, blank_headers, read_header
+from logic2tf._parsing.languages import LANGUAGES, text_languages
 from logic2tf._parsing.ltl_words import applies_a_name
-
-KINDS = ("ltl", "fo", "mona", "brasp", "regex", "att", "urasp", "rasp")
-"""Each has a module here with a function `read_<kind>(context)`, loaded on first use."""
-
-EXTENSIONS = {
-    ".ltl": "ltl", ".ltlf": "ltl", ".pltl": "ltl", ".fo": "fo", ".mona": "mona", ".brasp": "brasp", ".re": "regex",
-    ".att": "att", ".urasp": "urasp", ".rasp": "rasp", ".safetensors": "safetensors", ".txt": None,
-}  # fmt: skip
-_KIND_SYNONYMS = {"re": "regex", "dfa": "att"}
-_REGEX_PREFIX = re.compile(r"^[ \t]*re:(?!=)", re.MULTILINE)
-_LTL_SYMBOLS = re.compile(r"<?--?>|<?=>|<>|\[[<>]=?\]|\[[≤≥]\]|:=")
 
 
 def names_a_file(text: str) -> bool:
     if text == "-":
         return True
-    if "\n" in text or not text.lower().endswith(tuple(EXTENSIONS)):
+    extensions = (extension for language in LANGUAGES.values() for extension in language.extensions)
+    if "\n" in text or not text.lower().endswith((".txt", *extensions)):
         return False
     return not text.startswith("re:") or Path(text).is_file()
 
 
 def kind_of_file(path: Path) -> str | None:
-    return EXTENSIONS.get("." + path.name.lower().rpartition(".")[2])
+    extension = "." + path.name.lower().rpartition(".")[2]
+    return next(iter(LANGUAGES.names(lambda language: extension in language.extensions)), None)
 
 
-def detect(text: str) -> str:
-    """The kind of a text. What seems LTL may still be first-order, depending on the names declared."""
-    if re.match(r"(?:\s|#.*|/\*[\s\S]*?\*/)*+(?:m2l-str|m2l-tree|ws1s|ws2s)\s*;", text):
-        return "mona"
-    if marked := re.match(r"\s*# logic2tf (U?RASP)", text):
-        return marked[1].lower()
+def holds_weights(path: Path) -> bool:
+    return kind_of_file(path) not in (None, *text_languages())
+
+
+def detect(text: str) -> str | None:
+    """The language that a text has the marks of, if any."""
+    for name, language in reversed(LANGUAGES.items()):
+        if language.opening and re.match(language.opening, text):
+            return name
     code = re.sub(rf"{QUOTED}|#.*", lambda match: "q" if match[0][0] == '"' else "", blank_headers(text))
-    if code.lstrip().startswith("re:"):
-        return "regex"
-    if re.match(r"\s*+[0-9]+[ \t]+[0-9]+[ \t]+\S", code):
-        return "att"
-    if re.search(r"^[ \t]*+init[ \t]++\w++[ \t]*+\(i\)", code, re.MULTILINE):
-        return "urasp"
-    if re.search(r"^[ \t]*+[\w?]++[ \t]*\([ \t]*i[ \t]*\)[ \t]*(?::=|≔)", code, re.MULTILINE):
-        return "brasp"
-    code = _LTL_SYMBOLS.sub(" ; ", code)
-    if re.search(r"[<>=≤≥≠∃∀]|(?<![\w-])(?:exists|forall)(?![\w-])", code):
-        return "fo"
-    return "ltl"
+    for name, language in reversed(LANGUAGES.items()):
+        if language.looks_like and language.looks_like(code):
+            return name
+    return None
 
 
 def parse_source(source: Source, options: Options, kind: str | None = None) -> Spec:
-    named = bool(kind)
-    kind = _KIND_SYNONYMS.get(kind or "", kind) or detect(source.text)
-    require_choice("--from", kind, KINDS)
-    # In RASP, `alphabet = ...` is an ordinary assignment, so its files have no header lines.
-    context = (
-        replace(read_header(Source(""), options), source=source, body=source.text)
-        if kind == "rasp"
-        else read_header(source, options)
-    )
-    if kind == "ltl" and not named and applies_a_name(context):
-        kind = "fo"
-    if kind == "regex":
-        context.body = _REGEX_PREFIX.sub(lambda match: " " * len(match[0]), context.body, count=1)
-    spec: Spec = getattr(import_module(f"logic2tf._parsing.{kind}"), f"read_{kind}")(context)
-    return spec
+    kind = kind or detect(source.text)
+    if kind is not None:
+        kind = next(iter(LANGUAGES.names(lambda language: kind in language.aliases)), kind)
+        require_choice("--from", kind, text_languages())
+    if kind is None or LANGUAGES[kind].has_header:
+        context = read_header(source, options)
+    else:
+        context = replace(read_header(Source(""), options), source=source, body=source.text)
+    # A text with no marks is a formula, and the names declared tell `a(x)` from LTL.
+    read = LANGUAGES[kind or ("fo" if applies_a_name(context) else "ltl")].read
+    assert read is not None
+    return read(context)
 
 
 def parse_text(text: str, options: Options, kind: str | None = None) -> Spec:
@@ -82,7 +65,7 @@ def parse_text(text: str, options: Options, kind: str | None = None) -> Spec:
 
 
 def parse_file(path: Path, options: Options, kind: str | None = None) -> Spec:
-    if kind is None and kind_of_file(path) == "safetensors":
+    if kind is None and holds_weights(path):
         raise InputError(f"{path} holds weights, which can only be run; use the formula or program here")
     source = read_source(path)
     if (

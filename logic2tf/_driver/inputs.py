@@ -1,0 +1,98 @@
+"""From a text, a path or a parsed specification, with the options for reading it, to a `Spec`."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from logic2tf._base.errors import InputError, require_choice, shorten
+from logic2tf._base.predicates import Predicate
+from logic2tf._base.spec import READ_POSITIONS, Spec
+from logic2tf._base.vocabulary import joint
+from logic2tf._parsing.header import Options
+from logic2tf._parsing.languages import language_of
+from logic2tf._parsing.specs import kind_of_file, names_a_file, parse_file, parse_text
+
+Given = str | os.PathLike[str] | Spec
+
+
+def require_letters(spec: Spec) -> None:
+    if spec.vocabulary.letters and not spec.vocabulary.names:
+        raise InputError("this input names no letter, so its alphabet is empty; declare one with --alphabet")
+
+
+def _reread(spec: Spec, reading: Options, known: Iterable[Predicate] = ()) -> Spec:
+    """A parsed specification under new options. Its text has all but the predicates defined in Python."""
+    if reading.alphabet is not None or reading.props is not None or reading.predicates or known:
+        spec = parse_text(spec.text(), replace(reading, at=None, known=(*spec.predicates, *known)), spec.kind)
+    if reading.at is not None:
+        require_choice("--at", reading.at, READ_POSITIONS)
+        if language_of(spec).defines_rows:
+            return replace(spec, at=next(at for at in READ_POSITIONS if at == reading.at))
+        if reading.at == "every":
+            raise InputError(f"{language_of(spec).title} defines a language, so --at every does not apply")
+    return spec
+
+
+def refuse_model(path: str | os.PathLike[str]) -> None:
+    """A trained model's path must not be read as the name of an atom."""
+    name = os.fspath(path)
+    if name.lower().endswith(".onnx") and "\n" not in name and not name.startswith("re:"):
+        what = "an ONNX model"
+    elif name and os.path.isfile(os.path.join(name, "config.json")):
+        what = "a model's folder"
+    else:
+        return
+    raise InputError(
+        f"{name} is {what}, but a formula or a program is needed here; "
+        "an atom of that name goes in double quotes"
+    )
+
+
+def _resolve(given: Given, reading: Options, kind: str | None) -> Spec:
+    if isinstance(given, Spec):
+        return _reread(given, reading)
+    if isinstance(given, str | os.PathLike):
+        refuse_model(given)
+    if isinstance(given, os.PathLike) or (
+        isinstance(given, str) and (names_a_file(given) or (kind and os.path.isfile(given)))
+    ):
+        return parse_file(Path(given), reading, kind)
+    if not isinstance(given, str):
+        raise InputError(
+            f"expected a formula or a program, as text, a Path or a parsed object, not {shorten(repr(given))}"
+        )
+    return parse_text(given, reading, kind)
+
+
+def resolve(given: Given, reading: Options, kind: str | None = None) -> Spec:
+    spec = _resolve(given, reading, kind)
+    require_letters(spec)
+    return spec
+
+
+def _kind_for(given: Given, kind: str | None) -> str | None:
+    """With two inputs, `--from` is for those that have no extension to go by."""
+    return None if isinstance(given, str | os.PathLike) and kind_of_file(Path(given)) else kind
+
+
+def resolve_pair(first: Given, second: Given, reading: Options, kind: str | None = None) -> tuple[Spec, Spec]:
+    """Two specifications, put over the vocabulary on which they are compared."""
+    # A compiled program knows where it must be read, so `--at first` or `last` is for the formula beside it.
+    unplaced = reading if reading.at == "every" else replace(reading, at=None)
+    specs = [_resolve(given, unplaced, _kind_for(given, kind)) for given in (first, second)]
+    programs = [language_of(spec).is_program for spec in specs]
+    for own, other in ((0, 1), (1, 0)):
+        spec = specs[own]
+        open_names = {*spec.vocabulary.names, *(p.name for p in spec.predicates if p.uninterpreted)}
+        shared = [p for p in specs[other].predicates if p.name in open_names and p not in spec.predicates]
+        at = reading.at if all(programs) or not programs[own] else None
+        specs[own] = _reread(spec, Options(at=at), shared)
+    if (specs[0].at == "every") != (specs[1].at == "every"):
+        raise InputError(
+            "one side is a row and the other a language; give --at every to compare rows, or --at first or last"
+        )
+    vocabulary = joint(specs[0].vocabulary, specs[1].vocabulary)
+    pair = replace(specs[0], vocabulary=vocabulary), replace(specs[1], vocabulary=vocabulary)
+    require_letters(pair[0])
+    return pair
