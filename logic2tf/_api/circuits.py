@@ -12,7 +12,7 @@ from logic2tf._base.errors import InputError
 from logic2tf._base.spec import Spec
 from logic2tf._brasp.program import Brasp
 from logic2tf._circuits import formats
-from logic2tf._circuits.network import Network
+from logic2tf._circuits.network import BooleanCircuit
 from logic2tf._parsing.words import WordReader
 from logic2tf._translate.brasp_to_circuit import brasp_to_circuit
 from logic2tf._translate.urasp_to_circuit import urasp_to_circuit
@@ -25,7 +25,7 @@ from logic2tf._verify.symbolic import SymbolicWord
 class Circuit(Displayed):
     """NOT gates, and AND and OR gates of unbounded fan-in, that decide the words of one length."""
 
-    _network: Network
+    _network: BooleanCircuit
 
     @property
     def length(self) -> int:

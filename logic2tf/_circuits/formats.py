@@ -2,12 +2,12 @@
 
 from logic2tf._base.budget import Meter
 from logic2tf._base.gates import HIGH, Gates
-from logic2tf._circuits.network import Network
+from logic2tf._circuits.network import BooleanCircuit
 
 FORMAT_VERSION = 1
 
 
-def _heading(network: Network) -> list[str]:
+def _heading(network: BooleanCircuit) -> list[str]:
     return [f"logic2tf circuit, format {FORMAT_VERSION}", network.summary(), network.encoding()]
 
 
@@ -20,13 +20,14 @@ def _conjoin(graph: Gates, literals: list[int]) -> int:
     return literals[0] if literals else HIGH
 
 
-def aiger(network: Network) -> str:
+def aiger(network: BooleanCircuit) -> str:
     """ASCII AIGER, which has only negation and AND with two inputs."""
     graph, inputs = Gates("writing AIGER"), len(network.input_names)
     literals = [graph.variable() for _ in range(inputs)]
     for kind, operands in network.gates[inputs:]:
-        dual = int(kind in ("OR", "0"))
-        literals.append(_conjoin(graph, [literals[k] ^ dual for k in operands]) ^ dual ^ (kind == "NOT"))
+        # A literal's last bit negates it. OR goes by De Morgan's law, and the constants have no operands.
+        given = [literals[k] ^ 1 if kind == "OR" else literals[k] for k in operands]
+        literals.append(_conjoin(graph, given) if kind in ("AND", "1") else _conjoin(graph, given) ^ 1)
     outputs = [literals[output] for output in network.outputs]
     ands = graph.cone(outputs, stop=lambda node: node <= inputs)
     numbers = {node: number for number, node in enumerate([*range(inputs + 1), *ands])}
@@ -53,7 +54,7 @@ def _label(text: str) -> str:
     return '"' + escaped.replace("\n", "\\n") + '"'
 
 
-def dot(network: Network) -> str:
+def dot(network: BooleanCircuit) -> str:
     meter, heading = Meter("writing DOT"), _heading(network)
     caption = _label("\n".join(heading[1:]))
     lines = [f"// {heading[0]}", "digraph circuit {", f"  label={caption};", "  rankdir=BT;"]

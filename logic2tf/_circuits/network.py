@@ -28,7 +28,7 @@ def bits_per_position(vocabulary: Vocabulary) -> int:
 
 
 @dataclass(frozen=True)
-class Network:
+class BooleanCircuit:
     vocabulary: Vocabulary
     length: int
     at: At
@@ -90,7 +90,7 @@ class Network:
         return tuple(values[output] for output in self.outputs)
 
 
-class Builder:
+class CircuitBuilder:
     """A signal is the number of a gate."""
 
     def __init__(self, vocabulary: Vocabulary, length: int) -> None:
@@ -139,7 +139,7 @@ class Builder:
         literals = [bit if code >> k & 1 else self.not_(bit) for k, bit in enumerate(inputs)]
         return literals[0] if len(literals) == 1 else self.all_of(literals)
 
-    def finish(self, row: Sequence[int], at: At) -> Network:
+    def finish(self, row: Sequence[int], at: At) -> BooleanCircuit:
         """The circuit that reads this row, without the gates that it does not need."""
         outputs = {"every": row, "first": row[:1], "last": row[-1:]}[at]
         needed = {*outputs, *range(self.length * self._width)}
@@ -151,6 +151,6 @@ class Builder:
             Gate(kind, tuple(map(renumbered.__getitem__, operands)))
             for kind, operands in map(self._gates.__getitem__, renumbered)
         )
-        return Network(
+        return BooleanCircuit(
             self.vocabulary, self.length, at, gates, tuple(renumbered[signal] for signal in outputs)
         )

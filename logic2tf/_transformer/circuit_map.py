@@ -21,7 +21,7 @@ def _edges(plan: Plan, block_name: Callable[[Stage], str]) -> Iterator[tuple[int
         for head in plan.heads[layer]:
             for value, target in head.copies.items():
                 yield from ((source, target, head.name, "value") for source in read(value))
-                for query, key in head.misses:
+                for query, key in head.penalties:
                     yield from ((source, target, head.name, "query") for source in read(query))
                     yield from ((source, target, head.name, "key") for source in read(key))
     for stage in sorted(plan.gates):

@@ -4,7 +4,7 @@ import numpy as np
 
 from logic2tf._base.boolean import FALSE
 from logic2tf._base.predicates import numerical
-from logic2tf._transformer.inputs import Feature
+from logic2tf._transformer.inputs import PositionFeature
 from logic2tf._transformer.matrices import (
     Affine,
     Floats,
@@ -15,7 +15,7 @@ from logic2tf._transformer.matrices import (
     token_embedding,
     unit_count,
 )
-from logic2tf._transformer.model import HeadShape, Layer, Model
+from logic2tf._transformer.model import EncoderLayer, HeadShape, Model
 from logic2tf._transformer.plan import Plan, Stage
 
 
@@ -27,7 +27,9 @@ def _size(plan: Plan) -> int:
     program = plan.program
     rows = len(program.vocabulary.names) + len(program.predicates) + len(program.lines)
     rows += sum(2 * unit_count(gates) + 1 for gates in plan.gates.values())
-    rows += sum(2 * (len(head.misses) + len(head.copies)) for heads in plan.heads.values() for head in heads)
+    rows += sum(
+        2 * (len(head.penalties) + len(head.copies)) for heads in plan.heads.values() for head in heads
+    )
     return rows * len(plan.names)
 
 
@@ -49,10 +51,10 @@ def build_encoder(plan: Plan) -> Model:
     for number in range(plan.layers + 1):
         heads, blocks = plan.heads.get(number - 1, []), []
         for head in heads:
-            misses = head.misses or ((FALSE, FALSE),)  # no empty matrices, on which runtimes differ
-            query = reading(plan, [query for query, _ in misses], width)
+            penalties = head.penalties or ((FALSE, FALSE),)  # no empty matrices, on which runtimes differ
+            query = reading(plan, [query for query, _ in penalties], width)
             store(f"{head.name}.query", Affine(0 - query.weight, 0 - query.bias))
-            store(f"{head.name}.key", reading(plan, [key for _, key in misses], width))
+            store(f"{head.name}.key", reading(plan, [key for _, key in penalties], width))
             store(f"{head.name}.value", reading(plan, list(head.copies), width))
             weights[f"{head.name}.output.weight"] = placing(list(head.copies.values()), width)
         for stage in sorted(stage for stage in plan.gates if stage.layers == number):
@@ -60,9 +62,9 @@ def build_encoder(plan: Plan) -> Model:
             inner, outer = feed_forward(plan, plan.gates[stage], width)
             store(f"{blocks[-1]}.in", inner)
             store(f"{blocks[-1]}.out", outer)
-        layers.append(Layer(tuple(HeadShape(head.name, *head.gaze) for head in heads), tuple(blocks)))
+        layers.append(EncoderLayer(tuple(HeadShape(head.name, *head.gaze) for head in heads), tuple(blocks)))
     weights["unembed.weight"] = placing(list(plan.lines.values()), width).T.copy()
-    features = tuple(map(Feature, program.predicates))
+    features = tuple(map(PositionFeature, program.predicates))
     return Model(
         vocabulary,
         program.at,

@@ -81,8 +81,8 @@ def to_gpt2(program: Brasp, max_length: int | None) -> Export:
         "heads": sum(map(len, plan.heads.values())),
         "width": model.width,
         "parameters": model.parameters,
-        "score_gap": model.sharpness.gap,
-        "attention_leak": float(f"{model.sharpness.leak:.2g}"),
+        "score_gap": model.softmax.gap,
+        "attention_leak": float(f"{model.softmax.leak:.2g}"),
     }
     circuit = {"model": facts} | circuit_map(plan, gpt2_weights.block_name, gpt2_weights.SPARE)
     circuit["tested"] = self_test(program, run, "every", max_length)

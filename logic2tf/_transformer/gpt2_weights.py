@@ -36,7 +36,7 @@ _CONFIDENCE = 8
 
 
 @dataclass(frozen=True)
-class Sharpness:
+class SoftmaxScale:
     span: int
     """The power of two that positions are divided by."""
     gap: int
@@ -45,7 +45,7 @@ class Sharpness:
     """A bound on the attention that goes to any but the chosen position."""
 
     @classmethod
-    def for_length(cls, max_length: int) -> "Sharpness":
+    def for_length(cls, max_length: int) -> "SoftmaxScale":
         if max_length > LONGEST:
             raise LimitReached(
                 f"float32 softmax cannot be made exact beyond --max-length {LONGEST}; "
@@ -67,7 +67,7 @@ class Gpt2:
     max_length: int
     bos: int
     """The last token; those before it are the letters, or the sets of propositions."""
-    sharpness: Sharpness
+    softmax: SoftmaxScale
 
     @property
     def parameters(self) -> int:
@@ -105,13 +105,13 @@ def predicate_rows(program: Brasp, max_length: int) -> dict[object, Bits]:
     return rows
 
 
-class _Builder:
+class _Gpt2Builder:
     def __init__(self, plan: Plan, max_length: int) -> None:
-        self.plan, self.max_length, self.sharpness = plan, max_length, Sharpness.for_length(max_length)
+        self.plan, self.max_length, self.softmax = plan, max_length, SoftmaxScale.for_length(max_length)
         self.position, self.zero = len(plan.names), len(plan.names) + 1
         heads = [head for beside in plan.heads.values() for head in beside]
         self.heads = max(map(len, plan.heads.values()), default=1)
-        needed = [max(1 + len(head.misses), len(head.copies)) for head in heads]
+        needed = [max(1 + len(head.penalties), len(head.copies)) for head in heads]
         self.head_size = max([math.ceil((len(plan.names) + len(SPARE)) / self.heads), *needed])
         self.width, self.layers = self.heads * self.head_size, max(plan.layers, 1)
         self.units = 2 * max(map(unit_count, plan.gates.values()), default=1)
@@ -140,7 +140,7 @@ class _Builder:
     def _positions(self) -> Floats:
         slots, rows = np.arange(self.max_length + 1), predicate_rows(self.plan.program, self.max_length)
         table = np.zeros((len(slots), self.width), np.float32)
-        table[:, self.position] = slots / self.sharpness.span
+        table[:, self.position] = slots / self.softmax.span
         markers = {FIRST: slots == 1, EVEN: slots % 2 == 0, ODD: slots % 2 == 1}
         for signal, target in self.plan.by_position.items():
             table[:, target] = markers[signal] if signal in markers else np.append(False, rows[signal.data])
@@ -153,7 +153,7 @@ class _Builder:
             attention.weight[:, columns], attention.bias[columns] = scale * affine.weight, scale * affine.bias
 
         plan, width = self.plan, self.width
-        slope = self.sharpness.gap * self.sharpness.span * math.sqrt(self.head_size)
+        slope = self.softmax.gap * self.softmax.span * math.sqrt(self.head_size)
         preference, place = Affine.zeros(width, 1), Affine.zeros(width, 1)
         preference.bias[0] = slope if head.gaze.tie == "rightmost" else -slope
         place.weight[self.position] = 1
@@ -162,8 +162,8 @@ class _Builder:
         fill(1, 0, place)
         # A power of two multiplies without rounding, so a false query stays exactly 0.
         penalty = 2.0 ** math.ceil(math.log2(4 * slope))
-        fill(0, 1, reading(plan, [query for query, _ in head.misses], width), -penalty)
-        fill(1, 1, reading(plan, [key for _, key in head.misses], width))
+        fill(0, 1, reading(plan, [query for query, _ in head.penalties], width), -penalty)
+        fill(1, 1, reading(plan, [key for _, key in head.penalties], width))
         fill(2, 0, reading(plan, list(head.copies), width))
         start = head.index * self.head_size
         output.weight[start : start + len(head.copies)] = placing(list(head.copies.values()), width)
@@ -217,9 +217,9 @@ class _Builder:
             self.units,
             self.max_length,
             self.bos,
-            self.sharpness,
+            self.softmax,
         )
 
 
 def build_gpt2(plan: Plan, max_length: int) -> Gpt2:
-    return _Builder(plan, max_length).build()
+    return _Gpt2Builder(plan, max_length).build()

@@ -40,7 +40,7 @@ def encode(vocabulary: Vocabulary, words: Sequence[Word]) -> Tokens:
 
 
 @dataclass(frozen=True, eq=False)
-class Feature:
+class PositionFeature:
     """A numerical predicate: computed when it is needed, or tabulated up to a length."""
 
     predicate: Predicate
@@ -55,7 +55,7 @@ class Feature:
         return self.table[start : start + n]
 
 
-def tabulate(predicate: Predicate, max_length: int | None, why: str) -> Feature:
+def tabulate(predicate: Predicate, max_length: int | None, why: str) -> PositionFeature:
     if max_length is None:
         raise InputError(
             f"the predicate '{predicate.name}' {why}, so the export must hold a table of its values; "
@@ -66,8 +66,10 @@ def tabulate(predicate: Predicate, max_length: int | None, why: str) -> Feature:
     Meter(f"tabulating {entries:,} values of the predicate {predicate.name}", _MOST_TABLE_ENTRIES).tick(
         entries
     )
-    return Feature(predicate, max_length, np.concatenate([unpack(predicate.row(n), n) for n in lengths]))
+    return PositionFeature(
+        predicate, max_length, np.concatenate([unpack(predicate.row(n), n) for n in lengths])
+    )
 
 
-def feature_values(features: Sequence[Feature], n: int) -> Floats:
+def feature_values(features: Sequence[PositionFeature], n: int) -> Floats:
     return np.array([feature.row(n) for feature in features], np.float32).reshape(len(features), n).T

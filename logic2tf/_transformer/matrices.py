@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from logic2tf._base.boolean import TRUE, is_constant, positive
 from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term, fold
-from logic2tf._transformer.plan import Gate, Plan
+from logic2tf._transformer.plan import Plan, ReluGate
 
 Floats = NDArray[np.float32]
 Bits = NDArray[np.bool_]
@@ -48,11 +48,11 @@ def placing(targets: Sequence[int], width: int) -> Floats:
     return weight
 
 
-def unit_count(gates: Sequence[Gate]) -> int:
+def unit_count(gates: Sequence[ReluGate]) -> int:
     return max(1, sum(len(gate.products) for gate in gates))
 
 
-def feed_forward(plan: Plan, gates: Sequence[Gate], width: int) -> tuple[Affine, Affine]:
+def feed_forward(plan: Plan, gates: Sequence[ReluGate], width: int) -> tuple[Affine, Affine]:
     """A unit for each product, which is 1 minus the number of its factors that fail; and the sums of units."""
     units = unit_count(gates)
     inner, outer, unit = Affine.zeros(width, units), Affine.zeros(units, width), 0

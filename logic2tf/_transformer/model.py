@@ -11,7 +11,7 @@ from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError
 from logic2tf._base.spec import At
 from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._transformer.inputs import Feature, Tokens, feature_values
+from logic2tf._transformer.inputs import PositionFeature, Tokens, feature_values
 from logic2tf._transformer.matrices import Bits, Floats
 
 COMPARISONS = {"j<i": "less", "j<=i": "less_equal", "j>i": "greater", "j>=i": "greater_equal"}
@@ -29,7 +29,7 @@ class HeadShape(NamedTuple):
     mask: str
 
 
-class Layer(NamedTuple):
+class EncoderLayer(NamedTuple):
     """Heads side by side, then ReLU blocks in turn, each with the weights NAME.in and NAME.out."""
 
     heads: tuple[HeadShape, ...]
@@ -63,9 +63,9 @@ def _choose(queries: Floats, keys: Floats, head: HeadShape, meter: Meter) -> Cho
 class Model:
     vocabulary: Vocabulary
     at: At
-    features: tuple[Feature, ...]
+    features: tuple[PositionFeature, ...]
     """What the position embedding is made from."""
-    layers: tuple[Layer, ...]
+    layers: tuple[EncoderLayer, ...]
     """The first has no heads: its blocks act on the embeddings."""
     weights: Mapping[str, Floats]
     coordinates: tuple[str, ...]
@@ -113,7 +113,7 @@ class Model:
                     self._affine(f"{head.name}.{part}", before) for part in ("query", "key", "value")
                 )
                 chosen = choices[head.name] = _choose(query, key, head, meter)
-                fetched = value[words, chosen] * (chosen >= 0)[..., None]
+                fetched = np.where(chosen[..., None] >= 0, value[words, chosen], 0)
                 x = x + fetched @ self.weights[f"{head.name}.output.weight"]
             for block in layer.blocks:
                 meter.tick(1 + x.size // 256)

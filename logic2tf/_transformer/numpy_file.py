@@ -20,8 +20,8 @@ from logic2tf._brasp.vectors import MASKS, TIES
 from logic2tf._parsing.arithmetic import read_body
 from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.extras import require
-from logic2tf._transformer.inputs import Feature, tabulate
-from logic2tf._transformer.model import HeadShape, Layer, Model
+from logic2tf._transformer.inputs import PositionFeature, tabulate
+from logic2tf._transformer.model import EncoderLayer, HeadShape, Model
 
 FORMAT_VERSION = 1
 _KEY = "logic2tf"
@@ -93,20 +93,22 @@ def _names(given: Any) -> tuple[str, ...]:
     return tuple(given)
 
 
-def _feature(entry: Json, tensors: dict[str, NDArray[Any]]) -> Feature:
+def _feature(entry: Json, tensors: dict[str, NDArray[Any]]) -> PositionFeature:
     name, body, limit = entry["name"], entry["body"], entry["max_length"]
     if body is not None:
-        return Feature(Predicate(name, read_body(Source(body, f"the predicate {name}"), 0, len(body))))
+        return PositionFeature(
+            Predicate(name, read_body(Source(body, f"the predicate {name}"), 0, len(body)))
+        )
     table = tensors.pop(f"table.{name}")
     sized = isinstance(limit, int) and limit > 0 and table.shape == (limit * (limit + 1) // 2,)
     _expect(sized and table.dtype == bool, f"the table of '{name}' is malformed")
-    return Feature(Predicate(name), limit, table)
+    return PositionFeature(Predicate(name), limit, table)
 
 
 def _model(header: Json, tensors: dict[str, NDArray[Any]]) -> Model:
     features = tuple(_feature(entry, tensors) for entry in header["predicates"])
     layers = tuple(
-        Layer(tuple(HeadShape(**head) for head in layer["heads"]), _names(layer["blocks"]))
+        EncoderLayer(tuple(HeadShape(**head) for head in layer["heads"]), _names(layer["blocks"]))
         for layer in header["layers"]
     )
     vocabulary = Vocabulary(_names(header["names"]), bool(header["letters"]), declared=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from logic2tf._base.arithmetic import Undefined, as_function
 from logic2tf._base.terms import Term, fold
-from logic2tf._transformer.onnx_graph import Graph
+from logic2tf._transformer.onnx_graph import OnnxGraph
 
 ANY_LENGTH = 2**31 - 1
 """No machine holds the attention scores of a longer word: they take 2^64 bytes."""
@@ -65,7 +65,7 @@ class Value(NamedTuple):
 
 
 class Arithmetic:
-    def __init__(self, graph: Graph, i: str, n: str) -> None:
+    def __init__(self, graph: OnnxGraph, i: str, n: str) -> None:
         self.graph, self.op = graph, graph.op
         self.zero, self.one = graph.integer(0), graph.integer(1)
         self.zeros = self.op("Sub", i, i)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from logic2tf._base.version import VERSION
-from logic2tf._transformer.inputs import Feature, Tokens, tabulate
+from logic2tf._transformer.inputs import PositionFeature, Tokens, tabulate
 from logic2tf._transformer.matrices import Bits
 from logic2tf._transformer.model import COMPARISONS, HeadShape, Model
 from logic2tf._transformer.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
-from logic2tf._transformer.onnx_graph import Graph
+from logic2tf._transformer.onnx_graph import OnnxGraph
 
 FORMAT_VERSION = 1
 _OPSET, _IR_VERSION = 17, 8
@@ -23,7 +23,7 @@ _OPERATORS = dict(zip(COMPARISONS, ("Less", "LessOrEqual", "Greater", "GreaterOr
 def computable(model: Model, max_length: int | None) -> Model:
     """The model with each predicate as a graph can have it: computed as far as int64 reaches, or tabulated."""
 
-    def limited(feature: Feature) -> Feature:
+    def limited(feature: PositionFeature) -> PositionFeature:
         predicate = feature.predicate
         if predicate.body is None:
             return tabulate(predicate, max_length, "is a Python function")
@@ -31,7 +31,7 @@ def computable(model: Model, max_length: int | None) -> Model:
         if longest == ANY_LENGTH:
             return feature
         if longest >= (max_length or _LEAST_USEFUL_REACH):
-            return Feature(predicate, longest)
+            return PositionFeature(predicate, longest)
         return tabulate(
             predicate, max_length, "has numbers too large for an ONNX graph, or a varying exponent"
         )
@@ -43,10 +43,10 @@ def _input_name(model: Model) -> str:
     return "tokens" if model.vocabulary.letters else "props"
 
 
-class _Builder:
+class _OnnxBuilder:
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.graph = graph = Graph()
+        self.graph = graph = OnnxGraph()
         self.op = graph.op
         self.n = self.op("Gather", self.op("Shape", _input_name(model)), graph.integer(1))
         self.i = self.op("Range", graph.integer(0), self.n, graph.integer(1))
@@ -62,7 +62,7 @@ class _Builder:
     def _affine(self, x: str, name: str) -> str:
         return self.op("Add", self._times(x, name), self._weight(f"{name}.bias"), name=name)
 
-    def _feature(self, feature: Feature, arithmetic: Arithmetic) -> str:
+    def _feature(self, feature: PositionFeature, arithmetic: Arithmetic) -> str:
         graph, predicate = self.graph, feature.predicate
         if feature.table is None:
             assert predicate.body is not None
@@ -141,7 +141,7 @@ class _Builder:
 
 
 def to_bytes(model: Model) -> bytes:
-    builder = _Builder(model)
+    builder = _OnnxBuilder(model)
     builder.build()
     onnx, vocabulary = builder.graph.onnx, model.vocabulary
     declare, truth = onnx.helper.make_tensor_value_info, onnx.TensorProto.BOOL

@@ -7,7 +7,7 @@ import numpy as np
 from logic2tf._transformer.extras import require
 
 
-class Graph:
+class OnnxGraph:
     def __init__(self) -> None:
         self.onnx = require("onnx", "--format onnx")
         self.nodes: list[Any] = []

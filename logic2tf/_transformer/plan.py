@@ -10,7 +10,7 @@ from logic2tf._base.terms import Term, postorder, term
 from logic2tf._brasp.program import Brasp, signal_name
 from logic2tf._brasp.vectors import Gaze
 from logic2tf._transformer.covers import ALWAYS, MOST_FACTORS, Cover, Product, combine
-from logic2tf._transformer.wiring import BOS, CausalWiring, Lookup, Misses, Wiring
+from logic2tf._transformer.wiring import BOS, CausalWiring, Lookup, Penalties, Wiring
 
 
 class Stage(NamedTuple):
@@ -23,7 +23,7 @@ class Stage(NamedTuple):
 EMBEDDING = Stage(0, 0)
 
 
-class Gate(NamedTuple):
+class ReluGate(NamedTuple):
     """A coordinate that is `value` where one of the products holds, and the opposite elsewhere."""
 
     target: int
@@ -36,7 +36,7 @@ class PlannedHead:
     layer: int
     index: int
     gaze: Gaze
-    misses: Misses
+    penalties: Penalties
     copies: dict[Term, int] = field(default_factory=dict)
     """Each vector that it fetches, and the coordinate that receives it."""
 
@@ -80,7 +80,7 @@ class _Schedule:
             self._gate(node, *cover.smaller())
         elif node.op == "line":
             self._gate(node, *self.covers[node.args[0]].smaller())
-        else:  # sharp: no unit may fire where it is false
+        else:  # rectified: no unit may fire where it is false
             products = self.covers[node.args[0]].true
             self._gate(
                 node,
@@ -140,10 +140,10 @@ class Plan:
         self.by_token: dict[Term, int] = {}
         self.by_position: dict[Term, int] = {}
         self.heads: dict[int, list[PlannedHead]] = {}
-        self.gates: dict[Stage, list[Gate]] = {}
-        self._shared: dict[tuple[int, Gaze, Misses], PlannedHead] = {}
+        self.gates: dict[Stage, list[ReluGate]] = {}
+        self._shared: dict[tuple[int, Gaze, Penalties], PlannedHead] = {}
         self._wiring = wiring = (CausalWiring if causal else Wiring)(program)
-        inputs = [*program.inputs, *[BOS] * causal]
+        inputs = [*program.inputs, BOS] if causal else program.inputs
         roots = [
             *inputs,
             *(head for heads in wiring.heads.values() for head in heads),
@@ -176,10 +176,10 @@ class Plan:
 
     def _head(self, node: Term) -> PlannedHead:
         lookup, layer = Lookup.of(node), self._schedule.stages[node].layers - 1
-        key = layer, lookup.gaze, lookup.misses
+        key = layer, lookup.gaze, lookup.penalties
         if key not in self._shared:
             beside = self.heads.setdefault(layer, [])
-            self._shared[key] = PlannedHead(layer, len(beside), lookup.gaze, lookup.misses)
+            self._shared[key] = PlannedHead(layer, len(beside), lookup.gaze, lookup.penalties)
             beside.append(self._shared[key])
         return self._shared[key]
 
@@ -208,7 +208,7 @@ class Plan:
             target = self.coordinates[node] = self._new_coordinate(node, owner)
             if node in self._schedule.gates:
                 self.gates.setdefault(self.stages[target], []).append(
-                    Gate(target, *self._schedule.gates[node])
+                    ReluGate(target, *self._schedule.gates[node])
                 )
             else:
                 (self.by_token if node in self._schedule.of_token else self.by_position)[node] = target

@@ -5,7 +5,7 @@ The result is a graph of terms. Beside atoms, predicates and connectives it has 
     line(body)      a line of the program, which gets a residual coordinate of its own
     head(...)       a head; see `Lookup`
     fetch(head)     one of the head's values, at the position that it picked
-    sharp(vector)   a copy that is exactly 0 where it is false, even after rounding
+    rectified(v)    a copy that is exactly 0 where it is false, even after rounding
 """
 
 from collections.abc import Sequence
@@ -35,20 +35,21 @@ from logic2tf._brasp.vectors import BACK, HERE_OR_BACK, Gaze, at_j, gather, mixe
 # What a decoder's embeddings mark: the token before the word, the first letter, and each slot's parity.
 BOS, FIRST, EVEN, ODD = (term("marker", data=name) for name in ("<bos>", "<first>", "<even>", "<odd>"))
 
-Misses = tuple[tuple[Term, Term], ...]
+Penalties = tuple[tuple[Term, Term], ...]
+"""Pairs of a query and a key. A score fails from i at j if, in some pair, both hold."""
 
 
 class Lookup(NamedTuple):
-    """A head that scores j with -sum(query(i) * key(j)) over `misses`, so every match ties at 0."""
+    """A head that scores j with -sum(query(i) * key(j)) over `penalties`, so every match ties at 0."""
 
     gaze: Gaze
-    misses: Misses
+    penalties: Penalties
     values: tuple[Term, ...]
     earliest: int = 0
     """How many attention layers must come before it, whatever it reads."""
 
     def node(self) -> Term:
-        factors = [factor for pair in self.misses for factor in pair]
+        factors = [factor for pair in self.penalties for factor in pair]
         return term("head", *factors, *self.values, data=(self.gaze, len(factors), self.earliest))
 
     @classmethod
@@ -79,7 +80,7 @@ class Wiring:
         vector = self.lines[signal.data] if signal.op == "ref" else signal
         return at_j(vector) if index == "j" else vector
 
-    def _misses(self, score: Term) -> Misses:
+    def _penalties(self, score: Term) -> Penalties:
         """The ways for a score to fail. Conjuncts add up, so comparing k bits takes 2k products, not 2^k."""
         keys: dict[Term, Term] = {}
         for conjunct in map(gather, junction(score, "and")):
@@ -94,7 +95,7 @@ class Wiring:
         self.heads.setdefault(line.name, []).append(head)
         fetched = {value: term("fetch", head, data=index) for index, value in enumerate(lookup.values)}
         self.roles.update(dict.fromkeys(fetched.values(), role))
-        for query, key in lookup.misses:
+        for query, key in lookup.penalties:
             self.roles[key.args[0] if key.op == "not" else key] = "key"
             self.roles[query.args[0] if query.op == "not" else query] = "query"
         return fetched
@@ -109,19 +110,21 @@ class Wiring:
         """Whether some position matches, and the `wanted` vectors at the chosen one."""
         read = (unwrap(leaf)[0] for leaf in leaves(*line.expressions[:2]))
         earliest = max((self.program.layers[signal.data] for signal in read if signal.op == "ref"), default=0)
-        misses, plain = self._misses(score), only_j(score)
+        penalties, plain = self._penalties(score), only_j(score)
         # A head that the mask leaves no position writes 0, so fetching TRUE tells whether there was one.
-        evidence = [plain] if plain is not None else [TRUE, *(key for _, key in misses)]
-        fetched = self._fetch(line, Lookup(gaze, misses, (*evidence, *wanted), earliest))
+        evidence = [plain] if plain is not None else [TRUE, *(key for _, key in penalties)]
+        fetched = self._fetch(line, Lookup(gaze, penalties, (*evidence, *wanted), earliest))
         self.roles[fetched[evidence[0]]] = "found"
         if plain is not None:
             return fetched[plain], fetched
-        return all_of([fetched[TRUE], *(not_(and_(query, fetched[key])) for query, key in misses)]), fetched
+        return all_of(
+            [fetched[TRUE], *(not_(and_(query, fetched[key])) for query, key in penalties)]
+        ), fetched
 
 
-def _sharp(vector: Term) -> Term:
+def _rectified(vector: Term) -> Term:
     embedded = not vector.args and not is_connective(vector)
-    return vector if embedded or is_constant(vector) else term("sharp", vector)
+    return vector if embedded or is_constant(vector) else term("rectified", vector)
 
 
 class CausalWiring(Wiring):
@@ -137,14 +140,14 @@ class CausalWiring(Wiring):
         assert not gaze.looks_right
         if gaze == BACK and score is TRUE:
             return not_(FIRST), self._previous(line, wanted)
-        keys, offered = dict(self._misses(score)), {vector: vector for vector in wanted}
+        keys, offered = dict(self._penalties(score)), {vector: vector for vector in wanted}
         if gaze.strict:  # each slot speaks for the one before it, and the first letter for none
             offered = self._previous(line, [*keys.values(), *wanted])
             keys = {query: offered[key] for query, key in keys.items()}
             keys[TRUE] = or_(FIRST, keys.get(TRUE, FALSE))
         real = not_(BOS)
-        misses = tuple((_sharp(query), _sharp(and_(real, key))) for query, key in keys.items())
+        penalties = tuple((_rectified(query), _rectified(and_(real, key))) for query, key in keys.items())
         values = (real, *(offered[vector] for vector in wanted))
-        fetched = self._fetch(line, Lookup(Gaze(gaze.tie, "j<=i"), misses, values))
+        fetched = self._fetch(line, Lookup(Gaze(gaze.tie, "j<=i"), penalties, values))
         self.roles[fetched[real]] = "found"
         return fetched[real], {vector: fetched[offered[vector]] for vector in wanted}

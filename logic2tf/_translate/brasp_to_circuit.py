@@ -7,11 +7,11 @@ from logic2tf._base.boolean import TRUE, is_connective, is_constant
 from logic2tf._base.terms import Term, postorder
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Gaze, mixes
-from logic2tf._circuits.network import Builder, Network
+from logic2tf._circuits.network import BooleanCircuit, CircuitBuilder
 
 
 class _Translator:
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: CircuitBuilder) -> None:
         self.builder, self.n = builder, builder.length
         self.rows: dict[Term, list[int]] = {}
 
@@ -62,8 +62,11 @@ class _Translator:
         return builder.level([self._attention(node, i) for i in positions])
 
 
-def brasp_to_circuit(program: Brasp, length: int) -> Network:
-    translator, root = _Translator(Builder(program.vocabulary, length)), program.vectors[program.output]
+def brasp_to_circuit(program: Brasp, length: int) -> BooleanCircuit:
+    translator, root = (
+        _Translator(CircuitBuilder(program.vocabulary, length)),
+        program.vectors[program.output],
+    )
     for node in postorder([root]):
         if not node.free:
             translator.rows[node] = translator.row(node)

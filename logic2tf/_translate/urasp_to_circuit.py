@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from logic2tf._base.terms import Term, postorder
-from logic2tf._circuits.network import Builder, Network
+from logic2tf._circuits.network import BooleanCircuit, CircuitBuilder
 from logic2tf._urasp.expressions import is_mixed
 from logic2tf._urasp.lines import Line
 from logic2tf._urasp.program import Urasp
@@ -20,7 +20,7 @@ Cell = dict[Value, Wires]
 
 
 class _Translator:
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: CircuitBuilder) -> None:
         self.builder, self.n = builder, builder.length
         self.lines: dict[str, list[Cell]] = {}
         self._rows: dict[Term, list[Cell]] = {}
@@ -135,9 +135,9 @@ class _Translator:
         )
 
 
-def urasp_to_circuit(program: Urasp, length: int) -> tuple[Network, bool]:
+def urasp_to_circuit(program: Urasp, length: int) -> tuple[BooleanCircuit, bool]:
     """The circuit, and whether there may be a word on which the program has no answer."""
-    builder = Builder(program.vocabulary, length)
+    builder = CircuitBuilder(program.vocabulary, length)
     translator = _Translator(builder)
     for line in program.needed:
         translator.add(line)

@@ -133,7 +133,9 @@ def test_a_wrong_model_is_not_written(format_, tmp_path, monkeypatch):
 
 def test_blunt_softmax_fails_only_on_the_long_words(tmp_path, monkeypatch):
     """With too small a divisor the penalty still works on short words, so only a long one can show the fault."""
-    monkeypatch.setattr(gpt2_weights.Sharpness, "for_length", lambda n: gpt2_weights.Sharpness(8, 19, 0))
+    monkeypatch.setattr(
+        gpt2_weights.SoftmaxScale, "for_length", lambda n: gpt2_weights.SoftmaxScale(8, 19, 0)
+    )
     lt.export("O a", tmp_path / "short", format="gpt2", max_length=7, alphabet="ab")
     with pytest.raises(lt.Error, match="failed its own test"):
         lt.export("O a", tmp_path / "long", format="gpt2", max_length=256, alphabet="ab")
