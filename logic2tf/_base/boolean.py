@@ -1,12 +1,21 @@
 """The connectives that all the languages share. These constructors apply the trivial identities."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal, get_args
 
-from logic2tf._base.terms import Term, fold, postorder, term
+from logic2tf._base.terms import SHARED, Operator, Term, fold, postorder, term
 
-TRUE = term("true")
-FALSE = term("false")
-CONNECTIVES = frozenset({"true", "false", "not", "and", "or", "xor", "iff", "implies"})
+BooleanOp = Literal["true", "false", "not", "and", "or", "xor", "iff", "implies"]
+
+
+class Connective(Operator[BooleanOp]):
+    __slots__ = ()
+
+
+TRUE: Term = Connective.of("true")
+FALSE: Term = Connective.of("false")
+CONNECTIVES = frozenset(get_args(BooleanOp))
+SHARED.update(dict.fromkeys(CONNECTIVES, Connective))
 
 # Splicing wide operands into their parent would make a deep nest quadratic.
 _WIDEST_SPLICED = 8

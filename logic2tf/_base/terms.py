@@ -6,11 +6,14 @@ object, so `is` compares them. Their hashes differ between runs: never iterate o
 
 from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any, Generic, NoReturn, Self, TypeVar, cast
 from weakref import WeakValueDictionary
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
+T = TypeVar("T", bound="Term")
+Op = TypeVar("Op", bound=str)
+Data = TypeVar("Data", bound=Hashable)
 _NO_VARIABLES: frozenset[str] = frozenset()
 
 
@@ -28,39 +31,85 @@ class Term:
 
     def __reduce__(self) -> tuple[Any, ...]:
         number = {node: index for index, node in enumerate(postorder([self]))}
-        return _unpickle, ([(t.op, [number[a] for a in t.args], t.data, t.free) for t in number],)
+        return _unpickle, ([(type(t), t.op, t.data, [number[a] for a in t.args], t.free) for t in number],)
 
 
-_Key = tuple[str, tuple[Term, ...], Any]
-_INTERNED: WeakValueDictionary[_Key, Term] = WeakValueDictionary()
+class Node(Term, Generic[Op, Data]):
+    """The base of each family of terms, which names its operators and the type of its payload.
+
+    A language declares `class Atom(Node[Literal["atom"], str])`, with empty `__slots__`. Code that reads a payload
+    first narrows a term by `isinstance` or `case Atom()`.
+    """
+
+    __slots__ = ()
+    op: Op
+    data: Data
+
+    @classmethod
+    def make(
+        cls, op: Op, data: Data, *args: Term, uses: Iterable[str] = (), binds: str | None = None
+    ) -> Self:
+        return _intern(cls, op, data, args, uses, binds)
+
+    @classmethod
+    def expect(cls, node: Term) -> Self:
+        """The term itself, where only this family is left."""
+        return node if isinstance(node, cls) else unexpected(node)
+
+
+class Operator(Node[Op, None]):
+    """The base of each family that has no payload."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, op: Op, *args: Term) -> Self:
+        return _intern(cls, op, None, args)
+
+
+_INTERNED: WeakValueDictionary[tuple[type[Term], str, object, tuple[Term, ...]], Any] = WeakValueDictionary()
 _INTERNING = RLock()
+SHARED: dict[str, type[Term]] = {}
 
 
-def term(op: str, *args: Term, data: Any = None, uses: Iterable[str] = (), binds: str | None = None) -> Term:
-    key = (op, args, data)
-    node = _INTERNED.get(key)
+def _intern(
+    family: type[T],
+    op: str,
+    data: object,
+    args: tuple[Term, ...],
+    uses: Iterable[str] = (),
+    binds: str | None = None,
+) -> T:
+    """A term is complete before other threads can see it. If two threads make it, both get the first."""
+    key = (family, op, data, args)
+    node: T | None = _INTERNED.get(key)
     if node is not None:
         return node
     free = frozenset(uses) if uses else _NO_VARIABLES
     for arg in args:
         if not arg.free <= free:
             free = free | arg.free if free else arg.free
-    return _intern(key, free - {binds} if binds in free else free)
-
-
-def _intern(key: _Key, free: frozenset[str]) -> Term:
-    """A term is complete before other threads can see it. If two threads make it, both get the first."""
-    node = Term()
-    node.op, node.args, node.data = key
-    node.free = free
+    node = family()
+    node.op, node.data, node.args, node.free = op, data, args, free - {binds} if binds in free else free
     with _INTERNING:
-        return _INTERNED.setdefault(key, node)
+        return cast(T, _INTERNED.setdefault(key, node))
 
 
-def _unpickle(rows: list[tuple[str, list[int], Any, frozenset[str]]]) -> Term:
+def term(op: str, *args: Term, data: Any = None, uses: Iterable[str] = (), binds: str | None = None) -> Term:
+    return _intern(SHARED.get(op, Term), op, data, args, uses, binds)
+
+
+def unexpected(node: Term) -> NoReturn:
+    """The last branch of a walk over one language: this term belongs to another."""
+    raise TypeError(f"{node!r} cannot occur here")
+
+
+def _unpickle(rows: list[tuple[type[Term], str, object, list[int], frozenset[str]]]) -> Term:
     nodes: list[Term] = []
-    for op, operands, data, free in rows:
-        nodes.append(_intern((op, tuple(nodes[index] for index in operands), data), free))
+    for family, op, data, operands, free in rows:
+        args = tuple(nodes[index] for index in operands)
+        bound = next((name for arg in args for name in arg.free - free), None)
+        nodes.append(_intern(family, op, data, args, free, bound))
     return nodes[-1]
 
 
