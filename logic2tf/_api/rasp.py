@@ -11,7 +11,7 @@ from logic2tf._brasp.program import Brasp
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.rasp_tokens import TokenReader
 from logic2tf._parsing.specs import parse_text
-from logic2tf._rasp.architecture import Layer, Step, schedule
+from logic2tf._rasp.architecture import RaspLayer, Step, schedule
 from logic2tf._rasp.graph import is_selector
 from logic2tf._rasp.program import Rasp
 
@@ -27,7 +27,7 @@ class Architecture(Displayed):
     output: str
     embedding: tuple[Step, ...]
     """The inputs, and the element-wise steps that need no attention."""
-    layers: tuple[Layer, ...]
+    layers: tuple[RaspLayer, ...]
 
     @property
     def heads(self) -> tuple[int, ...]:

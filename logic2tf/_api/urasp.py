@@ -16,7 +16,7 @@ from logic2tf._translate.brasp_to_urasp import brasp_to_urasp
 from logic2tf._translate.urasp_to_brasp import urasp_to_brasp
 from logic2tf._urasp import constructions
 from logic2tf._urasp.classify import Placement, place
-from logic2tf._urasp.evaluate import Evaluation, evaluate
+from logic2tf._urasp.evaluate import UraspEvaluation, evaluate
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import Undefined, Value, spell_value
 
@@ -54,7 +54,7 @@ class UraspTrace(Displayed, Mapping[str, tuple[Any, ...]]):
 
     program: UraspProgram
     word: Word
-    _evaluation: Evaluation = field(compare=False)
+    _evaluation: UraspEvaluation = field(compare=False)
 
     def attended(self, name: str) -> tuple[int | None, ...]:
         """The position that an attention line chose from each position; None where it chose none."""

@@ -1,117 +1,99 @@
-"""Integer arithmetic with Python's meaning, as terms. Nothing here evaluates text."""
+"""The bodies of numerical predicates: integer arithmetic with Python's meaning. Nothing here evaluates text."""
 
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
+from typing import Literal
 
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.layout import Layout, Piece, infix, render
-from logic2tf._base.terms import Term, fold, term
+from logic2tf._base import exact
+from logic2tf._base.exact import ATOM, COMPARISON, COMPARISONS, POWER, SIGN, SUM, ComparisonOp, require_size
+from logic2tf._base.layout import Form, Layout, Piece, fill, infix, render
+from logic2tf._base.terms import Node, Operator, Term, fold, unexpected
 
-MAX_BITS = 100_000
 MAX_DEPTH = 200
-_MAX_PRIME_BITS = 2_048
 
+IntegerOp = Literal[exact.RingOp, exact.LogicOp, "//", "%", "**", "neg", "prime", "square"]
 Function = Callable[[int, int], int]
-COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt,
-}  # fmt: skip
-_LEVELS = {
-    "or": 0,
-    "and": 1,
-    "not": 2,
-    "compare": 3,
-    "+": 4,
-    "-": 4,
-    "*": 5,
-    "//": 5,
-    "%": 5,
-    "neg": 6,
-    "**": 7,
+_FORMS: dict[str, Form] = {
+    **exact.PYTHON_FORMS,
+    "neg": (SIGN, ["-", SIGN]),
+    "**": (POWER, [ATOM, " ** ", ATOM]),
 }
-_ATOM = 8
 
 
-class Undefined(Exception):
-    """An operation has no integer result."""
+class Integer(Node[Literal["number"], int]):
+    __slots__ = ()
 
 
-def number(value: int) -> Term:
-    return term("number", data=int(value))
+class Unknown(Node[Literal["variable"], str]):
+    """The position i or the length n; inside a first-order formula, any of its variables."""
+
+    __slots__ = ()
+
+
+class ComparisonChain(Node[Literal["compare"], tuple[ComparisonOp, ...]]):
+    """As in `0 < i <= n`, with a symbol between each operand and the next."""
+
+    __slots__ = ()
+
+
+class Calculation(Operator[IntegerOp]):
+    """`and` and `or` take any number of operands, and give one of them."""
+
+    __slots__ = ()
+
+
+class NegativeExponent(Exception):
+    """The power is no integer."""
+
+
+NO_VALUE = (ZeroDivisionError, NegativeExponent)
+calculate = Calculation.of
+
+
+def number(value: int) -> Integer:
+    return Integer.make("number", int(value))
 
 
 def variable(name: str) -> Term:
-    return term("variable", data=name, uses=[name])
+    return Unknown.make("variable", name, uses=[name])
 
 
-def compare(left: Term, symbol: str, right: Term) -> Term:
-    return term("compare", left, right, data=(symbol,))
+def compare(left: Term, symbol: ComparisonOp, right: Term) -> Term:
+    return ComparisonChain.make("compare", (symbol,), left, right)
 
 
-def substitute(root: Term, values: Mapping[str, Term]) -> Term:
+def substitute(root: Term, images: Mapping[Term, Term]) -> Term:
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        if node.op == "variable":
-            return values.get(node.data, node)
-        return term(node.op, *args, data=node.data)
+        if args and isinstance(node, Node):
+            return node.make(node.op, node.data, *args)
+        return images.get(node, node)
 
-    return fold([root], rebuild)[root]
-
-
-def _require_size(size: float, limit: int = MAX_BITS) -> None:
-    if size > limit:
-        raise LimitReached(f"the arithmetic needs a number of more than {limit:,} bits, which is the limit")
+    return fold([root], rebuild, lambda node: node not in images)[root]
 
 
 def _power(base: int, exponent: int) -> int:
     if exponent < 0:
-        raise Undefined("a negative exponent")
+        raise NegativeExponent("a negative exponent")
     if abs(base) > 1:
-        _require_size(exponent)
-        _require_size(math.log2(abs(base)) * exponent)
+        require_size(exponent)
+        require_size(math.log2(abs(base)) * exponent)
     return int(base**exponent)
 
 
 def _product(left: int, right: int) -> int:
-    _require_size(left.bit_length() + right.bit_length())
+    require_size(left.bit_length() + right.bit_length())
     return left * right
 
 
-def _is_prime(value: int) -> bool:
-    from sympy import isprime
-
-    _require_size(value.bit_length(), _MAX_PRIME_BITS)
-    return bool(isprime(int(value)))
-
-
-BINARY: dict[str, Function] = {
+_MEANINGS: dict[IntegerOp, Callable[..., int]] = {
     "+": operator.add, "-": operator.sub, "*": _product, "//": operator.floordiv, "%": operator.mod, "**": _power,
+    "neg": operator.neg, "not": operator.not_, "prime": exact.is_prime, "square": exact.is_square,
 }  # fmt: skip
-UNARY: dict[str, Callable[[int], int]] = {
-    "neg": operator.neg,
-    "not": operator.not_,
-    "prime": _is_prime,
-    "square": lambda value: value >= 0 and math.isqrt(value) ** 2 == value,
-}
 
 
 def _closure(node: Term, args: Sequence[Function]) -> Function:
-    data = node.data
-    if node.op == "number":
-        return lambda i, n: data
-    if node.op == "variable":
-        return (lambda i, n: i) if data == "i" else (lambda i, n: n)
-    if node.op in BINARY:
-        binary, (left, right) = BINARY[node.op], args
-        return lambda i, n: binary(left(i, n), right(i, n))
-    if node.op in UNARY:
-        unary, (operand,) = UNARY[node.op], args
-        return lambda i, n: unary(operand(i, n))
-
-    def chain(i: int, n: int) -> int:
-        pairs = zip(data, pairwise(arg(i, n) for arg in args), strict=True)
-        return all(COMPARISONS[symbol](*pair) for symbol, pair in pairs)
-
     def junction(i: int, n: int) -> int:
         for arg in args:
             value = arg(i, n)
@@ -119,36 +101,54 @@ def _closure(node: Term, args: Sequence[Function]) -> Function:
                 break
         return value
 
-    return chain if node.op == "compare" else junction
+    match node:
+        case Integer(data=value):
+            return lambda i, n: value
+        case Unknown():
+            return (lambda i, n: i) if node.data == "i" else (lambda i, n: n)
+        case ComparisonChain(data=symbols):
+            return lambda i, n: all(
+                COMPARISONS[symbol](*pair)
+                for symbol, pair in zip(symbols, pairwise(arg(i, n) for arg in args), strict=True)
+            )
+        case Calculation() if node.op in ("and", "or"):
+            return junction
+        case Calculation():
+            apply, left, right = _MEANINGS[node.op], args[0], args[-1]
+            if len(args) == 1:
+                return lambda i, n: apply(left(i, n))
+            return lambda i, n: apply(left(i, n), right(i, n))
+    return unexpected(node)
 
 
 def as_function(body: Term) -> Function:
-    """A function of i and n. It raises ZeroDivisionError or Undefined where the body has no value."""
+    """A function of i and n. It raises one of `NO_VALUE` where the body has none."""
     return fold([body], _closure)[body]
 
 
+def fixed_value(node: Term) -> int | None:
+    """The value of a term without variables, if it has one."""
+    try:
+        return None if node.free else int(as_function(node)(0, 0))
+    except NO_VALUE:
+        return None
+
+
 def _layout(node: Term) -> Layout:
-    if not node.args:
-        text = node.data if node.op == "variable" else _decimal(node.data)
-        return _LEVELS["neg"] if text.startswith("-") else _ATOM, [text]
-    if node.op in ("prime", "square"):
-        return _ATOM, [node.op, "(", (node.args[0], 0), ")"]
-    level = _LEVELS[node.op]
-    if node.op in ("neg", "not"):
-        return level, ["-" if node.op == "neg" else "not ", (node.args[0], level)]
+    match node:
+        case Integer():
+            return SIGN if node.data < 0 else ATOM, [exact.decimal(node.data)]
+        case Unknown():
+            return ATOM, [node.data]
+        case ComparisonChain():
+            pieces: list[Piece] = [(node.args[0], SUM)]
+            for symbol, arg in zip(node.data, node.args[1:], strict=True):
+                pieces += [f" {symbol} ", (arg, SUM)]
+            return COMPARISON, pieces
     if node.op in ("and", "or"):
+        level = _FORMS[node.op][0]
         return infix(level, f" {node.op} ", node.args, level + 1)
-    leans_left = node.op not in ("compare", "**")
-    pieces: list[Piece] = [(node.args[0], level if leans_left else level + 1)]
-    for symbol, arg in zip(node.data or (node.op,), node.args[1:], strict=True):
-        pieces += [f" {symbol} ", (arg, level + 1)]
-    return level, pieces
-
-
-def _decimal(value: int) -> str:
-    from decimal import Decimal  # `str` refuses integers of more than 4,300 digits
-
-    return str(value) if value.bit_length() < 1000 else format(Decimal(value), "f")
+    return fill(_FORMS[node.op], node.args)
 
 
 def text(body: Term) -> str:

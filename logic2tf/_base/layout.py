@@ -8,6 +8,8 @@ from logic2tf._base.terms import Term, postorder
 Piece = str | tuple[Term, int]
 """Text, or an operand with the least precedence that it may have outside brackets."""
 Layout = tuple[int, Sequence[Piece]]
+Form = tuple[int, Sequence[str | int]]
+"""A layout without its operands: each number stands for the next one, and is its least precedence."""
 
 BINDER, IFF, IMPLIES, OR, XOR, AND, TEMPORAL, UNARY, ATOM = range(9)
 ASCII = {
@@ -15,6 +17,11 @@ ASCII = {
     "and": " & ", "or": " | ", "xor": " xor ", "implies": " -> ", "iff": " <-> ",
 }  # fmt: skip
 _SMALLEST_SHARED = 5
+
+
+def fill(form: Form, args: Sequence[Term]) -> Layout:
+    operands = iter(args)
+    return form[0], [piece if isinstance(piece, str) else (next(operands), piece) for piece in form[1]]
 
 
 def infix(level: int, separator: str, args: Sequence[Term], operand_level: int) -> Layout:

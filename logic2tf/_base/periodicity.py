@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from logic2tf._base.arithmetic import Undefined, as_function
-from logic2tf._base.terms import Term, fold
+from logic2tf._base.arithmetic import NO_VALUE, Calculation, ComparisonChain, Unknown, as_function
+from logic2tf._base.exact import RING
+from logic2tf._base.terms import Term, fold, unexpected
 
 _MAX_DEGREE = 8
 _MAX_SIZE = 400
 
 
 @dataclass(frozen=True)
-class Counter:
+class ModularCounter:
     """Counts 0, 1, ... and, from `threshold` on, modulo `period`."""
 
     threshold: int = 0
@@ -31,16 +32,16 @@ class Counter:
     def after(self, value: int) -> int:
         return value + 1 if value + 1 < self.size else self.threshold
 
-    def __or__(self, other: "Counter") -> "Counter":
-        return Counter(max(self.threshold, other.threshold), math.lcm(self.period, other.period))
+    def __or__(self, other: "ModularCounter") -> "ModularCounter":
+        return ModularCounter(max(self.threshold, other.threshold), math.lcm(self.period, other.period))
 
 
 @dataclass(frozen=True)
 class Periodicity:
     """What must be counted to the left of a position, and to its right."""
 
-    left: Counter = Counter()
-    right: Counter = Counter()
+    left: ModularCounter = ModularCounter()
+    right: ModularCounter = ModularCounter()
 
     def __or__(self, other: "Periodicity") -> "Periodicity":
         return Periodicity(self.left | other.left, self.right | other.right)
@@ -66,15 +67,15 @@ class _Analysis:
         self.bounds[symbol] = bound
         return symbol
 
-    def require(self, polynomial: Any, counter: Counter) -> None:
-        left, right = (counter if polynomial.has(side) else Counter() for side in (self.i, self.r))
+    def require(self, polynomial: Any, counter: ModularCounter) -> None:
+        left, right = (counter if polynomial.has(side) else ModularCounter() for side in (self.i, self.r))
         self.needs |= Periodicity(left, right)
 
     def remainder(self, polynomial: Any, modulus: Any) -> Any:
         if not modulus.is_Integer or modulus == 0:
             raise _Irregular
         denominators = (int(value.q) for value in polynomial.as_coefficients_dict().values())
-        self.require(polynomial, Counter(0, abs(int(modulus)) * math.lcm(*denominators)))
+        self.require(polynomial, ModularCounter(0, abs(int(modulus)) * math.lcm(*denominators)))
         return self.bounded(abs(int(modulus)))
 
     def sign(self, polynomial: Any) -> None:
@@ -90,7 +91,7 @@ class _Analysis:
         if growing:
             if min(growing) < 0 < max(growing):
                 raise _Irregular
-            self.require(polynomial, Counter(int(reach / min(map(abs, growing))) + 1))
+            self.require(polynomial, ModularCounter(int(reach / min(map(abs, growing))) + 1))
 
     def polynomial(self, node: Term, args: Sequence[Any]) -> Any:
         if not node.free:
@@ -103,27 +104,25 @@ class _Analysis:
         return result
 
     def _operation(self, node: Term, args: Sequence[Any]) -> Any:
+        if isinstance(node, Unknown):
+            return self.i if node.data == "i" else self.i + self.r + 1
+        if isinstance(node, ComparisonChain):
+            for left, right in pairwise(args):
+                self.sign(left - right)
+            return self.bounded(1)
+        if not isinstance(node, Calculation):
+            unexpected(node)
         match node.op:
-            case "variable":
-                return self.i if node.data == "i" else self.i + self.r + 1
             case "neg":
                 return -args[0]
-            case "+":
-                return args[0] + args[1]
-            case "-":
-                return args[0] - args[1]
-            case "*":
-                return args[0] * args[1]
+            case "+" | "-" | "*":
+                return RING[node.op](*args)
             case "**" if args[1].is_Integer and 0 <= args[1] <= _MAX_DEGREE:
                 return args[0] ** args[1]
             case "%":
                 return self.remainder(*args)
             case "//":
                 return (args[0] - self.remainder(*args)) / args[1]
-            case "compare":
-                for left, right in pairwise(args):
-                    self.sign(left - right)
-                return self.bounded(1)
             case "not":
                 self.sign(args[0])
                 return self.bounded(1)
@@ -131,13 +130,13 @@ class _Analysis:
                 # `and` and `or` give one of their operands, so no more than the largest.
                 terms = (pair for arg in args for pair in arg.as_coefficients_dict().items())
                 return self.bounded(1 + int(sum(abs(c) * m.xreplace(self.bounds) for m, c in terms)))
-        raise _Irregular
+        raise _Irregular  # which is sound for any operator
 
 
 def periodicity(body: Term) -> Periodicity | None:
     analysis = _Analysis()
     try:
         analysis.sign(fold([body], analysis.polynomial)[body])
-    except (_Irregular, ZeroDivisionError, Undefined):
+    except (_Irregular, *NO_VALUE):
         return None
     return analysis.needs

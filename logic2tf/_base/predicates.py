@@ -57,7 +57,7 @@ class Predicate:
     def holds(self, i: int, n: int) -> bool:
         try:
             return bool(self._evaluate(i, n))
-        except (ZeroDivisionError, arithmetic.Undefined) as error:
+        except arithmetic.NO_VALUE as error:
             cause = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
             raise InputError(
                 f"{cause} at position i = {i} (with n = {n}) in: {self.line()}\n"

@@ -1,81 +1,89 @@
 """Reading arithmetic: the bodies of predicates, and the terms of first-order formulas."""
 
 from collections.abc import Generator, Iterator, Sequence
+from typing import cast
 
 from lark import Token
 
 from logic2tf._base import arithmetic
+from logic2tf._base.arithmetic import ComparisonChain, IntegerOp, calculate
 from logic2tf._base.errors import InputError, LimitReached, Source
-from logic2tf._base.terms import Term, each, recurse, term
+from logic2tf._base.exact import COMPARISONS, ComparisonOp
+from logic2tf._base.terms import Term, each, recurse
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
 
 _MAX_SIZE = 100_000
 _MAX_DIGITS = 4_000
-_SYNONYMS = {"=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "~=": "!="} | dict.fromkeys(
-    "×·⋅", "*"
-)
+_PRODUCT_SIGNS = ("×", "·", "⋅")
 _PHRASES = {"NUMBER": "a number, i or n", "COMPARE": "an operator", "LPAR": ""}
 _PYTHON_WORDS = {"AND": "and", "OR": "or", "NOT": "not"}
+_LOGIC_ONLY = ("XOR", "IMPLIES", "IFF", "QUANTIFIER", "_LET")
 
+COMPARISON_SPELLINGS: dict[str, ComparisonOp] = {op: op for op in COMPARISONS}
+COMPARISON_SPELLINGS |= {"=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "~=": "!="}
 OPERATIONS = ("sum", "product", "sign", "power")
 FUNCTIONS = ("prime", "square")
 POWER_HINT = "'^' is not a power; write '**'"
 
 
-def comparison_symbol(token: Token) -> str:
-    return _SYNONYMS.get(token, str(token))
+def comparison_symbol(token: Token) -> ComparisonOp:
+    return COMPARISON_SPELLINGS[token]
+
+
+def integer_op(name: str) -> IntegerOp:
+    """For a token or a rule that the grammar allows only as an operator."""
+    return "*" if name in _PRODUCT_SIGNS else cast(IntegerOp, str(name))
+
+
+def limit_at(source: Source, cause: str, tree: Node | Token) -> LimitReached:
+    return LimitReached(str(source.error(cause, offset_of(tree))))
 
 
 def operand_trees(tree: Node) -> list[Node | Token]:
     return tree.children[1:] if tree.data in ("sign", "prefix", "call") else tree.children[::2]
 
 
-class Builder:
+class ArithmeticBuilder:
     """Makes arithmetic terms, and refuses those too large to evaluate safely."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
         self._extents: dict[Term, tuple[int, int]] = {}
 
-    def _limit(self, cause: str, tree: Node | Token) -> LimitReached:
-        return LimitReached(str(self.source.error(cause, offset_of(tree))))
-
-    def number(self, token: Token) -> Term:
+    def number(self, token: Token) -> arithmetic.Integer:
         if len(token) > _MAX_DIGITS:
-            raise self._limit(f"a number has more than {_MAX_DIGITS:,} digits, which is the limit", token)
+            cause = f"a number has more than {_MAX_DIGITS:,} digits, which is the limit"
+            raise limit_at(self.source, cause, token)
         return arithmetic.number(int(token))
 
-    def make(self, tree: Node | Token, op: str, args: Sequence[Term], data: object = None) -> Term:
-        node = term(op, *args, data=data)
-        extents = [self._extents.get(arg, (1, 1)) for arg in args]
+    def checked(self, tree: Node | Token, node: Term) -> Term:
+        extents = [self._extents.get(arg, (1, 1)) for arg in node.args]
         depth, size = self._extents[node] = 1 + max(d for d, _ in extents), 1 + sum(s for _, s in extents)
         if depth > arithmetic.MAX_DEPTH or size > _MAX_SIZE:
             cause = f"arithmetic is limited to {arithmetic.MAX_DEPTH} levels and {_MAX_SIZE:,} operations"
-            raise self._limit(cause, tree)
-        if not node.free and op in ("**", "*"):
+            raise limit_at(self.source, cause, tree)
+        if node.op in ("**", "*"):
             try:
-                arithmetic.as_function(node)(0, 0)
-            except (ZeroDivisionError, arithmetic.Undefined):
-                pass  # a guard may keep it from being evaluated
+                arithmetic.fixed_value(node)  # it may have none, if a guard keeps it from being evaluated
             except LimitReached as error:
-                raise self._limit(str(error), tree) from None
+                raise limit_at(self.source, str(error), tree) from None
         return node
 
     def operation(self, tree: Node, operands: Sequence[Term]) -> Term:
         """One of the `OPERATIONS`."""
         if tree.data == "sign":
-            return operands[0] if tree.children[0] == "+" else self.make(tree, "neg", operands)
+            return operands[0] if tree.children[0] == "+" else self.checked(tree, calculate("neg", *operands))
         result = operands[0]
         for token, operand in zip(tree.children[1::2], operands[1:], strict=True):
             if token == "/":
                 raise self.source.error("numbers are integers here; write '//' to divide", token.start_pos)
-            result = self.make(token, _SYNONYMS.get(token, str(token)), [result, operand])
+            result = self.checked(token, calculate(integer_op(token), result, operand))
         return result
 
 
 def read_body(source: Source, start: int, end: int) -> Term:
     """The body of a numerical predicate, which has Python's meaning."""
-    builder = Builder(source)
+    builder = ArithmeticBuilder(source)
 
     def fail(cause: str, tree: Node | Token) -> InputError:
         return source.error(cause, offset_of(tree))
@@ -84,13 +92,7 @@ def read_body(source: Source, start: int, end: int) -> Term:
         for token in tokens:
             if token == "^":
                 raise fail(POWER_HINT, token)
-            if _PYTHON_WORDS.get(token.type, token) != token or token.type in (
-                "XOR",
-                "IMPLIES",
-                "IFF",
-                "QUANTIFIER",
-                "_LET",
-            ):
+            if _PYTHON_WORDS.get(token.type, token) != token or token.type in _LOGIC_ONLY:
                 raise fail(f"a predicate's connectives are 'and', 'or' and 'not', not '{token}'", token)
             yield token
 
@@ -109,10 +111,10 @@ def read_body(source: Source, start: int, end: int) -> Term:
         if tree.data in OPERATIONS:
             return builder.operation(tree, operands)
         if tree.data == "comparison":
-            return builder.make(tree, "compare", operands, tuple(map(comparison_symbol, tree.children[1::2])))
-        return builder.make(
-            tree, str(tree.children[0]) if tree.data in ("call", "prefix") else tree.data, operands
-        )
+            symbols = tuple(map(comparison_symbol, tree.children[1::2]))
+            return builder.checked(tree, ComparisonChain.make("compare", symbols, *operands))
+        name = tree.children[0] if tree.data in ("call", "prefix") else tree.data
+        return builder.checked(tree, calculate(integer_op(name), *operands))
 
     if not source.text[start:end].strip():
         raise source.error("expected the predicate's body, as in 'i % 2 == 0'", end)

@@ -7,10 +7,11 @@ from itertools import count, pairwise
 from lark import Token
 
 from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import number, variable
+from logic2tf._base.arithmetic import calculate, number, variable
 from logic2tf._base.boolean import FALSE, TRUE, atom
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError, did_you_mean
+from logic2tf._base.exact import ComparisonOp
 from logic2tf._base.predicates import numerical
 from logic2tf._base.terms import Term, postorder, recurse, term
 from logic2tf._base.vocabulary import unquote
@@ -20,8 +21,9 @@ from logic2tf._parsing.arithmetic import (
     FUNCTIONS,
     OPERATIONS,
     POWER_HINT,
-    Builder,
+    ArithmeticBuilder,
     comparison_symbol,
+    integer_op,
     operand_trees,
 )
 from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
@@ -43,7 +45,6 @@ _PHRASES = {
     "_DOT": "'.'", "LPAR": "", **OPERATOR_PHRASES,
 }  # fmt: skip
 _FIXED = {"first": number(0), "last": variable("last"), "n": variable("n")}
-_ARITHMETIC_OPS = frozenset({"number", "variable", "neg", *arithmetic.BINARY})
 _THRESHOLD_STEPS = 120_000
 # Names that other texts give a meaning, and that would otherwise pass for a variable or a proposition.
 _LIKE_POSITIONS = ("min", "max", "start", "begin", "end", "zero", "len", "length", "size", "N")
@@ -62,7 +63,7 @@ class FormulaReader:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.macros = Macros(context, [])
-        self.builder = Builder(context.source)
+        self.builder = ArithmeticBuilder(context.source)
         self.notes = Notes()
         self.memo: dict[Key, Term] = {}
         self.words = set(re.findall(r"\w+", context.source.text))
@@ -80,7 +81,7 @@ class FormulaReader:
         return self.context.source.error(cause, offset_of(tree))
 
     def is_arithmetic(self, value: Term) -> bool:
-        return value.op in _ARITHMETIC_OPS
+        return isinstance(value, arithmetic.Integer | arithmetic.Unknown | arithmetic.Calculation)
 
     def formula(self, tree: Node | Token, scope: Scope) -> Reading:
         value = yield tree, scope
@@ -117,7 +118,7 @@ class FormulaReader:
         self.conditions[test] = condition
         return test
 
-    def compare(self, left: Term, symbol: str, right: Term, tree: Node | Token) -> Term:
+    def compare(self, left: Term, symbol: ComparisonOp, right: Term, tree: Node | Token) -> Term:
         condition = arithmetic.compare(left, symbol, right)
         plain = fo_atoms.plain_comparison(left, symbol, right)
         if plain is None:
@@ -133,7 +134,7 @@ class FormulaReader:
         flat = (part for guard in guards for part in (guard.args if guard.op == "and" else [guard]))
         known = [self.conditions[guard] for guard in flat if guard in self.conditions]
         usable = [guard for guard in known if guard.free - {"n", "last"} <= condition.free]
-        return self.numerical(term("and", *usable, condition), tree) if usable else test
+        return self.numerical(calculate("and", *usable, condition), tree) if usable else test
 
     def chain(self, tree: Node, scope: Scope) -> Reading:
         operands: list[Term] = []
@@ -259,9 +260,9 @@ class FormulaReader:
             and name not in self.context.predicates
             and name not in self.context.vocabulary.index
         ):
-            return self.numerical(term(str(name), arguments[0]), tree)
+            return self.numerical(calculate(integer_op(name), arguments[0]), tree)
         position = fo_atoms.as_position(arguments[0]) or fo_atoms.as_position(
-            arithmetic.substitute(arguments[0], {"n": term("+", _FIXED["last"], number(1))})
+            arithmetic.substitute(arguments[0], {_FIXED["n"]: calculate("+", _FIXED["last"], number(1))})
         )
         if position is None:
             raise self.fail(

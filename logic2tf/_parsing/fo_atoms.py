@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import number, variable
+from logic2tf._base.arithmetic import calculate, number, variable
 from logic2tf._base.names import Namer, slug
 from logic2tf._base.predicates import Predicate, numerical
 from logic2tf._base.terms import Term, fold, postorder, term
@@ -24,11 +24,9 @@ def _linear(root: Term) -> _Linear | None:
 
     def combine(node: Term, args: Sequence[_Linear | None]) -> _Linear | None:
         if not node.free:
-            try:
-                return {_CONSTANT: int(arithmetic.as_function(node)(0, 0))}
-            except (ZeroDivisionError, arithmetic.Undefined):
-                return None
-        if node.op == "variable":
+            value = arithmetic.fixed_value(node)
+            return None if value is None else {_CONSTANT: value}
+        if isinstance(node, arithmetic.Unknown):
             return {node.data: 1}
         known = [arg for arg in args if arg is not None]
         if len(known) < len(args) or node.op not in ("+", "-", "neg"):
@@ -61,13 +59,13 @@ def position_value(position: Position) -> Term:
     if position.base == "first":
         return number(position.offset)
     base = variable(position.base)
-    return term("+", base, number(position.offset)) if position.offset else base
+    return calculate("+", base, number(position.offset)) if position.offset else base
 
 
 def plain_comparison(left: Term, symbol: str, right: Term) -> Term | None:
     """The comparison in terms of `<` and `=` with offsets, if it is one."""
     first, second = as_position(left), as_position(right)
-    pair = (first, second) if first and second else _as_difference(term("-", left, right))
+    pair = (first, second) if first and second else _as_difference(calculate("-", left, right))
     if pair is None:
         return None
     if symbol in (">", "<="):
@@ -94,12 +92,13 @@ class AnonymousPredicates:
     def test(self, condition: Term) -> Term:
         base = next(iter(position_variables(condition)), "first")
         body = arithmetic.substitute(
-            condition, {base: variable("i"), "last": term("-", variable("n"), number(1))}
+            condition,
+            {variable(base): variable("i"), variable("last"): calculate("-", variable("n"), number(1))},
         )
         if body not in self._by_body:
             words = [_SPOKEN.get(word, word) for word in arithmetic.text(body).split()]
-            wish = slug("_".join(words))
-            wish = wish if wish[0].isalpha() else f"has_{wish}"
-            name = self._namer.fresh(wish if len(wish) <= _LONGEST_NAME else "arithmetic")
+            wanted = slug("_".join(words))
+            wanted = wanted if wanted[0].isalpha() else f"has_{wanted}"
+            name = self._namer.fresh(wanted if len(wanted) <= _LONGEST_NAME else "arithmetic")
             self._by_body[body] = Predicate(name, body)
         return holds(numerical(self._by_body[body]), Position(base))

@@ -2,14 +2,16 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from lark import Token
 
-from logic2tf._base.arithmetic import number, variable
+from logic2tf._base.arithmetic import Integer, Unknown, calculate, number, substitute, variable
 from logic2tf._base.boolean import FALSE, TRUE, atom, ite
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import did_you_mean, note
-from logic2tf._base.terms import Term, fold, postorder, term
+from logic2tf._base.exact import ComparisonOp
+from logic2tf._base.terms import Operator, Term, postorder, term
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
@@ -40,6 +42,10 @@ def _without_brackets(tree: Node | Token) -> Node | Token:
     while isinstance(tree, Node) and tree.data == "group":
         tree = tree.children[0]
     return tree
+
+
+class _Monus(Operator[Literal["monus"]]):
+    __slots__ = ()
 
 
 class _Reader(FormulaReader):
@@ -73,16 +79,16 @@ class _Reader(FormulaReader):
 
     def position(self, value: Term, tree: Node | Token) -> Term:
         """A constant as a position, from which subtraction stops at 0."""
-        if value.op != "number":
+        if not isinstance(value, Integer):
             return value
         if value.data < 0:
             raise self.fail(f"this is {value.data}, but MONA has no negative positions", tree)
-        return term("+", variable("first"), value)
+        return calculate("+", variable("first"), value)
 
     def calculate(self, left: Term, sign: Token, right: Term) -> Term:
         if sign == "%":
             raise self.fail("MONA's '%' is not supported", sign)
-        if left.op == right.op == "number":
+        if isinstance(left, Integer) and isinstance(right, Integer):
             if sign == "/" and right.data == 0:
                 raise self.fail("division by zero", sign)
             if max(abs(left.data), abs(right.data)) > _LARGEST_CONSTANT:
@@ -93,9 +99,11 @@ class _Reader(FormulaReader):
         if right is number(0):
             return left
         adds = sign == "+"
-        if right.op == "number" and right.data < 0:
+        if isinstance(right, Integer) and right.data < 0:
             adds, right = not adds, number(-right.data)
-        return self.builder.make(sign, "+" if adds else "monus", [left, right])
+        return self.builder.checked(
+            sign, calculate("+", left, right) if adds else _Monus.of("monus", left, right)
+        )
 
     def doubt_about(self, name: str, root: Term) -> str:
         return ""  # it is declared
@@ -108,24 +116,22 @@ class _Reader(FormulaReader):
         self.macros.meter.tick(100)
 
         def with_result(result: Term) -> Term:
-            def rebuild(node: Term, args: Sequence[Term]) -> Term:
-                return result if node is innermost else term(node.op, *args) if args else node
-
-            rebuilt = fold(values, rebuild)
-            return self.by_cases([rebuilt[value] for value in values], make, tree)
+            return self.by_cases([substitute(value, {innermost: result}) for value in values], make, tree)
 
         left, right = innermost.args
         return ite(
-            self.order(left, "<", right, tree), with_result(number(0)), with_result(term("-", left, right))
+            self.order(left, "<", right, tree),
+            with_result(number(0)),
+            with_result(calculate("-", left, right)),
         )
 
-    def order(self, left: Term, symbol: str, right: Term, tree: Node | Token) -> Term:
+    def order(self, left: Term, symbol: ComparisonOp, right: Term, tree: Node | Token) -> Term:
         plain = fo_atoms.plain_comparison(left, symbol, right)
         if plain is None:
             raise self.fail("MONA adds only constants to a position", tree)
         return plain
 
-    def compare(self, left: Term, symbol: str, right: Term, tree: Node | Token) -> Term:
+    def compare(self, left: Term, symbol: ComparisonOp, right: Term, tree: Node | Token) -> Term:
         return self.by_cases(
             [self.position(left, tree), self.position(right, tree)],
             lambda pair: self.order(pair[0], symbol, pair[1], tree),
@@ -202,7 +208,7 @@ class _Reader(FormulaReader):
             elif argument.op != "atom":
                 result = term("and", result, term("or", argument, term("not", argument)))
             # A variable that it does use loses its own restriction there, and must lie in the word.
-            if argument.op == "variable" and argument.data in self.unbounded:
+            if isinstance(argument, Unknown) and argument.data in self.unbounded:
                 if argument.data in self.restricting:
                     raise self.fail(
                         "a variable cannot be passed to a pred in its own 'where'; use a macro", name
@@ -263,7 +269,7 @@ class _Reader(FormulaReader):
             return variable("first" if tree.children[0] == "min" else "last")
         if tree.data == "sign":
             amount = yield from self.value(tree.children[1], scope)
-            if amount.op != "number":
+            if not isinstance(amount, Integer):
                 raise self.fail("only a constant can have a sign", tree)
             return self.calculate(number(0), tree.children[0], amount)
         result, *rest = yield from self.values(tree.children[::2], scope)

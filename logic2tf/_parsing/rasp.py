@@ -11,7 +11,7 @@ from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._parsing.header import Context, Options, read_header
 from logic2tf._parsing.rasp_syntax import read_syntax
 from logic2tf._rasp.atoms import Atom
-from logic2tf._rasp.graph import atoms_of
+from logic2tf._rasp.graph import Aggregate, ConstantSequence, Tabulated, atom_of
 from logic2tf._rasp.interpreter import LIBRARY, interpret
 from logic2tf._rasp.operators import Value
 from logic2tf._rasp.program import FORMAT_VERSION, SETTING, Rasp
@@ -61,12 +61,12 @@ def _terms(values: dict[str, Value]) -> tuple[tuple[str, Term], ...]:
 def _strings(definitions: tuple[tuple[str, Term], ...]) -> frozenset[str]:
     found: list[Atom] = []
     for node in postorder(node for _, node in definitions):
-        if node.op == "constant":
-            found += atoms_of([node])
-        elif node.op == "aggregate":
-            found += atoms_of([node.data])
-        elif node.op in ("member", "entry", "item", "fixed"):
-            found += atoms_of(node.data)
+        if isinstance(node, ConstantSequence):
+            found.append(atom_of(node))
+        elif isinstance(node, Aggregate):
+            found.append(atom_of(node.data))
+        elif isinstance(node, Tabulated):
+            found += map(atom_of, node.data)
     return frozenset(value for value in found if isinstance(value, str))
 
 

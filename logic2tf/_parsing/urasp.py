@@ -10,7 +10,7 @@ from logic2tf._base.errors import did_you_mean, note
 from logic2tf._base.spec import READ_POSITIONS, At
 from logic2tf._base.vocabulary import QUOTED
 from logic2tf._brasp.vectors import MASKS, Gaze
-from logic2tf._parsing.arithmetic import POWER_HINT, comparison_symbol
+from logic2tf._parsing.arithmetic import COMPARISON_SPELLINGS, POWER_HINT
 from logic2tf._parsing.engine import Node, parse_tree, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.urasp_expressions import (
@@ -21,8 +21,8 @@ from logic2tf._parsing.urasp_expressions import (
     Tree,
     split_read,
 )
-from logic2tf._urasp.expressions import read
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.expressions import Constant, read
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import FORMAT_VERSION, Urasp
 from logic2tf._urasp.values import Value
 
@@ -60,7 +60,7 @@ def _refuse_other_notations(context: Context) -> None:
 
 def _mask(reader: ExpressionReader, tree: Tree) -> str:
     tokens = tree.children if isinstance(tree, Node) and tree.data == "comparison" else [tree]
-    mask = "".join(comparison_symbol(token) if isinstance(token, Token) else "?" for token in tokens)
+    mask = "".join(COMPARISON_SPELLINGS.get(t, t) if isinstance(t, Token) else "?" for t in tokens)
     if mask.startswith("i") and mask.endswith("j"):
         mask = f"j{mask[1:-1].translate(str.maketrans('<>', '><'))}i"
     if mask not in (*MASKS, "true"):
@@ -68,7 +68,7 @@ def _mask(reader: ExpressionReader, tree: Tree) -> str:
     return "1" if mask == "true" else mask
 
 
-def _attention(reader: ExpressionReader, name: str, parts: list[Tree]) -> Line:
+def _attention(reader: ExpressionReader, name: str, parts: list[Tree]) -> UraspLine:
     tie, head, value, *default = parts
     assert isinstance(head, Node)
     *mask, score = head.children
@@ -83,7 +83,7 @@ def _attention(reader: ExpressionReader, name: str, parts: list[Tree]) -> Line:
         )
     if fallback is not None and not gaze.strict:
         note(f"the default of '{name}' is never used: in URASP it is only for a mask that leaves no position")
-    return Line(name, valued, gaze, scored, fallback if gaze.strict else None)
+    return UraspLine(name, valued, gaze, scored, fallback if gaze.strict else None)
 
 
 def _define(reader: ExpressionReader, tree: Node) -> None:
@@ -98,11 +98,11 @@ def _define(reader: ExpressionReader, tree: Node) -> None:
     if tree.data == "attention":
         line = _attention(reader, name, rest)
     elif tree.data == "definition":
-        line = Line(name, reader.expression(rest[0], POSITION_WISE))
+        line = UraspLine(name, reader.expression(rest[0], POSITION_WISE))
     elif reader.lines and not next(reversed(reader.lines.values())).initial:
         raise reader.fail("the 'init' lines come before all others", target)
     else:
-        line = Line(name, reader.expression(rest[0], INITIAL), initial=True)
+        line = UraspLine(name, reader.expression(rest[0], INITIAL), initial=True)
     comment = _COMMENT.match(reader.context.source.text, target.start_pos)
     reader.add(replace(line, comment=comment[1].strip()) if comment else line)
 
@@ -114,7 +114,7 @@ def _accepting(reader: ExpressionReader, tree: Node) -> tuple[str, tuple[Value, 
     values: dict[Value, None] = {}
     for member in members.children:
         value = reader.expression(member, POSITION_WISE)
-        if value.op != "constant":
+        if not isinstance(value, Constant):
             raise reader.fail(
                 "the accepting set lists plain values; put a condition in a line of its own", member
             )

@@ -4,18 +4,20 @@ from collections.abc import Generator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
+from typing import cast
 
 from lark import Token
 
-from logic2tf._base.errors import InputError, LimitReached, did_you_mean, note
+from logic2tf._base.errors import InputError, did_you_mean, note
+from logic2tf._base.exact import ComparisonOp
 from logic2tf._base.terms import Term, each, recurse
 from logic2tf._base.vocabulary import unquote
-from logic2tf._parsing.arithmetic import comparison_symbol
+from logic2tf._parsing.arithmetic import comparison_symbol, limit_at
 from logic2tf._parsing.engine import Node, offset_of
 from logic2tf._parsing.header import Context
 from logic2tf._urasp import expressions as ex
-from logic2tf._urasp.lines import Line
-from logic2tf._urasp.values import OPERATIONS, TOO_LARGE, Undefined, Value, exact, spell_value
+from logic2tf._urasp.lines import UraspLine
+from logic2tf._urasp.values import OPERATIONS, TOO_LARGE, Undefined, UraspOp, Value, bounded, spell_value
 
 Tree = Node | Token
 INITIAL, POSITION_WISE, ATTENDING = "the initial line", "this expression", "attention"
@@ -34,34 +36,40 @@ def split_read(token: Token) -> tuple[str, str]:
     return name.rstrip(), index.strip(" \t)")
 
 
+def _op(name: str) -> UraspOp:
+    """For a token or a rule that is known to name an operation."""
+    return cast(UraspOp, str(name))
+
+
 class ExpressionReader:
     def __init__(self, context: Context) -> None:
-        self.context = context
-        self.lines: dict[str, Line] = {}
+        self.context, self.source = context, context.source
+        self.lines: dict[str, UraspLine] = {}
         self.atoms: dict[str, None] = {}
         self._spare: dict[str, set[Value]] = {}
         """For each line that only passes letters on, the defaults that it may hold instead."""
         self._size = 0
 
     def fail(self, cause: str, tree: Tree) -> InputError:
-        return self.context.source.error(cause, offset_of(tree))
+        return self.source.error(cause, offset_of(tree))
 
-    def _limit(self, cause: str, tree: Tree) -> LimitReached:
-        return LimitReached(str(self.fail(cause, tree)))
-
-    def add(self, line: Line) -> None:
+    def add(self, line: UraspLine) -> None:
         self.lines[line.name] = line
         copied = self._besides_letters(line.value)
-        if copied is not None and (line.default is None or line.default.op == "constant"):
+        if copied is not None and (line.default is None or isinstance(line.default, ex.Constant)):
             self._spare[line.name] = copied | ({line.default.data} if line.default else set())
 
     def _besides_letters(self, node: Term) -> set[Value] | None:
-        return set() if node is ex.LETTER else self._spare.get(node.data[0]) if node.op == "read" else None
+        if isinstance(node, ex.Read):
+            return self._spare.get(node.data[0])
+        return set() if node is ex.LETTER else None
 
     def require_possible(self, letters: Term, other: Term, tree: Tree) -> None:
         """Catch a letter that is compared with something outside the alphabet."""
         spare, vocabulary = self._besides_letters(letters), self.context.vocabulary
-        if spare is None or other.op != "constant" or other.data in spare or other.data in vocabulary.index:
+        if spare is None or not isinstance(other, ex.Constant) or other.data in spare:
+            return
+        if other.data in vocabulary.index:
             return
         written = spell_value(other.data)
         cause = (
@@ -69,11 +77,11 @@ class ExpressionReader:
             if isinstance(other.data, str)
             else f'a letter is a text, so it never equals {written}; put it in double quotes, as in "a"'
         )
-        if letters is ex.LETTER or self.lines[letters.data[0]].initial:
+        if not isinstance(letters, ex.Read) or self.lines[letters.data[0]].initial:
             raise self.fail(cause, tree)
         note(f"the line '{letters.data[0]}' never holds {written}: {cause}")
 
-    def _compare(self, symbol: str, left: Term, right: Term, tree: Tree) -> Term:
+    def _compare(self, symbol: ComparisonOp, left: Term, right: Term, tree: Tree) -> Term:
         if symbol in ("==", "!="):
             self.require_possible(left, right, tree)
             self.require_possible(right, left, tree)
@@ -113,7 +121,7 @@ class ExpressionReader:
             self.atoms[letter] = None
             return ex.holds(letter)
         if ex.FUNCTIONS.get(name) == 1:
-            return ex.make(name, self._input(index, token, scope))
+            return ex.make(_op(name), self._input(index, token, scope))
         if name == "letter":
             return self._input(name, token, scope)
         hint = did_you_mean(name, [*self.lines, *self.context.predicates])
@@ -125,9 +133,9 @@ class ExpressionReader:
         if token.type == "TEXT":
             return ex.constant(unquote(token))
         if token.type == "NUMBER":
-            number = TOO_LARGE if len(token) > _MOST_DIGITS else exact(Fraction(Decimal(str(token))))
+            number = TOO_LARGE if len(token) > _MOST_DIGITS else bounded(Fraction(Decimal(str(token))))
             if isinstance(number, Undefined):
-                raise self._limit(number.cause, token)
+                raise limit_at(self.source, number.cause, token)
             return ex.constant(number)
         if token in _TRUTHS:
             return _TRUTHS[token]
@@ -150,7 +158,7 @@ class ExpressionReader:
         unary = ex.FUNCTIONS[name] == 1
         if unary != (len(operands) == 1):
             raise self.fail(f"{name} takes {'one argument' if unary else 'two or more arguments'}", name)
-        return ex.make(str(name), *operands) if unary else ex.chain(str(name), operands)
+        return ex.make(_op(name), *operands) if unary else ex.chain(_op(name), operands)
 
     def _step(self, tree: Tree, scope: str) -> Generator[Tree, Term, Term]:
         if isinstance(tree, Token):
@@ -177,16 +185,19 @@ class ExpressionReader:
                     result = self._arithmetic(symbol, result, (yield operand))
                 return result
         operands = yield from each(tree.children)
-        return ex.chain(tree.data, operands) if tree.data in ("and", "or") else ex.make(tree.data, *operands)
+        op = _op(tree.data)
+        return ex.chain(op, operands) if op in ("and", "or") else ex.make(op, *operands)
 
     def _arithmetic(self, symbol: Token, left: Term, right: Term) -> Term:
-        if left.op == right.op == "constant" and OPERATIONS[symbol](left.data, right.data) == TOO_LARGE:
-            raise self._limit(TOO_LARGE.cause, symbol)
-        return ex.make(str(symbol), left, right)
+        known = [side.data for side in (left, right) if isinstance(side, ex.Constant)]
+        if len(known) == 2 and OPERATIONS[_op(symbol)](*known) == TOO_LARGE:
+            raise limit_at(self.source, TOO_LARGE.cause, symbol)
+        return ex.make(_op(symbol), left, right)
 
     def expression(self, root: Tree, scope: str) -> Term:
         result = recurse(lambda tree: self._step(tree, scope), root)
         self._size += ex.printed_size([result])
         if self._size > _MOST_OPERATIONS:
-            raise self._limit(f"written out, the program has more than {_MOST_OPERATIONS:,} operations", root)
+            cause = f"written out, the program has more than {_MOST_OPERATIONS:,} operations"
+            raise limit_at(self.source, cause, root)
         return result

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from logic2tf._base.terms import Term, fold, postorder
-from logic2tf._rasp.graph import describe, is_selector
+from logic2tf._rasp.graph import SelectorLogic, describe, is_selector, keys_and_queries
 
 _LONGEST_NAME = 40
 _LONGEST_DEFINITION = 160
@@ -21,7 +21,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Head:
+class RaspHead:
     """One selector in one layer. Each of `outputs` is an aggregation, which reads its values."""
 
     name: str
@@ -32,10 +32,10 @@ class Head:
 
 
 @dataclass(frozen=True)
-class Layer:
+class RaspLayer:
     """Attention, and then the element-wise steps that have all they need."""
 
-    heads: tuple[Head, ...]
+    heads: tuple[RaspHead, ...]
     feed_forward: tuple[Step, ...]
 
 
@@ -51,22 +51,23 @@ def _unique_names(
             name = f"{known.get(node.args[0], 'head')}.out"
         else:
             name = describe(node, names, _LONGEST_NAME)
-        uses[name] += node is not root
+        if node is not root:
+            uses[name] += 1
         names[node] = output if node is root else name if uses[name] == 1 else f"{name}#{uses[name]}"
     return names
 
 
 def schedule(
     root: Term, output: str, known: Mapping[Term, str]
-) -> tuple[tuple[Step, ...], tuple[Layer, ...]]:
+) -> tuple[tuple[Step, ...], tuple[RaspLayer, ...]]:
     """The steps that come before any attention, and the layers."""
 
     def depth(node: Term, below: Sequence[int]) -> int:
-        return max(below, default=0) + (node.op == "aggregate")
+        return max(below) + 1 if node.op == "aggregate" else max(below, default=0)
 
     depths = fold([root], depth)
     attention = [node for node in depths if node.op == "aggregate" or is_selector(node)]
-    shown = {root, *(arg for node in attention if node.op != "logic" for arg in node.args)}
+    shown = {root, *(arg for node in attention if not isinstance(node, SelectorLogic) for arg in node.args)}
     shown |= {node for node in depths if node in known or node.op in ("input", "aggregate")}
     shown -= {node for node in shown if node.op == "constant" and node is not root}
     names = _unique_names((node for node in depths if node in shown), known, root, output)
@@ -81,11 +82,10 @@ def schedule(
 
     sequences = {node: name for node, name in names.items() if not is_selector(node)}
 
-    def head(selector: Term, outputs: list[Step]) -> Head:
-        selects = [node for node in postorder([selector], lambda n: n.op == "logic") if node.op == "select"]
-        keys, queries = (listed(select.args[side] for select in selects) for side in (0, 1))
+    def head(selector: Term, outputs: list[Step]) -> RaspHead:
+        keys, queries = map(listed, keys_and_queries(selector))
         definition = describe(selector, sequences, _LONGEST_DEFINITION)
-        return Head(names[selector], definition, keys, queries, tuple(outputs))
+        return RaspHead(names[selector], definition, keys, queries, tuple(outputs))
 
     heads: list[dict[Term, list[Step]]] = [{} for _ in range(depths[root] + 1)]
     steps: list[list[Step]] = [[] for _ in heads]
@@ -95,7 +95,7 @@ def schedule(
         else:
             steps[depths[node]].append(step(node))
     layers = [
-        Layer(tuple(head(*pair) for pair in attending.items()), tuple(after))
+        RaspLayer(tuple(head(*pair) for pair in attending.items()), tuple(after))
         for attending, after in zip(heads[1:], steps[1:], strict=True)
     ]
     return tuple(steps[0]), tuple(layers)

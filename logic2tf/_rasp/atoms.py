@@ -5,13 +5,15 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from logic2tf._base.errors import note, shorten
+from logic2tf._base.exact import COMPARISONS, RING, ComparisonOp, LogicOp, RingOp, bit_size
 from logic2tf._rasp.syntax import Fault, TooLarge
 
 Atom = bool | int | Fraction | str
 """A whole number is never held as a `Fraction`."""
+AtomOp = Literal[RingOp, ComparisonOp, LogicOp, "/", "%", "^", "minus", "plus", "round", "indicator", "if"]
 
 MAX_BITS = 12_000  # Python prints integers of up to 4,300 digits
 MAX_CHARACTERS = 1_000_000
@@ -33,15 +35,11 @@ def sequence_text(values: Sequence[Atom]) -> str:
     return "[" + ",".join(map(spell, values)) + "]"
 
 
-def _bits(value: int | Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
-
-
 def weight(value: Atom) -> int:
     """What it costs to make or keep a value, in ticks."""
     if isinstance(value, str):
         return 1 + len(value) // 8
-    return 1 + value.bit_length() // 64 if isinstance(value, int) else 4 + _bits(value) // 16
+    return 1 + value.bit_length() // 64 if isinstance(value, int) else 4 + bit_size(value) // 16
 
 
 def require_bits(size: float) -> None:
@@ -55,7 +53,7 @@ def _require_characters(size: int) -> None:
 
 
 def exact(value: int | Fraction) -> int | Fraction:
-    require_bits(_bits(value))
+    require_bits(bit_size(value))
     return value.numerator if value.denominator == 1 else value
 
 
@@ -103,7 +101,7 @@ def _root(value: int, degree: int) -> int | None:
 def _power(base: int | Fraction, exponent: int | Fraction) -> int | Fraction:
     if base == 0 and exponent < 0:
         raise ZeroDivisionError
-    require_bits(math.floor(abs(Fraction(exponent)) * max(_bits(base) - 1, 0)))
+    require_bits(math.floor(abs(Fraction(exponent)) * max(bit_size(base) - 1, 0)))
     if exponent.denominator == 1:
         return Fraction(base) ** int(exponent)
     if base < 0:
@@ -159,19 +157,12 @@ def _numeric(name: str, apply: Callable[[Any], Any]) -> Callable[[Atom], Atom]:
     return checked
 
 
-OPERATIONS: dict[str, Callable[..., Atom]] = {
-    "+": _arithmetic("+", operator.add),
-    "-": _arithmetic("-", operator.sub),
-    "*": _arithmetic("*", operator.mul),
+OPERATIONS: dict[AtomOp, Callable[..., Atom]] = {
+    **{op: _arithmetic(op, function) for op, function in RING.items()},
     "/": _arithmetic("/", Fraction),
     "%": _arithmetic("%", operator.mod),
     "^": _arithmetic("^", _power),
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": _ordering(operator.lt),
-    "<=": _ordering(operator.le),
-    ">": _ordering(operator.gt),
-    ">=": _ordering(operator.ge),
+    **{op: test if op in ("==", "!=") else _ordering(test) for op, test in COMPARISONS.items()},
     "and": lambda left, right: bool(left and right),
     "or": lambda left, right: bool(left or right),
     "not": operator.not_,

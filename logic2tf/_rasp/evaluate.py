@@ -12,10 +12,11 @@ from typing import Any
 from logic2tf._base import bits
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import shorten
-from logic2tf._base.terms import Term, postorder
-from logic2tf._rasp import atoms
+from logic2tf._base.exact import ComparisonOp
+from logic2tf._base.terms import Term, postorder, unexpected
+from logic2tf._rasp import atoms, graph
 from logic2tf._rasp.atoms import Atom
-from logic2tf._rasp.graph import INDICES, Origins, atom_of, atoms_of, is_selector
+from logic2tf._rasp.graph import INDICES, Origins, atom_of, is_selector
 from logic2tf._rasp.syntax import Fault
 
 _MAX_WORK = 100_000_000
@@ -28,7 +29,7 @@ def _positions_by_value(values: Sequence[Any]) -> dict[Any, int]:
     return {value: bits.from_members(at) for value, at in places.items()}
 
 
-def _select(keys: Sequence[Atom], queries: Sequence[Any], comparison: str) -> list[int]:
+def _select(keys: Sequence[Atom], queries: Sequence[Any], comparison: ComparisonOp) -> list[int]:
     holders, everything = _positions_by_value(keys), (1 << len(keys)) - 1
     if comparison in ("==", "!="):
         rows = {query: holders.get(query, 0) for query in queries}
@@ -113,25 +114,28 @@ class _Run:
 
     def selector(self, node: Term, args: Sequence[list[Any]]) -> list[int]:
         self.meter.tick(self.n * (self.n // 32))  # before the n * n bits are allocated
-        if node.op == "select":
-            return _select(args[0], args[1], node.data)
-        if node.data == "not":
+        if isinstance(node, graph.Select):
+            return _select(args[0], args[1], node.op)
+        if node.op == "not":
             return list(map(((1 << self.n) - 1).__xor__, args[0]))
-        return list(map(int.__and__ if node.data == "and" else int.__or__, *args))
+        return list(map(int.__and__ if node.op == "and" else int.__or__, *args))
 
     def sequence(self, node: Term, args: Sequence[list[Any]]) -> list[Atom]:
-        if node.op == "map":
-            return self.each(atoms.OPERATIONS[node.data], *args)
-        if node.op == "constant":
-            return [atom_of(node)] * self.n
-        if node is INDICES:
-            return list(range(self.n))
-        if node.op == "input":
-            return self.each(atoms.TOKEN_READERS[node.data], self.tokens)
-        if node.op == "aggregate":
-            return self.aggregate(args[0], args[1], atom_of(node.data))
+        match node:
+            case graph.Elementwise():
+                return self.each(atoms.OPERATIONS[node.op], *args)
+            case graph.ConstantSequence():
+                return [atom_of(node)] * self.n
+            case graph.InputSequence() if node is INDICES:
+                return list(range(self.n))
+            case graph.InputSequence():
+                return self.each(atoms.TOKEN_READERS[node.data], self.tokens)
+            case graph.Aggregate():
+                return self.aggregate(args[0], args[1], atom_of(node.data))
+        if not isinstance(node, graph.Tabulated):
+            unexpected(node)
         self.meter.tick(len(node.data))
-        table = atoms_of(node.data)
+        table = list(map(atom_of, node.data))
         if node.op == "member":
             return self.each(set(table).__contains__, args[0])
         if node.op == "item":

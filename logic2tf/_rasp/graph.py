@@ -1,30 +1,68 @@
-"""Sequences and selectors, as terms. Equal ones are one term, so they are computed once and share a head.
+"""Sequences and selectors, as terms. Equal ones are one term, so they are computed once and share a head."""
 
-| op                               | operands          | data                                   |
-|----------------------------------|-------------------|----------------------------------------|
-| `input`                          |                   | `indices`, or a way to read the tokens |
-| `constant`                       |                   | the atom, after its type's name        |
-| `fixed`                          |                   | a constant for each position           |
-| `map`                            | sequences         | a key of `OPERATIONS`                  |
-| `member`, `item`                 | a sequence        | the constants of a list                |
-| `entry`                          | a sequence        | a dictionary's keys and values in turn |
-| `aggregate`                      | selector, values  | the default, a constant                |
-| `select`                         | keys, queries     | the comparison                         |
-| `logic`                          | selectors         | `and`, `or` or `not`                   |
-"""
-
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
-from logic2tf._base import layout
-from logic2tf._base.terms import Term, term
-from logic2tf._rasp.atoms import TOKEN_READERS, Atom, spell
+from logic2tf._base.exact import COMPARISONS, ComparisonOp, LogicOp
+from logic2tf._base.layout import Form, fill, render
+from logic2tf._base.terms import Node, Operator, Term, postorder
+from logic2tf._rasp.atoms import TOKEN_READERS, Atom, AtomOp, spell
 from logic2tf._rasp.syntax import Place
 
-INPUTS = {name: term("input", data=name) for name in ("indices", *TOKEN_READERS)}
+TableOp = Literal["fixed", "member", "item", "entry"]
+
+
+class InputSequence(Node[Literal["input"], str]):
+    """`indices`, or a way to read the tokens."""
+
+    __slots__ = ()
+
+
+class ConstantSequence(Node[Literal["constant"], tuple[str, Atom]]):
+    """The atom comes after its type's name: True equals 1, but is another constant."""
+
+    __slots__ = ()
+
+
+class Tabulated(Node[TableOp, tuple[ConstantSequence, ...]]):
+    """A list as a sequence (`fixed`), or a sequence searched for in a list (`member`) or indexing one (`item`).
+
+    For `entry` the table is a dictionary's keys and values in turn.
+    """
+
+    __slots__ = ()
+
+
+class Elementwise(Operator[AtomOp]):
+    __slots__ = ()
+
+
+class Aggregate(Node[Literal["aggregate"], ConstantSequence]):
+    """Of a selector and the values. The payload is the default."""
+
+    __slots__ = ()
+
+
+class Select(Operator[ComparisonOp]):
+    """Of the keys and the queries."""
+
+    __slots__ = ()
+
+
+class SelectorLogic(Operator[LogicOp]):
+    __slots__ = ()
+
+
+INPUTS = {name: InputSequence.make("input", name) for name in ("indices", *TOKEN_READERS)}
 INDICES = INPUTS["indices"]
-_PREFIXES = {"minus": "-", "plus": "+", "not": "not "}
 _LOOSE, _TIGHT = range(2)
+_FORMS: dict[str, Form] = {
+    **{op: (_LOOSE, [_TIGHT, f" {op} ", _TIGHT]) for op in (*"+-*/%^", *COMPARISONS, "and", "or")},
+    **{op: (_LOOSE, [sign, _TIGHT]) for op, sign in (("minus", "-"), ("plus", "+"), ("not", "not "))},
+    **{op: (_TIGHT, [f"{op}(", _LOOSE, ")"]) for op in ("round", "indicator")},
+    "if": (_LOOSE, [_TIGHT, " if ", _TIGHT, " else ", _TIGHT]),
+}
 
 
 @dataclass
@@ -35,54 +73,51 @@ class Origins:
     names: dict[Term, str] = field(default_factory=dict)
 
 
-def constant(value: Atom) -> Term:
-    return term("constant", data=(type(value).__name__, value))  # True equals 1, but is another constant
+def constant(value: Atom) -> ConstantSequence:
+    return ConstantSequence.make("constant", (type(value).__name__, value))
 
 
-def atom_of(node: Term) -> Atom:
-    value: Atom = node.data[1]
-    return value
-
-
-def atoms_of(nodes: Iterable[Term]) -> list[Atom]:
-    return [atom_of(node) for node in nodes]
+def atom_of(node: ConstantSequence) -> Atom:
+    return node.data[1]
 
 
 def is_selector(value: object) -> bool:
-    return isinstance(value, Term) and value.op in ("select", "logic")
+    return isinstance(value, Select | SelectorLogic)
 
 
 def is_sequence(value: object) -> bool:
     return isinstance(value, Term) and not is_selector(value)
 
 
-def _layout(node: Term) -> layout.Layout:
-    args = [(arg, _TIGHT) for arg in node.args]
-    if node.op in ("input", "constant"):
-        return _TIGHT, [node.data if node.op == "input" else spell(atom_of(node))]
-    if node.op in ("fixed", "member", "item", "entry"):
-        items = list(map(spell, atoms_of(node.data)))
-        if node.op == "entry":
-            table = "{" + ", ".join(map("{}: {}".format, items[::2], items[1::2])) + "}"
-        else:
-            table = "[" + ", ".join(items) + "]"
-        if node.op == "member":
-            return _LOOSE, [args[0], " in ", table]
-        return _TIGHT, [table, "[", (node.args[0], _LOOSE), "]"] if args else [table]
-    if node.op == "select":
-        return _TIGHT, ["select(", *layout.infix(0, ", ", node.args, _LOOSE)[1], f", {node.data})"]
-    if node.op == "aggregate":
-        default = "" if node.data is constant(0) else f", {spell(atom_of(node.data))}"
-        return _TIGHT, ["aggregate(", *layout.infix(0, ", ", node.args, _LOOSE)[1], f"{default})"]
-    if node.data in _PREFIXES:
-        return _LOOSE, [_PREFIXES[node.data], args[0]]
-    if len(args) == 1:
-        return _TIGHT, [node.data, "(", (node.args[0], _LOOSE), ")"]
-    if node.data == "if":
-        return _LOOSE, [args[0], " if ", args[1], " else ", args[2]]
-    return _LOOSE, [args[0], f" {node.data} ", args[1]]
+def keys_and_queries(selector: Term) -> tuple[list[Term], list[Term]]:
+    parts = postorder([selector], lambda node: isinstance(node, SelectorLogic))
+    selects = [node for node in parts if isinstance(node, Select)]
+    return [select.args[0] for select in selects], [select.args[1] for select in selects]
+
+
+def _form(node: Term) -> Form:
+    match node:
+        case InputSequence():
+            return _TIGHT, [node.data]
+        case ConstantSequence():
+            return _TIGHT, [spell(atom_of(node))]
+        case Select():
+            return _TIGHT, ["select(", _LOOSE, ", ", _LOOSE, f", {node.op})"]
+        case Aggregate():
+            default = "" if node.data is constant(0) else f", {spell(atom_of(node.data))}"
+            return _TIGHT, ["aggregate(", _LOOSE, ", ", _LOOSE, f"{default})"]
+        case Tabulated():
+            items = [spell(atom_of(item)) for item in node.data]
+            if node.op == "entry":
+                table = "{" + ", ".join(map("{}: {}".format, items[::2], items[1::2])) + "}"
+            else:
+                table = "[" + ", ".join(items) + "]"
+            if node.op == "member":
+                return _LOOSE, [_TIGHT, " in ", table]
+            return _TIGHT, [table] if node.op == "fixed" else [table, "[", _LOOSE, "]"]
+    return _FORMS[node.op]
 
 
 def describe(node: Term, names: Mapping[Term, str], limit: int) -> str:
     """A term's definition, with the operands that have names called by them."""
-    return layout.render(node, _layout, names, limit)
+    return render(node, lambda part: fill(_form(part), part.args), names, limit)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError, did_you_mean, shorten
+from logic2tf._base.exact import ComparisonOp
 from logic2tf._base.terms import Term, each
 from logic2tf._rasp import atoms
 from logic2tf._rasp.graph import INPUTS, Origins, is_sequence
@@ -22,14 +23,14 @@ _FIXED: dict[str, Value] = {**INPUTS, "True": True, "False": False}
 
 
 @dataclass(eq=False, repr=False)
-class Scope:
-    parent: "Scope | None"
+class Environment:
+    parent: "Environment | None"
     is_file: bool = False
     values: dict[str, Value] = field(default_factory=dict)
     """In the order of their latest assignment."""
 
-    def outward(self) -> Iterator["Scope"]:
-        scope: Scope | None = self
+    def outward(self) -> Iterator["Environment"]:
+        scope: Environment | None = self
         while scope is not None:
             yield scope
             scope = scope.parent
@@ -38,7 +39,7 @@ class Scope:
 @dataclass(eq=False, repr=False)
 class Function:
     definition: Syntax
-    scope: Scope
+    scope: Environment
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,15 @@ class Definitions(NamedTuple):
     origins: Origins
 
 
-Step = Generator[tuple[Syntax, Scope], Any, Value]
+Step = Generator[tuple[Syntax, Environment], Any, Value]
 """Yields each part that it needs evaluated, so that neither nesting nor recursion uses the call stack."""
 
 
 def _require_arguments(name: str, given: int, least: int, most: int | None) -> None:
     if given < least or (most is not None and given > most):
         wanted = f"at least {least}" if most is None else f"{least} to {most}" if least < most else str(least)
-        raise Fault(
-            f"{name} takes {wanted} argument{'s' * ((most or least) != 1 or not least)}, but got {given}"
-        )
+        noun = "argument" if wanted in ("1", "at least 1") else "arguments"
+        raise Fault(f"{name} takes {wanted} {noun}, but got {given}")
 
 
 class _Interpreter:
@@ -71,12 +71,13 @@ class _Interpreter:
         self.operators = Operators(self.meter, library.place)
         self.read, self.library_source, self.depth = read, library.place.source, 0
         self.loading = [Path(program.place.source.name).resolve()]
-        self.loaded: dict[Path, Scope] = {}
+        self.loaded: dict[Path, Environment] = {}
         self.ranks: dict[Term, int] = {}
-        self.base = Scope(None, True, _FIXED | {name: Builtin(name) for name in self.operators.builtins})
+        builtins = {name: Builtin(name) for name in self.operators.builtins}
+        self.base = Environment(None, True, _FIXED | builtins)
         self.run(library, self.base)
 
-    def run(self, tree: Syntax, scope: Scope) -> None:
+    def run(self, tree: Syntax, scope: Environment) -> None:
         # Each frame has the place to blame, which for the library's code is the user's call.
         frames = [(self.step(tree, scope), tree.place)]
         answer: Value = None
@@ -96,7 +97,7 @@ class _Interpreter:
         except Fault as fault:
             raise self.operators.place.error(fault) from None
 
-    def step(self, node: Syntax, scope: Scope) -> Step:
+    def step(self, node: Syntax, scope: Environment) -> Step:
         match node.kind:
             case "name":
                 return self.look_up(node.text, scope)
@@ -127,14 +128,14 @@ class _Interpreter:
             return (yield from self.call(operands[0], operands[1:]))
         return self.combine(node, operands, scope)
 
-    def combine(self, node: Syntax, operands: list[Value], scope: Scope) -> Value:
+    def combine(self, node: Syntax, operands: list[Value], scope: Environment) -> Value:
         match node.kind:
             case "unary":
-                return self.operators.unary(node.text, operands[0])
+                return self.operators.unary(cast(atoms.AtomOp, node.text), operands[0])
             case "binary":
-                return self.operators.binary(node.text, operands[0], operands[1])
+                return self.operators.binary(cast(atoms.AtomOp, node.text), operands[0], operands[1])
             case "select":
-                return self.operators.select(operands[0], operands[1], node.text)
+                return self.operators.select(operands[0], operands[1], cast(ComparisonOp, node.text))
             case "index":
                 return self.operators.index(operands[0], operands[1], self.base.values["length"])
             case "dict":
@@ -146,7 +147,7 @@ class _Interpreter:
                 self.bind("out", operands[0], scope)
         return operands
 
-    def look_up(self, name: str, scope: Scope) -> Value:
+    def look_up(self, name: str, scope: Environment) -> Value:
         for outer in scope.outward():
             self.meter.tick()
             if name in outer.values:
@@ -157,7 +158,7 @@ class _Interpreter:
         known = [other for outer in scope.outward() for other in outer.values]
         raise Fault(f"'{shorten(name)}' is not defined{did_you_mean(name, known[:2000])}")
 
-    def bind(self, name: str, value: Value, scope: Scope, rank: int | None = None) -> None:
+    def bind(self, name: str, value: Value, scope: Environment, rank: int | None = None) -> None:
         """A term is known by its first name of the highest rank: a file's own names beat those in functions."""
         if name in _FIXED:
             raise Fault(f"'{name}' is built in, so it cannot be assigned")
@@ -170,7 +171,7 @@ class _Interpreter:
             self.ranks[value] = 1 if name == "out" else rank
             self.operators.origins.names[value] = name
 
-    def unpack(self, names: Syntax, value: Value, scope: Scope) -> None:
+    def unpack(self, names: Syntax, value: Value, scope: Environment) -> None:
         values = [value]
         if len(names.parts) > 1:
             if not isinstance(value, list | str):
@@ -187,7 +188,7 @@ class _Interpreter:
             raise expected("a list or a dictionary to loop over", collection)
         return list(collection)
 
-    def choose(self, node: Syntax, scope: Scope) -> Step:
+    def choose(self, node: Syntax, scope: Environment) -> Step:
         then, test, otherwise = node.parts
         condition = yield test, scope
         if not isinstance(condition, Term):  # only one branch is evaluated, so recursion can end
@@ -197,11 +198,11 @@ class _Interpreter:
         first, second = yield from each([(then, scope), (otherwise, scope)])
         return self.operators.elementwise("if", first, condition, second)
 
-    def comprehension(self, node: Syntax, scope: Scope) -> Step:
+    def comprehension(self, node: Syntax, scope: Environment) -> Step:
         *results, names, collection = node.parts
         rows = []
         for item in self.items((yield collection, scope)):
-            inner = Scope(scope)
+            inner = Environment(scope)
             self.unpack(names, item, inner)
             rows.append((yield from each((result, inner) for result in results)))
         if node.kind == "list_for":
@@ -224,7 +225,7 @@ class _Interpreter:
                 f"more than {MAX_CALL_DEPTH:,} nested calls, which is the limit "
                 "(a condition that is a sequence evaluates both branches, so it ends no recursion)"
             )
-        scope = Scope(callee.scope)
+        scope = Environment(callee.scope)
         for parameter, argument in zip(parameters.parts, arguments, strict=True):
             self.bind(parameter.text, argument, scope, 0)
         self.depth += 1
@@ -244,7 +245,7 @@ class _Interpreter:
             pass
         raise Fault(f"there is no file '{shorten(name)}' beside this one or in the current folder")
 
-    def load(self, node: Syntax, scope: Scope) -> Step:
+    def load(self, node: Syntax, scope: Environment) -> Step:
         self.meter.tick(100)
         path = self.find(node)
         key = path.resolve()
@@ -257,7 +258,7 @@ class _Interpreter:
             except InputError as error:
                 raise (error if error.line else Fault(str(error))) from None
             self.loading.append(key)
-            self.loaded[key] = Scope(self.base, is_file=True)
+            self.loaded[key] = Environment(self.base, is_file=True)
             yield tree, self.loaded[key]
             self.loading.pop()
         for name, value in self.loaded[key].values.items():
@@ -268,7 +269,7 @@ class _Interpreter:
 def interpret(program: Syntax, library: Syntax, read: Callable[[Path], Syntax]) -> Definitions:
     """What a program defines. `read` parses a file that it loads."""
     interpreter = _Interpreter(program, library, read)
-    scope = Scope(interpreter.base, is_file=True)
+    scope = Environment(interpreter.base, is_file=True)
     interpreter.run(program, scope)
     origins = interpreter.operators.origins
     for node in INPUTS.values():

@@ -1,13 +1,14 @@
 """What the operators and built-in functions do to atoms, lists, dictionaries, sequences and selectors."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import note
-from logic2tf._base.terms import Term, term
-from logic2tf._rasp import atoms
-from logic2tf._rasp.atoms import Atom
+from logic2tf._base.exact import ComparisonOp
+from logic2tf._base.terms import Term
+from logic2tf._rasp import atoms, graph
+from logic2tf._rasp.atoms import Atom, AtomOp
 from logic2tf._rasp.evaluate import evaluate, look_up
 from logic2tf._rasp.graph import INDICES, Origins, constant, is_selector, is_sequence
 from logic2tf._rasp.syntax import Fault, Place
@@ -23,9 +24,9 @@ def kind_of(value: Value) -> str:
         return "a selector" if is_selector(value) else "a sequence"
     if isinstance(value, Atom):
         return atoms.brief(value)
-    return (
-        "a list" if isinstance(value, list) else "a dictionary" if isinstance(value, dict) else "a function"
-    )
+    if isinstance(value, list):
+        return "a list"
+    return "a dictionary" if isinstance(value, dict) else "a function"
 
 
 def expected(what: str, found: Value) -> Fault:
@@ -54,30 +55,29 @@ class Operators:
         }
         """Each function with its least and greatest number of arguments."""
 
-    def make(self, op: str, *args: Term, data: Any = None) -> Term:
+    def placed(self, node: Term) -> Term:
         self.meter.tick(_TERM_COST)
-        node = term(op, *args, data=data)
         self.origins.places.setdefault(node, self.place)
         return node
 
-    def constants(self, values: Iterable[Value]) -> tuple[Term, ...]:
+    def tabulated(self, op: graph.TableOp, values: Iterable[Value], *args: Term) -> Term:
         listed = [require_atom(value, "each item") for value in values]
         self.meter.tick(_TERM_COST * len(listed))
-        return tuple(map(constant, listed))
+        return self.placed(graph.Tabulated.make(op, tuple(map(constant, listed)), *args))
 
     def sequence(self, value: Value) -> Term:
         """An atom stands at every position, and a list gives one value to each."""
         if isinstance(value, Atom):
             return constant(value)
         if isinstance(value, list):
-            return self.make("fixed", data=self.constants(value))
+            return self.tabulated("fixed", value)
         if not isinstance(value, Term) or is_selector(value):
             raise expected("a sequence", value)
         return value
 
-    def elementwise(self, symbol: str, *operands: Value) -> Value:
+    def elementwise(self, symbol: AtomOp, *operands: Value) -> Value:
         if any(map(is_sequence, operands)):
-            return self.make("map", *map(self.sequence, operands), data=symbol)
+            return self.placed(graph.Elementwise.of(symbol, *map(self.sequence, operands)))
         for operand in operands:
             if not isinstance(operand, Atom):
                 raise expected("a sequence, a number or a string", operand)
@@ -85,20 +85,20 @@ class Operators:
         self.meter.tick(sum(map(atoms.weight, (*operands, result))))
         return result
 
-    def unary(self, symbol: str, operand: Value) -> Value:
+    def unary(self, symbol: AtomOp, operand: Value) -> Value:
         if symbol == "not" and is_selector(operand):
-            return self.make("logic", operand, data="not")
+            return self.placed(graph.SelectorLogic.of("not", operand))
         if symbol == "not" and isinstance(operand, list | dict):
             return not operand
-        return self.elementwise({"-": "minus", "+": "plus"}.get(symbol, symbol), operand)
+        return self.elementwise("minus" if symbol == "-" else "plus" if symbol == "+" else symbol, operand)
 
-    def binary(self, symbol: str, left: Value, right: Value) -> Value:
+    def binary(self, symbol: AtomOp | Literal["in"], left: Value, right: Value) -> Value:
         if symbol == "in":
             return self.contains(left, right)
         if is_selector(left) or is_selector(right):
             if symbol not in ("and", "or") or not (is_selector(left) and is_selector(right)):
                 raise Fault("a selector combines only with another selector, by 'and' or 'or'")
-            return self.make("logic", left, right, data=symbol)
+            return self.placed(graph.SelectorLogic.of(symbol, left, right))
         if isinstance(left, Term) or isinstance(right, Term):
             return self.elementwise(symbol, left, right)
         if symbol in ("and", "or"):
@@ -140,7 +140,7 @@ class Operators:
         if not isinstance(container, list | dict):
             raise expected("a list or a sequence after 'in' (which binds loosest of all)", container)
         if is_sequence(item):
-            return self.make("member", item, data=self.constants(container))
+            return self.tabulated("member", container, item)
         require_atom(item, "what a list is searched for")
         return any(self.same(item, other) for other in container)
 
@@ -153,23 +153,22 @@ class Operators:
         if not isinstance(container, list | dict | str):
             raise expected("a list, a dictionary, a string or a sequence before '['", container)
         if is_sequence(index) and isinstance(container, dict):
-            entries = self.constants(part for entry in container.items() for part in entry)
-            return self.make("entry", index, data=entries)
+            return self.tabulated("entry", (part for entry in container.items() for part in entry), index)
         if is_sequence(index):
-            return self.make("item", index, data=self.constants(container))
+            return self.tabulated("item", container, index)
         key = require_atom(index, "an index")
         if isinstance(container, dict):
             return look_up(container, key)
         return container[atoms.position_in(len(container), key)]
 
-    def select(self, keys: Value, queries: Value, comparison: str) -> Term:
-        return self.make("select", self.sequence(keys), self.sequence(queries), data=comparison)
+    def select(self, keys: Value, queries: Value, comparison: ComparisonOp) -> Term:
+        return self.placed(graph.Select.of(comparison, self.sequence(keys), self.sequence(queries)))
 
     def aggregate(self, selector: Value, values: Value, default: Value = 0) -> Term:
         if not is_selector(selector):
             raise expected("a selector as the first argument", selector)
         fallback = constant(require_atom(default, "the default"))
-        return self.make("aggregate", selector, self.sequence(values), data=fallback)
+        return self.placed(graph.Aggregate.make("aggregate", fallback, selector, self.sequence(values)))
 
     def apply(self, node: Term, arguments: Sequence[Value]) -> Value:
         """`sequence("word")`, which gives a list."""

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Generator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from logic2tf._base import arithmetic
+from logic2tf._base.arithmetic import Calculation, ComparisonChain, Integer, Unknown
 from logic2tf._base.errors import InputError, shorten
 from logic2tf._base.predicates import Predicate
 from logic2tf._base.terms import Term, each, fold, postorder, recurse
@@ -19,35 +20,40 @@ _FLOAT_BITS = 53
 _EVERYWHERE = Code("indices >= 0")
 
 
-class Growth(NamedTuple):
+class _Bound(NamedTuple):
     """A bound on an absolute value: factor * n ** degree."""
 
     factor: float
     degree: float
 
 
-_UNBOUNDED = Growth(math.inf, math.inf)
+_UNBOUNDED = _Bound(math.inf, math.inf)
 
 
-def _growth(node: Term, below: Sequence[Growth]) -> Growth:
-    if node.op == "number":
-        return Growth(float(max(1, abs(node.data))), 0) if node.data.bit_length() < 1000 else _UNBOUNDED
-    if node.op == "variable":
-        return Growth(1.0, 1)
-    if node.op in _TRUTH_VALUED:
-        return Growth(1.0, 0)
-    if node.op == "*":
-        return Growth(below[0].factor * below[1].factor, below[0].degree + below[1].degree)
-    if node.op == "**":
-        if below[0] == (1, 0):
-            return below[0]
-        if below[1].degree or below[1].factor * math.log2(2 * below[0].factor) > 1000:
-            return _UNBOUNDED
-        return Growth(below[0].factor ** below[1].factor, below[0].degree * below[1].factor)
-    if node.op in ("%", "//"):
-        return below[node.op == "%"]
-    factors = [part.factor for part in below]
-    return Growth(sum(factors) if node.op in ("+", "-") else max(factors), max(part.degree for part in below))
+def _growth(node: Term, below: Sequence[_Bound]) -> _Bound:
+    if isinstance(node, Integer):
+        return _Bound(float(max(1, abs(node.data))), 0) if node.data.bit_length() < 1000 else _UNBOUNDED
+    if not isinstance(node, Calculation):
+        return _Bound(1.0, 1 if isinstance(node, Unknown) else 0)
+    x, y = below[0], below[-1]
+    match node.op:
+        case "not" | "prime" | "square":
+            return _Bound(1.0, 0)
+        case "+" | "-":
+            return _Bound(x.factor + y.factor, max(x.degree, y.degree))
+        case "*":
+            return _Bound(x.factor * y.factor, x.degree + y.degree)
+        case "**" if x != (1, 0):
+            if y.degree or y.factor * math.log2(2 * x.factor) > 1000:
+                return _UNBOUNDED
+            return _Bound(x.factor**y.factor, x.degree * y.factor)
+        case "**" | "//" | "neg":
+            return x
+        case "%":
+            return y
+        case "and" | "or":
+            return _Bound(max(part.factor for part in below), max(part.degree for part in below))
+    assert_never(node.op)
 
 
 def _is_truth(node: Term, below: Sequence[bool]) -> bool:
@@ -59,7 +65,7 @@ Request = tuple[Term, str | None]
 Step = Generator[Request, str, str]
 
 
-class _Translator:
+class _PredicateWriter:
     def __init__(self, name: str, body: Term, writer: Writer) -> None:
         self.name, self.writer = name, writer
         self.growth, self.is_truth = fold([body], _growth), fold([body], _is_truth)
@@ -69,7 +75,9 @@ class _Translator:
 
     @staticmethod
     def needs_guard(node: Term) -> bool:
-        return node.op in ("%", "//", "**") and not (node.args[1].op == "number" and node.args[1].data > 0)
+        if node.op not in ("%", "//", "**"):
+            return False
+        return not isinstance(node.args[1], Integer) or node.args[1].data <= 0
 
     def refusal(self, node: Term, cause: str) -> InputError:
         part = shorten(arithmetic.text(node))
@@ -82,13 +90,13 @@ class _Translator:
 
     def step(self, request: Request) -> Step:
         (node, guard), write = request, self.writer
-        if node.op == "number":
+        if isinstance(node, Integer):
             return Code(arithmetic.text(node)) if node.data < 0 else arithmetic.text(node)
-        if node.op == "variable":
+        if isinstance(node, Unknown):
             return "indices" if node.data == "i" else "length"
         if node.op in ("and", "or"):
             return (yield from self.junction(node, guard))
-        if node.op == "compare":
+        if isinstance(node, ComparisonChain):
             return (yield from self.chain(node, guard))
         if node.op == "prime" and guard:  # every position helps, so each needs the argument if any does
             guard = write.temporary(f"contains({write.infix('and', [_EVERYWHERE, guard])}, True)")
@@ -127,7 +135,7 @@ class _Translator:
             )
         return result
 
-    def chain(self, node: Term, guard: str | None) -> Step:
+    def chain(self, node: ComparisonChain, guard: str | None) -> Step:
         links, left = [], (yield node.args[0], guard)
         for k, (symbol, arg) in enumerate(zip(node.data, node.args[1:], strict=True)):
             right = yield arg, guard
@@ -166,7 +174,7 @@ def predicate_expression(predicate: Predicate, writer: Writer) -> str:
             f"--to rasp needs the arithmetic of the predicate '{predicate.name}', but it {cause}; "
             f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
         )
-    translator = _Translator(predicate.name, body, writer)
+    translator = _PredicateWriter(predicate.name, body, writer)
     whole: Request = (body, None)
     expression = recurse(translator.step, whole)
     branches = any(node.op in ("and", "or") or len(node.args) > 2 for node in postorder([body]))

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from logic2tf._base.names import Namer
 from logic2tf._base.terms import Term, postorder
-from logic2tf._rasp.architecture import Layer as RaspLayer
-from logic2tf._rasp.architecture import Step
+from logic2tf._rasp.architecture import RaspHead, RaspLayer, Step
 from logic2tf._rasp.atoms import Atom, sequence_text
 from logic2tf._rasp.evaluate import evaluate
-from logic2tf._rasp.graph import describe, is_selector
+from logic2tf._rasp.graph import InputSequence, describe, is_selector, keys_and_queries
 from logic2tf._rasp.program import Rasp
 from logic2tf._show.grid import Pattern, Reads, Row, Run, Source
 from logic2tf._show.markup import CODE, clip, styled
@@ -22,18 +21,14 @@ def rasp_stack(output: str, embedding: Sequence[Step], layers: Sequence[RaspLaye
     def names(steps: Sequence[Step]) -> list[str]:
         return [step.name for step in steps]
 
-    def drawn(layer: RaspLayer) -> Layer:
-        heads = [
-            Block(
-                "head" if name == definition else f"head {clip(name, 40)}", styled(CODE, definition), outputs
-            )
-            for name, definition, outputs in ((h.name, h.definition, names(h.outputs)) for h in layer.heads)
-        ]
-        return Layer(heads, names(layer.feed_forward))
+    def block(head: RaspHead) -> Block:
+        title = "head" if head.name == head.definition else f"head {clip(head.name, 40)}"
+        return Block(title, styled(CODE, head.definition), names(head.outputs))
 
+    drawn = [Layer(list(map(block, layer.heads)), names(layer.feed_forward)) for layer in layers]
     inputs = [step for step in embedding if not step.reads]
     before = Layer((), names([step for step in embedding if step not in inputs]))
-    return Stack(names(inputs), [before, *map(drawn, layers)], output)
+    return Stack(names(inputs), [before, *drawn], output)
 
 
 def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> Run:
@@ -44,7 +39,8 @@ def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> R
     names: dict[Term, str] = {}
     for node in sorted(nodes, key=lambda node: node.op != "input"):
         if not is_selector(node) and (node in known or node.op in ("input", "aggregate")):
-            names[node] = namer.fresh(known.get(node) or (node.data if node.op == "input" else "unnamed"))
+            fallback = node.data if isinstance(node, InputSequence) else "unnamed"
+            names[node] = namer.fresh(known.get(node) or fallback)
     selectors = list(dict.fromkeys(node.args[0] for node in nodes if node.op == "aggregate"))
     wanted = [*names, *selectors]
     values = dict(zip(wanted, evaluate(wanted, tokens, program.origins), strict=True))
@@ -63,8 +59,7 @@ def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> R
         equation = Equation(styled(CODE, name), styled(CODE, definition(node)))
         if node.op != "aggregate":
             return None if node.op == "input" else Source(equation, reads(node.args, "i"))
-        selects = [n for n in postorder(node.args[:1], lambda n: n.op == "logic") if n.op == "select"]
-        keys, queries = ([select.args[side] for select in selects] for side in (0, 1))
+        keys, queries = keys_and_queries(node.args[0])
         score = [*reads(keys, "j"), *reads(queries, "i")]
         words = "which the selector picks", "the selector picks no position"
         return Source(equation, reads(node.args[1:], "j"), score, (), *words, chosen[node.args[0]])

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from logic2tf._base import layout
 from logic2tf._base.boolean import atom
-from logic2tf._base.layout import Layout, infix
-from logic2tf._base.terms import Term, postorder
+from logic2tf._base.layout import Form, Layout, fill, infix
+from logic2tf._base.terms import Term
 from logic2tf._base.words import Word, symbols
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, Run, Source, singly
 from logic2tf._show.markup import CODE, END, ITALIC, ROMAN, SUP, balanced, clip, styled, sub
@@ -21,16 +21,29 @@ from logic2tf._show.notation import (
 )
 from logic2tf._show.programs import PLACES
 from logic2tf._show.svg_layers import Block, Layer, Stack
-from logic2tf._urasp.evaluate import Evaluation
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.evaluate import UraspEvaluation
+from logic2tf._urasp.expressions import AtomTest, Constant, Given, PredicateTest, Read, reads_in
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import Undefined, Value, spell_value
 
 _IF, _OR, _AND, _NOT, _COMPARISON, _MOD, _SUM, _PRODUCT, _POWER, _ATOM = range(10)
-_INFIX = {
-    "or": (_OR, " ∨ "), "and": (_AND, " ∧ "), "+": (_SUM, " + "), "-": (_SUM, " − "),
-    "*": (_PRODUCT, " · "), "/": (_PRODUCT, "/"),
-}  # fmt: skip
+_FORMS: dict[str, Form] = {
+    "if": (_IF, [_OR, styled(ROMAN, " if "), _OR, styled(ROMAN, " else "), _IF]),
+    "or": (_OR, [_OR, " ∨ ", _AND]),
+    "and": (_AND, [_AND, " ∧ ", _NOT]),
+    "not": (_NOT, ["¬", _ATOM]),
+    **{op: (_COMPARISON, [_MOD, f" {sign} ", _MOD]) for op, sign in RELATIONS.items()},
+    "%": (_MOD, [_POWER, f" {styled(ROMAN, 'mod')} ", _POWER]),
+    "+": (_SUM, [_SUM, " + ", _PRODUCT]),
+    "-": (_SUM, [_SUM, " − ", _PRODUCT]),
+    "neg": (_SUM, ["−", _POWER]),
+    "*": (_PRODUCT, [_PRODUCT, " · ", _POWER]),
+    "/": (_PRODUCT, [_PRODUCT, "/", _POWER]),
+    "**": (_POWER, [_ATOM, SUP, _IF, END]),
+    "//": (_ATOM, ["⌊", _PRODUCT, "/", _POWER, "⌋"]),
+    "index": (_ATOM, [_ATOM, "[", _IF, "]"]),
+}
 _I = styled(ITALIC, "i")
 
 
@@ -42,44 +55,23 @@ def _constant(value: Value) -> Layout:
 
 
 def _layout(node: Term) -> Layout:
-    op, args = node.op, node.args
-    if op in _INFIX:
-        level, symbol = _INFIX[op]
-        return level, [
-            (args[0], _AND + 1 if op == "or" and args[0].op == "and" else level),
-            symbol,
-            (args[1], level + 1),
-        ]
-    if op in RELATIONS:
-        return infix(_COMPARISON, f" {RELATIONS[op]} ", args, _MOD)
-    match op:
-        case "constant":
+    match node:
+        case Constant():
             return _constant(node.data)
-        case "read":
-            return _ATOM, [f"{name_notation(node.data[0])}({styled(ITALIC, node.data[1])})"]
-        case "holds":
+        case Read(data=(name, index)):
+            return _ATOM, [f"{name_notation(name)}({styled(ITALIC, index)})"]
+        case AtomTest():
             return _ATOM, [f"{signal_notation(atom(node.data))}({_I})"]
-        case "predicate_holds":
+        case PredicateTest():
             return _ATOM, [f"{name_notation(node.data.name)}({_I})"]
-        case "letter":
-            return _ATOM, [styled(ITALIC, "w") + sub(_I)]
-        case "index":
-            return _ATOM, [(args[0], _ATOM), "[", (args[1], _IF), "]"]
-        case "if":
-            words = [styled(ROMAN, f" {word} ") for word in ("if", "else")]
-            return _IF, [(args[0], _OR), words[0], (args[1], _OR), words[1], (args[2], _IF)]
-        case "not":
-            return _NOT, ["¬", (args[0], _ATOM)]
-        case "neg":
-            return _SUM, ["−", (args[0], _POWER)]
-        case "**":
-            return _POWER, [(args[0], _ATOM), SUP, (args[1], _IF), END]
-        case "//":
-            return _ATOM, ["⌊", (args[0], _PRODUCT), "/", (args[1], _POWER), "⌋"]
-        case "%":
-            return infix(_MOD, f" {styled(ROMAN, 'mod')} ", args, _POWER)
-    called = "" if op == "tuple" else name_notation(op)
-    return _ATOM, [called, "(", *infix(_ATOM, ", ", args, _IF)[1], ")"] if args else [called]
+        case Given():
+            return _ATOM, [styled(ITALIC, "w") + sub(_I) if node.op == "letter" else name_notation(node.op)]
+    if node.op == "or" and node.args[0].op == "and":
+        return fill((_OR, [_NOT, " ∨ ", _AND]), node.args)
+    if node.op in _FORMS:
+        return fill(_FORMS[node.op], node.args)
+    called = "" if node.op == "tuple" else name_notation(node.op)
+    return _ATOM, [called, "(", *infix(_ATOM, ", ", node.args, _IF)[1], ")"]
 
 
 def _expression(root: Term, limit: int | None, least: int = _IF) -> str:
@@ -87,19 +79,20 @@ def _expression(root: Term, limit: int | None, least: int = _IF) -> str:
     return text if _layout(root)[0] >= least else f"({text})"
 
 
-def _head(line: Line, limit: int | None) -> str:
+def _head(line: UraspLine, limit: int | None) -> str:
     assert line.gaze is not None
     mask = f"{mask_notation(line.gaze)}, " if line.masked else ""
     return f"{TIES[line.gaze.tie]}{sub(styled(ITALIC, 'j'))}{THIN}[{mask}{_expression(line.score, limit)}]"
 
 
-def _equation(line: Line, limit: int | None) -> Equation:
+def _equation(line: UraspLine, limit: int | None) -> Equation:
     right = _expression(line.value, limit, _IF if line.gaze is None else _POWER)
     if line.gaze is not None:
         right = f"{_head(line, limit)} {THIN * 2}{right}"
     if line.default is not None:
         right += f" : {_expression(line.default, limit, _POWER)}"
-    return Equation(f"{name_notation(line.name)}({_I})", right, line.comment or "initial" * line.initial)
+    remark = line.comment or ("initial" if line.initial else "")
+    return Equation(f"{name_notation(line.name)}({_I})", right, remark)
 
 
 def urasp_equations(program: Urasp, limit: int | None) -> Iterator[Equation]:
@@ -111,10 +104,10 @@ def urasp_equations(program: Urasp, limit: int | None) -> Iterator[Equation]:
 
 
 def _reads(*roots: Term | None) -> Reads:
-    return [node.data for node in postorder(filter(None, roots)) if node.op == "read"]
+    return [node.data for node in reads_in(filter(None, roots))]
 
 
-def urasp_run(program: Urasp, word: Word, evaluation: Evaluation) -> Run:
+def urasp_run(program: Urasp, word: Word, evaluation: UraspEvaluation) -> Run:
     lines = {line.name: line for line in program.lines}
     chosen = {
         name: [j if isinstance(j, int) else None for j in row] for name, row in evaluation.attended.items()
@@ -127,7 +120,7 @@ def urasp_run(program: Urasp, word: Word, evaluation: Evaluation) -> Run:
         told = "has no value" if accepted is None else f"is {clip(spell_value(answer, '/'), 40)}"
         outcome = f"{name} {told} at the {program.at} position"
 
-    def row(line: Line) -> Row:
+    def row(line: UraspLine) -> Row:
         values = evaluation.rows[line.name]
         cells: list[object] = ["?" if isinstance(v, Undefined) else spell_value(v, "/") for v in values]
         if not line.initial and all(value in (0, 1) for value in values):
@@ -144,8 +137,9 @@ def urasp_run(program: Urasp, word: Word, evaluation: Evaluation) -> Run:
         if line.gaze is None:
             return Source(_equation(line, 500), _reads(line.value))
         choice = f"the {line.gaze.tie} of the positions{PLACES[line.gaze.mask]} with the greatest score"
-        undefined = any(isinstance(j, Undefined) for j in evaluation.attended[name])
-        failure = "the mask leaves no position" + " (or, where it shows ?, a score has no value)" * undefined
+        failure = "the mask leaves no position"
+        if any(isinstance(j, Undefined) for j in evaluation.attended[name]):
+            failure += " (or, where it shows ?, a score has no value)"
         reads = _reads(line.value), _reads(line.score), _reads(line.default)
         return Source(_equation(line, 500), *reads, choice, failure, singly(chosen[name]))
 
@@ -162,10 +156,8 @@ def urasp_stack(program: Urasp) -> Stack:
     heads: list[list[Block]] = [[]]
     computed: list[list[str]] = [[]]
     for line in program.lines:
-        level = max((levels[name] for name, _ in _reads(*line.expressions)), default=0) + (
-            line.gaze is not None
-        )
-        levels[line.name] = level
+        below = max((levels[name] for name, _ in _reads(*line.expressions)), default=0)
+        level = levels[line.name] = below if line.gaze is None else below + 1
         if level == len(heads):
             heads.append([])
             computed.append([])

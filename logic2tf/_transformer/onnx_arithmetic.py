@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from logic2tf._base.arithmetic import Undefined, as_function
-from logic2tf._base.terms import Term, fold
+from logic2tf._base.arithmetic import Calculation, ComparisonChain, Integer, Unknown, fixed_value
+from logic2tf._base.terms import Term, fold, unexpected
 from logic2tf._transformer.onnx_graph import OnnxGraph
 
 ANY_LENGTH = 2**31 - 1
@@ -21,29 +21,40 @@ class _OutOfReach(Exception):
 
 
 def _exponent(power: Term) -> int:
-    try:
-        if not power.args[1].free and 0 <= (exponent := int(as_function(power.args[1])(0, 0))) <= 64:
-            return exponent
-    except (ZeroDivisionError, Undefined):
-        pass
-    raise _OutOfReach
+    exponent = fixed_value(power.args[1])
+    if exponent is None or not 0 <= exponent <= 64:
+        raise _OutOfReach
+    return exponent
+
+
+def _magnitude(node: Term, args: Sequence[int], n: int) -> int:
+    """A bound on a term's absolute value, from bounds on its operands."""
+    if isinstance(node, Integer):
+        return abs(node.data)
+    if not isinstance(node, Calculation):
+        return n if isinstance(node, Unknown) else 1
+    match node.op:
+        case "+" | "-" | "neg":
+            return sum(args)
+        case "*":
+            return args[0] * args[1]
+        case "**":
+            return int(max(args[0], 1) ** _exponent(node))
+        case "//" | "%":
+            return args[0] if node.op == "//" else args[1]
+        case "and" | "or":
+            return max(args)
+        case "not" | "prime" | "square":
+            return 1
+    assert_never(node.op)
 
 
 def _fits(body: Term, n: int) -> bool:
     def magnitude(node: Term, args: Sequence[int]) -> int:
-        if not args:
-            size = n if node.op == "variable" else abs(node.data)
-        elif node.op in ("+", "-"):
-            size = sum(args)
-        elif node.op in ("*", "**"):
-            size = args[0] * args[1] if node.op == "*" else max(args[0], 1) ** _exponent(node)
-        elif node.op in ("neg", "//", "%"):
-            size = args[node.op == "%"]
-        else:
-            size = max(args) if node.op in ("and", "or") else 1
+        size = _magnitude(node, args, n)
         if size >= _LARGEST or (node.op in _LARGEST_ARGUMENT and args[0] > _LARGEST_ARGUMENT[node.op]):
             raise _OutOfReach
-        return int(size)
+        return size
 
     try:
         fold([body], magnitude)
@@ -82,11 +93,11 @@ class Arithmetic:
         return self.graph.cast(truth, "INT64")
 
     def _node(self, node: Term, args: Sequence[Value]) -> Value:
-        if node.op == "variable":
+        if isinstance(node, Unknown):
             return Value(self.variables[node.data], self.never)
-        if node.op == "number":
+        if isinstance(node, Integer):
             return Value(self.op("Add", self.zeros, self.graph.integer(node.data)), self.never)
-        if node.op == "compare":
+        if isinstance(node, ComparisonChain):
             return self._chain(node.data, args)
         if node.op in ("and", "or"):
             return reduce(lambda left, right: self._lazy(node.op, left, right), args)
@@ -110,7 +121,7 @@ class Arithmetic:
         holds, undefined = self.op("Not", self.never), args[0].undefined
         for symbol, left, right in zip(symbols, args, args[1:], strict=False):
             undefined = self.op("Or", undefined, self.op("And", holds, right.undefined))
-            link = self.op(_COMPARISONS.get(symbol, "Equal"), left.number, right.number)
+            link = self.op(_COMPARISONS["==" if symbol == "!=" else symbol], left.number, right.number)
             holds = self.op("And", holds, self.op("Not", link) if symbol == "!=" else link)
         return Value(self._number(holds), undefined)
 
@@ -126,6 +137,8 @@ class Arithmetic:
         exact = self.op("Sqrt", self.op("Abs", self.graph.cast(args[0], "DOUBLE")))
         if node.op == "prime":
             return self._number(self._prime(args[0], exact))
+        if node.op != "square":
+            unexpected(node)
         root = self.graph.cast(exact, "INT64")
         return self._number(self.op("Equal", self.op("Mul", root, root), args[0]))
 

@@ -54,7 +54,7 @@ def _simplified(line: Line) -> Line:
     return Line(line.name, simple(line.value), head, simple(line.default), line.comment)
 
 
-class _Translator:
+class _ProgramWriter:
     def __init__(self, program: Brasp) -> None:
         self.program, self.writer = program, Writer()
         self.names: dict[Term, str] = {TRUE: "True", FALSE: "False"}
@@ -128,13 +128,11 @@ class _Translator:
     def selector(self, line: Line, head: Head) -> str:
         """A match's number depends on the score, so a score that reads i is split into cases that do not."""
         if head not in self.selectors:
-            cases = [
-                self.writer.infix(
-                    "and", [self.matching(when)] * (when is not TRUE) + [self.winner(head.gaze, where)]
-                )
-                for where, when in score_cases(gather(head.score), self.program.vocabulary).items()
-                if where is not FALSE and when is not FALSE
-            ]
+            cases = []
+            for where, when in score_cases(gather(head.score), self.program.vocabulary).items():
+                if where is not FALSE and when is not FALSE:
+                    guard = [] if when is TRUE else [self.matching(when)]
+                    cases.append(self.writer.infix("and", [*guard, self.winner(head.gaze, where)]))
             chosen = self.writer.infix("or", cases or [self.matching(FALSE)])
             self.selectors[head] = self.writer.define(f"{line.name}_head", chosen)
         return self.selectors[head]
@@ -172,7 +170,7 @@ class _Translator:
             self.names[ref(line.name)] = define(line.name, code, line.comment)
         if program.lines[-1].name != program.output:
             define("result", self.names[ref(program.output)])
-        return [_SEEN] * self.counts_matches + self.writer.lines
+        return [_SEEN, *self.writer.lines] if self.counts_matches else self.writer.lines
 
 
 def brasp_to_rasp(program: Brasp) -> str:
@@ -188,4 +186,4 @@ def brasp_to_rasp(program: Brasp) -> str:
             "# A token is a set of propositions as a bit mask; the first proposition is the lowest bit.",
             "set example [0, 1, 0, 1]",
         ]
-    return "\n".join([*lines, *_Translator(program).statements()]) + "\n"
+    return "\n".join([*lines, *_ProgramWriter(program).statements()]) + "\n"

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import TRUE, is_connective, is_constant
+from logic2tf._base.boolean import TRUE, Connective, is_connective, is_constant
 from logic2tf._base.names import Namer, slug
 from logic2tf._base.terms import Term, fold
 from logic2tf._brasp.program import Brasp, ref, unwrap
 from logic2tf._urasp.expressions import ONE, ZERO, chain, choose, holds, make, numerical_test, read
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 
 _USABLE_NAME = re.compile(r"(?!Q_|(?:not|and|or|if|else)$)[^\W\d][\w?]*")
@@ -21,12 +21,13 @@ def brasp_to_urasp(program: Brasp) -> Urasp:
     for signal in program.inputs:
         is_atom = signal.op == "atom"
         names[signal] = namer.fresh(f"is_{slug(signal.data if is_atom else signal.data.name)}")
-        lines.append(Line(names[signal], (holds if is_atom else numerical_test)(signal.data), initial=True))
+        test = holds(signal.data) if is_atom else numerical_test(signal.data)
+        lines.append(UraspLine(names[signal], test, initial=True))
 
     def convert(node: Term, args: Sequence[Term]) -> Term:
         if is_constant(node):
             return ONE if node is TRUE else ZERO
-        if is_connective(node):
+        if isinstance(node, Connective) and node.op in ("not", "and", "or"):
             return make("not", *args) if node.op == "not" else chain(node.op, args)
         signal, index = unwrap(node)
         return read(names[signal], index)
@@ -36,10 +37,11 @@ def brasp_to_urasp(program: Brasp) -> Urasp:
             names[ref(line.name)] = namer.fresh(f"line_{line.name}")
         name, converted = names[ref(line.name)], fold(line.expressions, convert, is_connective)
         if line.head is None:
-            lines.append(Line(name, converted[line.value], comment=line.comment))
+            lines.append(UraspLine(name, converted[line.value], comment=line.comment))
             continue
         # URASP attends to a position even if no score holds, where B-RASP takes its default.
         gaze, (score, value, default) = line.head.gaze, (converted[root] for root in line.expressions)
         value = score if (value, default) == (ONE, ZERO) else choose(score, value, default)
-        lines.append(Line(name, value, gaze, score, default if gaze.strict else None, comment=line.comment))
+        fallback = default if gaze.strict else None
+        lines.append(UraspLine(name, value, gaze, score, fallback, comment=line.comment))
     return Urasp(program.vocabulary, program.at, tuple(lines), names[ref(program.output)], (1,))

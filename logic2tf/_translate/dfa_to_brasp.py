@@ -11,11 +11,12 @@ from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._automata.machine import Machine, RowTables, language_machine, row_tables
 from logic2tf._automata.stages import in_stages
 from logic2tf._automata.synthesis import LetterTerm
-from logic2tf._base import arithmetic, bits
+from logic2tf._base import bits
+from logic2tf._base.arithmetic import calculate, compare, number, variable
 from logic2tf._base.boolean import TRUE, and_, any_of
 from logic2tf._base.budget import Meter, attempt
 from logic2tf._base.predicates import Predicate, numerical
-from logic2tf._base.terms import Term, term
+from logic2tf._base.terms import Term
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp import normal
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, Cost, Gaze, Graph, cost, fetch
@@ -101,17 +102,12 @@ def either_way(automaton: Dfa, strict: bool = False) -> Graph:
 
 def periodic_vector(machine: Machine, letter_term: LetterTerm, gaze: Gaze, period: int) -> Term:
     """The answer of a machine whose counters vanish once the position modulo the period is known."""
-    count, prefix = arithmetic.variable("i"), "i"
+    count, prefix = variable("i"), "i"
     if gaze != BACK:
-        count, prefix = term("-", term("-", arithmetic.variable("n"), arithmetic.number(1)), count), "rest"
-    remainder = term("%", count, arithmetic.number(period))
+        count, prefix = calculate("-", calculate("-", variable("n"), number(1)), count), "rest"
+    remainder = calculate("%", count, number(period))
     phases = [
-        numerical(
-            Predicate(
-                f"{prefix}_mod_{period}_is_{phase}",
-                arithmetic.compare(remainder, "==", arithmetic.number(phase)),
-            )
-        )
+        numerical(Predicate(f"{prefix}_mod_{period}_is_{phase}", compare(remainder, "==", number(phase))))
         for phase in range(period)
     ]
     return machine_vectors(machine, letter_term, gaze, phases=phases)[0]

@@ -9,14 +9,14 @@ from logic2tf._base.errors import InputError, LimitReached, note
 from logic2tf._base.names import Namer, slug
 from logic2tf._base.predicates import Predicate, numerical
 from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Term, each, fold, postorder, recurse
+from logic2tf._base.terms import Term, each, fold, postorder, recurse, unexpected
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph, Label, at_j, attend
 from logic2tf._translate.urasp_to_predicates import is_arithmetic, predicate_body
+from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.classify import unbounded_part
-from logic2tf._urasp.expressions import constant, expression_text, make, substitute
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.ranges import Ranges
 from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, spell_value, why_no_number
@@ -31,7 +31,7 @@ def _boolean(condition: Term) -> Cases:
     return {value: side for value, side in ((1, condition), (0, not_(condition))) if side is not FALSE}
 
 
-class _Translator:
+class _CaseSplitter:
     def __init__(self, program: Urasp, ranges: Ranges) -> None:
         self.program, self.ranges = program, ranges
         self.meter = Meter("listing the values of a finite URASP program", _MAX_WORK)
@@ -55,7 +55,8 @@ class _Translator:
         cases = {value: any_of(ways[value]) for value in others}
         return cases | {most: not_(any_of(cases.values()))}
 
-    def _combine(self, op: str, args: Sequence[Cases]) -> Cases:
+    def _combine(self, node: ex.Operation, args: Sequence[Cases]) -> Cases:
+        op = node.op
         if op in ("not", "and", "or") and all(cases.keys() <= {0, 1} for cases in args):
             return _boolean(connect(op, [cases.get(1, FALSE) for cases in args]))
         if op == "if":
@@ -82,32 +83,37 @@ class _Translator:
         return self._merge((value, self._predicate(node, value)) for value in [*numbers, *failures[:1]])
 
     def _leaf(self, node: Term) -> Cases:
-        match node.op:
-            case "constant":
+        match node:
+            case ex.Constant():
                 return {node.data: TRUE}
-            case "letter":
+            case ex.Given(op="letter"):
                 return {name: atom(name) for name in self.program.vocabulary.names}
-            case "read":
-                name, index = node.data
-                return {
-                    value: at_j(when) if index == "j" else when for value, when in self.lines[name].items()
-                }
-        return _boolean(atom(node.data) if node.op == "holds" else numerical(node.data))
+            case ex.Read(data=(name, "j")):
+                return {value: at_j(when) for value, when in self.lines[name].items()}
+            case ex.Read(data=(name, _)):
+                return self.lines[name]
+            case ex.AtomTest():
+                return _boolean(atom(node.data))
+            case ex.PredicateTest():
+                return _boolean(numerical(node.data))
+        return unexpected(node)
 
     def _ordinary(self, node: Term) -> Generator[Term, Cases, Cases]:
-        return self._combine(node.op, (yield from each(node.args))) if node.args else self._leaf(node)
+        if isinstance(node, ex.Operation):
+            return self._combine(node, (yield from each(node.args)))
+        return self._leaf(node)
 
     def _project(self, node: Term, args: Sequence[Term]) -> Term:
         """`(x, y)[1]` as `y`, since a predicate has no tuples."""
         if node.op == "index" and args[0].op == "tuple" and self.ranges(args[0]).defined:
-            index, parts = args[1].data, args[0].args
-            if isinstance(index, int) and -len(parts) <= index < len(parts):
+            index, parts = ex.whole_constant(args[1]), args[0].args
+            if index is not None and -len(parts) <= index < len(parts):
                 return parts[index]
-        return make(node.op, *args) if args else node
+        return ex.remake(node, args)
 
     def _initial(self, node: Term) -> Generator[Term, Cases, Cases]:
         """A finite term of the initial line, inside which there may be infinite ones."""
-        if not node.free & {"i", "n"} or node.op == "predicate_holds":
+        if not node.free & {"i", "n"} or isinstance(node, ex.PredicateTest):
             return (yield from self._ordinary(node))
         values, inside = self.ranges(node).values, postorder([node])
         self.meter.tick(len(inside))
@@ -116,20 +122,20 @@ class _Translator:
         if node.args and all(self.ranges(arg).values is not None for arg in node.args):
             return (yield from self._ordinary(node))
         if node.op == "if" and self.ranges(node.args[1]).values is None:
-            return (yield make("if", node.args[2], make("not", node.args[1]), node.args[0]))
+            return (yield ex.make("if", node.args[2], ex.make("not", node.args[1]), node.args[0]))
         signal = next((leaf for leaf in inside if leaf.op in _SIGNALS), None)
         if signal is None:
             raise LimitReached(
-                f"'{expression_text(node, 80)}' cannot be written with numerical predicates: "
+                f"'{ex.expression_text(node, 80)}' cannot be written with numerical predicates: "
                 "it has too many values to list, or it mixes i or n with texts or tuples"
             )
         outcomes = []
         for given, when in self._leaf(signal).items():
-            rest = yield substitute(node, {signal: constant(given)})
+            rest = yield ex.substitute(node, {signal: ex.constant(given)})
             outcomes += [(value, and_(when, condition)) for value, condition in rest.items()]
         return self._merge(outcomes)
 
-    def _attention(self, line: Line) -> Cases:
+    def _attention(self, line: UraspLine) -> Cases:
         """Try the scores from the best down: each head has the next as its default."""
         assert line.gaze is not None
         scores, values = (recurse(self._ordinary, root, self._memo) for root in (line.score, line.value))
@@ -145,7 +151,7 @@ class _Translator:
             }
         return self._merge(result.items())
 
-    def add(self, line: Line) -> None:
+    def add(self, line: UraspLine) -> None:
         if line.gaze is not None:
             cases = self._attention(line)
         elif line.initial:
@@ -178,7 +184,7 @@ def urasp_to_brasp(spec: Spec) -> Brasp:
     assert isinstance(spec, Urasp)
     ranges = Ranges(spec)
     _require_finite(spec, ranges)
-    translator = _Translator(spec, ranges)
+    translator = _CaseSplitter(spec, ranges)
     for line in spec.needed:
         translator.add(line)
     cases = translator.lines[spec.output]

@@ -7,10 +7,10 @@ boundedly many positions, and an operation or an attention line takes a fixed nu
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from logic2tf._base.terms import Term, postorder
+from logic2tf._base.terms import Term, postorder, unexpected
 from logic2tf._circuits.network import BooleanCircuit, CircuitBuilder
-from logic2tf._urasp.expressions import is_mixed
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read, is_mixed
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, why_no_number
 
@@ -19,7 +19,7 @@ Cell = dict[Value, Wires]
 """Each value with its one wire. A cell that reads no letter has one value, and no wire."""
 
 
-class _Translator:
+class _CellWiring:
     def __init__(self, builder: CircuitBuilder) -> None:
         self.builder, self.n = builder, builder.length
         self.lines: dict[str, list[Cell]] = {}
@@ -36,9 +36,12 @@ class _Translator:
             ways.setdefault(value, []).append(wires[0] if len(wires) == 1 else builder.all_of(wires))
         return {value: (builder.any_of(signals),) for value, signals in ways.items()}
 
-    def _apply(self, op: str, cells: Sequence[Cell]) -> Cell:
-        pairs = zip(product(*cells), product(*(cell.values() for cell in cells)), strict=True)
-        return self._gather((OPERATIONS[op](*values), sum(wires, ())) for values, wires in pairs)
+    def _apply(self, node: Operation, rows: dict[Term, list[Cell]]) -> list[Cell]:
+        row, operation = [], OPERATIONS[node.op]
+        for cells in zip(*(rows[arg] for arg in node.args), strict=True):
+            pairs = zip(product(*cells), product(*(cell.values() for cell in cells)), strict=True)
+            row.append(self._gather((operation(*values), sum(wires, ())) for values, wires in pairs))
+        return row
 
     def _level(self, row: list[Cell]) -> list[Cell]:
         if not any(wires for cell in row for wires in cell.values()):
@@ -49,36 +52,37 @@ class _Translator:
 
     def _input(self, node: Term, i: int) -> Cell:
         builder = self.builder
-        match node.op:
-            case "letter":
+        match node:
+            case Constant():
+                return {node.data: ()}
+            case Given(op="letter"):
                 return {name: (builder.atom(name, i),) for name in builder.vocabulary.names}
-            case "holds":
+            case Given():
+                return {i if node.op == "i" else self.n: ()}
+            case AtomTest():
                 return {1: (builder.atom(node.data, i),), 0: (builder.not_(builder.atom(node.data, i)),)}
-            case "predicate_holds":
+            case PredicateTest():
                 return {int(node.data.holds(i, self.n)): ()}
-        return {{"i": i, "n": self.n}.get(node.op, node.data): ()}
+        return unexpected(node)
 
     def _row(self, node: Term) -> list[Cell]:
-        if node.op == "read":
+        if isinstance(node, Read):
             return self.lines[node.data[0]]
-        if not node.args:
-            return self._level([self._input(node, i) for i in range(self.n)])
-        return [
-            self._apply(node.op, cells) for cells in zip(*(self._rows[arg] for arg in node.args), strict=True)
-        ]
+        if isinstance(node, Operation):
+            return self._apply(node, self._rows)
+        return self._level([self._input(node, i) for i in range(self.n)])
 
     def _across(self, root: Term, i: int, span: Sequence[int]) -> list[Cell]:
         known: dict[Term, list[Cell]] = {}
         for node in postorder([root], is_mixed):
             self.builder.meter.tick(len(span) // 4)
-            if is_mixed(node):
-                columns = zip(*(known[arg] for arg in node.args), strict=True)
-                known[node] = [self._apply(node.op, cells) for cells in columns]
+            if isinstance(node, Operation) and is_mixed(node):
+                known[node] = self._apply(node, known)
             else:
                 known[node] = [self._rows[node][j if "j" in node.free else i] for j in span]
         return known[root]
 
-    def _winners(self, line: Line, i: int, span: range) -> Cell:
+    def _winners(self, line: UraspLine, i: int, span: range) -> Cell:
         """The position attended to. A score wins if every other position has a worse one."""
         side = 1 if line.gaze is not None and line.gaze.tie == "rightmost" else -1
         entries = [
@@ -103,7 +107,7 @@ class _Translator:
             beaten[j] = self.builder.any_of(worse[j])
         return self._gather(outcomes)
 
-    def _attention(self, line: Line) -> list[Cell]:
+    def _attention(self, line: UraspLine) -> list[Cell]:
         row: list[Cell] = []
         winners: Cell = {}
         span = range(0)
@@ -126,7 +130,7 @@ class _Translator:
             )
         return row
 
-    def add(self, line: Line) -> None:
+    def add(self, line: UraspLine) -> None:
         for node in postorder(line.expressions):
             if not is_mixed(node) and node not in self._rows:
                 self._rows[node] = self._row(node)
@@ -138,7 +142,7 @@ class _Translator:
 def urasp_to_circuit(program: Urasp, length: int) -> tuple[BooleanCircuit, bool]:
     """The circuit, and whether there may be a word on which the program has no answer."""
     builder = CircuitBuilder(program.vocabulary, length)
-    translator = _Translator(builder)
+    translator = _CellWiring(builder)
     for line in program.needed:
         translator.add(line)
     verdicts = []

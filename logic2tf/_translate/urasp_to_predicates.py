@@ -1,13 +1,13 @@
 """Exact arithmetic on i and n as the bodies of numerical predicates, which have only integers."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import COMPARISONS, compare, number
+from logic2tf._base.arithmetic import calculate, compare, number
 from logic2tf._base.errors import LimitReached
-from logic2tf._base.terms import Term, fold, postorder, term
-from logic2tf._urasp.expressions import printed_size
+from logic2tf._base.terms import Term, fold, postorder, unexpected
+from logic2tf._urasp.expressions import Constant, Given, Operation, printed_size
 from logic2tf._urasp.ranges import Ranges
 from logic2tf._urasp.values import TESTS, Number, is_number
 
@@ -27,29 +27,30 @@ def is_arithmetic(root: Term) -> bool:
     """Whether a term of the initial line reads only i and n, and computes only with numbers."""
     return not any(
         node.op in ("letter", "holds", "predicate_holds", "tuple", "index")
-        or (node.op == "constant" and not is_number(node.data))
+        or (isinstance(node, Constant) and not is_number(node.data))
         for node in postorder([root])
     )
 
 
 def _both(*tests: Term) -> Term:
     kept = [test for test in dict.fromkeys(tests) if test is not _ONE]
-    return term("and", *kept) if len(kept) > 1 else kept[0] if kept else _ONE
+    return calculate("and", *kept) if len(kept) > 1 else kept[0] if kept else _ONE
 
 
 def _times(left: Term, right: Term) -> Term:
-    return left if right is _ONE else right if left is _ONE else term("*", left, right)
+    return left if right is _ONE else right if left is _ONE else calculate("*", left, right)
 
 
 def _power(base: Term, exponent: Term) -> Term:
-    return base if base is _ONE else term("**", base, exponent)
+    return base if base is _ONE else calculate("**", base, exponent)
 
 
 def _pick(condition: Term, then: Term, otherwise: Term) -> Term:
     """`and` and `or` give one of their operands, as in Python, and evaluate no more than they need."""
     if then is otherwise:
         return then
-    return term("or", term("and", condition, then), term("and", term("not", condition), otherwise))
+    other = calculate("and", calculate("not", condition), otherwise)
+    return calculate("or", calculate("and", condition, then), other)
 
 
 def _select(condition: Term, then: Quotient, otherwise: Quotient, defined: Term) -> Quotient:
@@ -73,67 +74,73 @@ def _divide(x: Quotient, y: Quotient, positive: bool) -> Quotient:
 def _raise(node: Term, x: Quotient, y: Quotient, ranges: Ranges) -> Quotient:
     exponent, defined = y.above, _both(x.defined, y.defined)
     if y.below is not _ONE:
-        exponent = term("//", y.above, y.below)
-        defined = _both(defined, compare(term("%", y.above, y.below), "==", _ZERO))
+        exponent = calculate("//", y.above, y.below)
+        defined = _both(defined, compare(calculate("%", y.above, y.below), "==", _ZERO))
     direct = Quotient(_power(x.above, exponent), _power(x.below, exponent), defined)
     if ranges(node.args[1]).nonnegative:
         return direct
-    inverse, flipped = _divide(Quotient(_ONE), x, positive=False), term("neg", exponent)
+    inverse, flipped = _divide(Quotient(_ONE), x, positive=False), calculate("neg", exponent)
     inverted = Quotient(_power(inverse.above, flipped), _power(inverse.below, flipped), inverse.defined)
     return _select(compare(exponent, ">=", _ZERO), direct, inverted, defined)
 
 
-def _operation(node: Term, args: Sequence[Quotient], ranges: Ranges) -> Quotient:
+def _operation(node: Operation, args: Sequence[Quotient], ranges: Ranges) -> Quotient:
     op, x, y = node.op, args[0], args[-1]
     left, right, below = _times(x.above, y.below), _times(y.above, x.below), _times(x.below, y.below)
     defined, divisor = _both(x.defined, y.defined), ranges(node.args[-1])
-    if op in COMPARISONS:
-        return Quotient(compare(left, op, right), _ONE, defined)
     match op:
+        case "<" | "<=" | "==" | "!=" | ">=" | ">":
+            return Quotient(compare(left, op, right), _ONE, defined)
         case "+" | "-":
-            return Quotient(term(op, left, right), below, defined)
+            return Quotient(calculate(op, left, right), below, defined)
         case "*":
             return Quotient(_times(x.above, y.above), below, defined)
         case "/":
             return _divide(x, y, divisor.nonzero and divisor.nonnegative)
         case "//" | "%":
             defined = defined if divisor.nonzero else _both(defined, compare(y.above, "!=", _ZERO))
-            return Quotient(term(op, left, right), below if op == "%" else _ONE, defined)
+            return Quotient(calculate(op, left, right), below if op == "%" else _ONE, defined)
         case "**":
             return _raise(node, x, y, ranges)
         case "neg":
-            return x._replace(above=term("neg", x.above))
+            return x._replace(above=calculate("neg", x.above))
         case "abs":
-            return x._replace(above=_pick(compare(x.above, "<", _ZERO), term("neg", x.above), x.above))
+            return x._replace(above=_pick(compare(x.above, "<", _ZERO), calculate("neg", x.above), x.above))
         case "min" | "max":
             return _select(compare(left, "<" if op == "min" else ">", right), x, y, defined)
         case "not":
-            return Quotient(term("not", x.above), _ONE, defined)
+            return Quotient(calculate("not", x.above), _ONE, defined)
         case "and" | "or":
-            settled = term("not", x.above) if op == "and" else x.above
-            rest = _ONE if y.defined is _ONE else term("or", settled, y.defined)
-            return Quotient(term(op, _truth(x).above, _truth(y).above), _ONE, _both(x.defined, rest))
+            settled = calculate("not", x.above) if op == "and" else x.above
+            rest = _ONE if y.defined is _ONE else calculate("or", settled, y.defined)
+            return Quotient(calculate(op, _truth(x).above, _truth(y).above), _ONE, _both(x.defined, rest))
         case "if":
             return _select(args[1].above, x, y, args[1].defined)
         case "is_number":
             return _truth(Quotient(x.defined))
-    if x.below is _ONE:
-        return Quotient(term(op, x.above), _ONE, defined)
-    whole = compare(term("%", x.above, x.below), "==", _ZERO)
-    return Quotient(_both(whole, term(op, term("//", x.above, x.below))), _ONE, defined)
+        case "prime" | "square" if x.below is _ONE:
+            return Quotient(calculate(op, x.above), _ONE, defined)
+        case "prime" | "square":
+            whole = compare(calculate("%", x.above, x.below), "==", _ZERO)
+            return Quotient(_both(whole, calculate(op, calculate("//", x.above, x.below))), _ONE, defined)
+        case "tuple" | "index":
+            unexpected(node)
+    assert_never(op)
 
 
 def predicate_body(root: Term, value: Number | None, ranges: Ranges) -> Term:
     """Where an arithmetic term has this value, or for None has no value. The body is defined everywhere."""
 
     def convert(node: Term, args: Sequence[Quotient]) -> Quotient:
-        if node.op == "constant":
+        if isinstance(node, Constant) and is_number(node.data):
             return Quotient(number(node.data.numerator), number(node.data.denominator))
-        return _operation(node, args, ranges) if args else Quotient(arithmetic.variable(node.op))
+        if isinstance(node, Operation):
+            return _operation(node, args, ranges)
+        return Quotient(arithmetic.variable(node.op)) if isinstance(node, Given) else unexpected(node)
 
     above, below, defined = fold([root], convert)[root]
     if value is None:
-        body = term("not", defined)
+        body: Term = calculate("not", defined)
     elif value == 1 and root.op in TESTS:
         body = _both(defined, above)
     else:

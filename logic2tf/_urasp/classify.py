@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from logic2tf._base.budget import OverBudget
 from logic2tf._base.terms import Term, postorder
-from logic2tf._urasp.expressions import LENGTH, POSITION, constant, substitute
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp import expressions as ex
+from logic2tf._urasp.expressions import constant, substitute
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.ranges import Ranges
 from logic2tf._urasp.separate import NoSeparation, Separator, is_bilinear
@@ -28,10 +29,10 @@ class Placement:
     leftmost: bool
     """Some line breaks ties to the left."""
     finite: bool | None
-    deciding: Line | None
+    deciding: UraspLine | None
     """The part of the initial line that is infinite, or that may be."""
     bilinear: bool
-    unseparated: Line | None
+    unseparated: UraspLine | None
     """A line whose score is not seen to be separable."""
 
     @property
@@ -40,7 +41,8 @@ class Placement:
             return "F-MUHAT" if self.masked else "F-UHAT"
         if self.masked and not self.future_only:
             return "GUHAT"
-        return "M" * self.masked + ("UHAT" if self.unseparated is None else "GUHAT")
+        name = "UHAT" if self.unseparated is None else "GUHAT"
+        return f"M{name}" if self.masked else name
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -51,34 +53,32 @@ def _varies(node: Term, divisions: bool) -> bool:
     """Whether a term is a polynomial in i and n (or a quotient of two) that is not constant."""
 
     def allowed(part: Term) -> bool:
-        if part.op == "**":
-            return isinstance(part.args[1].data, int) and part.args[1].data >= 0
         if part.op == "/":
             return divisions or not part.args[1].free
-        return part.op in ("constant", "i", "n", "+", "-", "*", "neg")
+        return ex.is_natural_power(part) or part.op in ("constant", "i", "n", "+", "-", "*", "neg")
 
     if not all(map(allowed, postorder([node]))):
         return False
-    points = ({POSITION: constant(i), LENGTH: constant(n)} for n in range(1, 6) for i in range(n))
+    points = ({ex.POSITION: constant(i), ex.LENGTH: constant(n)} for n in range(1, 6) for i in range(n))
     images = {substitute(node, point) for point in points}
-    return sum(image.op == "constant" for image in images) > 1
+    return sum(isinstance(image, ex.Constant) for image in images) > 1
 
 
 def _infinite(node: Term, ranges: Ranges) -> bool:
     """Whether a term of the initial line certainly takes infinitely many values."""
     if node.op == "tuple":
         return ranges(node).parts is not None and any(_infinite(part, ranges) for part in node.args)
-    if node.op == "abs" or (node.op == "//" and isinstance(node.args[1].data, int) and node.args[1].data):
+    if node.op == "abs" or (node.op == "//" and ex.whole_constant(node.args[1])):
         return _varies(node.args[0], divisions=False)
-    if node.op == "**" and isinstance(node.args[0].data, int) and abs(node.args[0].data) > 1:
+    if node.op == "**" and abs(ex.whole_constant(node.args[0]) or 0) > 1:
         return ranges(node.args[1]).whole and _varies(node.args[1], divisions=False)
     return _varies(node, divisions=True)
 
 
-def _separable(line: Line, ranges: Ranges) -> bool:
+def _separable(line: UraspLine, ranges: Ranges) -> bool:
     if is_bilinear(line.score):
         return True
-    reads = [node for node in postorder([line.score]) if node.op == "read"]
+    reads = ex.reads_in([line.score])
     if any(all(ranges(node).finite for node in reads if index in node.free) for index in "ij"):
         return True
     try:
@@ -88,7 +88,7 @@ def _separable(line: Line, ranges: Ranges) -> bool:
     return True
 
 
-def unbounded_part(lines: tuple[Line, ...], ranges: Ranges) -> tuple[Line, bool] | None:
+def unbounded_part(lines: tuple[UraspLine, ...], ranges: Ranges) -> tuple[UraspLine, bool] | None:
     """A part of the initial line that is not seen to be finite, and whether it is certainly infinite."""
     doubtful = [line for line in lines if line.initial and not ranges(line.value).finite]
     certain = next((line for line in doubtful if _infinite(line.value, ranges)), None)

@@ -3,28 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
+from typing import cast
 
 from logic2tf._base.errors import InputError, LimitReached, note
+from logic2tf._base.exact import ComparisonOp
 from logic2tf._base.names import Namer
 from logic2tf._base.terms import Term
 from logic2tf._brasp.vectors import Gaze
-from logic2tf._urasp.expressions import (
-    LENGTH,
-    ONE,
-    POSITION,
-    ZERO,
-    choose,
-    constant,
-    expression_text,
-    make,
-    printed_size,
-    product,
-    read,
-    read_at_i,
-    total,
-)
+from logic2tf._urasp import expressions as ex
+from logic2tf._urasp.expressions import ONE, ZERO, constant, make, product, read
 from logic2tf._urasp.growth import Growth
-from logic2tf._urasp.lines import UNMASKED, Line
+from logic2tf._urasp.lines import UNMASKED, UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.ranges import Ranges
 from logic2tf._urasp.separate import NoSeparation, Products, Separator, is_bilinear
@@ -40,50 +29,50 @@ class _Editor:
     def __init__(self, program: Urasp) -> None:
         self.program = program
         self.ranges = Ranges(program)
-        self.lines: list[Line] = []
+        self.lines: list[UraspLine] = []
         self._namer = Namer([*(line.name for line in program.lines), *(p.name for p in program.predicates)])
         self._names: dict[Term, str] = {}
 
-    def define(self, value: Term, wish: str, initial: bool = False) -> str:
+    def define(self, value: Term, wanted: str, initial: bool = False) -> str:
         """The name of a line that holds this value."""
-        if value.op == "read":
-            return str(value.data[0])
+        if isinstance(value, ex.Read):
+            return value.data[0]
         if value not in self._names:
-            self._names[value] = self._namer.fresh(wish)
-            self.lines.append(Line(self._names[value], value, initial=initial))
+            self._names[value] = self._namer.fresh(wanted)
+            self.lines.append(UraspLine(self._names[value], value, initial=initial))
         return self._names[value]
 
     def position(self, index: str) -> Term:
-        return read(self.define(POSITION, "pos", initial=True), index)
+        return read(self.define(ex.POSITION, "pos", initial=True), index)
 
     def length(self, index: str = "i") -> Term:
-        return read(self.define(LENGTH, "len", initial=True), index)
+        return read(self.define(ex.LENGTH, "len", initial=True), index)
 
-    def bound(self, growth: Growth, line: Line) -> Term:
+    def bound(self, growth: Growth, line: UraspLine) -> Term:
         if not growth.known:
             raise LimitReached(
                 f"the score of '{line.name}' grows too fast for a bound on it to be worked out"
             )
         return constant(growth.factor) if growth.is_constant else growth.as_term(self.length())
 
-    def unmasked(self, line: Line, score: Term) -> Line:
+    def unmasked(self, line: UraspLine, score: Term) -> UraspLine:
         """The line without its mask. The position that saw nothing now has to choose its default itself."""
         assert line.gaze is not None
         value = line.value
         if line.default is not None:
             edge = ZERO if line.gaze.looks_left else make("-", self.length(), ONE)
-            value = choose(make("==", self.position("i"), edge), line.default, value)
+            value = ex.choose(make("==", self.position("i"), edge), line.default, value)
         return replace(
             line, gaze=UNMASKED._replace(tie=line.gaze.tie), score=score, value=value, default=None
         )
 
-    def rewrite(self, change: Callable[[Line, Gaze], Line]) -> Urasp:
+    def rewrite(self, change: Callable[[UraspLine, Gaze], UraspLine]) -> Urasp:
         for line in self.program.lines:
             if line.gaze is None:
                 self._names.setdefault(line.value, line.name)
             changed = line if line.gaze is None else change(line, line.gaze)
             self.lines.append(changed)
-        if printed_size([root for line in self.lines for root in line.expressions]) > _MOST_OPERATIONS:
+        if ex.printed_size([root for line in self.lines for root in line.expressions]) > _MOST_OPERATIONS:
             raise LimitReached(
                 f"the result has more than {_MOST_OPERATIONS:,} operations, which is the limit"
             )
@@ -94,7 +83,7 @@ def remove_ties(program: Urasp) -> Urasp:
     """Remark 2.5: add j * eps / (2 n) to each score, where distinct scores are at least eps apart."""
     editor = _Editor(program)
 
-    def change(line: Line, gaze: Gaze) -> Line:
+    def change(line: UraspLine, gaze: Gaze) -> UraspLine:
         scores = editor.ranges(line.score)
         if scores.values is not None:
             ordered = sorted(filter(is_number, scores.values))
@@ -113,32 +102,32 @@ def simulate_masks(program: Urasp) -> Urasp:
     """Remark 2.13: give a hidden position the score K - 1, where no score is below K."""
     editor = _Editor(program)
 
-    def change(line: Line, gaze: Gaze) -> Line:
+    def change(line: UraspLine, gaze: Gaze) -> UraspLine:
         if not line.masked:
             return line
         scores = editor.ranges(line.score)
         least = (
             make("neg", editor.bound(scores.size, line)) if scores.least is None else constant(scores.least)
         )
-        visible = make(gaze.mask[1:-1], editor.position("j"), editor.position("i"))
+        visible = make(cast(ComparisonOp, gaze.mask[1:-1]), editor.position("j"), editor.position("i"))
         return editor.unmasked(line, make("if", line.score, visible, make("-", least, ONE)))
 
     return editor.rewrite(change)
 
 
-def _products(separator: Separator, line: Line) -> Products:
+def _products(separator: Separator, line: UraspLine) -> Products:
     try:
         return separator.separate(line.score)
     except NoSeparation as failure:
         raise InputError(
-            f"no way was found to separate the score of '{line.name}': '{expression_text(failure.part, 80)}' "
+            f"no way was found to separate the score of '{line.name}': '{ex.expression_text(failure.part, 80)}' "
             "is no sum or product of terms that read one position, and is not seen to read finitely many "
             "values at i or at j. That does not show that the language is outside UHAT"
         ) from None
 
 
 def _sum(products: Products) -> Term:
-    return total(product(here, there) for here, there in products)
+    return ex.total(product(here, there) for here, there in products)
 
 
 def separate_scores(program: Urasp) -> Urasp:
@@ -153,7 +142,7 @@ def tabulate_scores(program: Urasp) -> Urasp:
     editor = _Editor(program)
     separator = Separator(editor.ranges)
 
-    def change(line: Line, _: Gaze) -> Line:
+    def change(line: UraspLine, _: Gaze) -> UraspLine:
         columns = separator.tabulate(line.score)
         if columns is None:
             note(
@@ -169,10 +158,10 @@ def make_bilinear(program: Urasp) -> Urasp:
     editor = _Editor(program)
     separator = Separator(editor.ranges)
 
-    def coordinate(factor: Term, wish: str, index: str) -> Term:
-        return read(editor.define(read_at_i(factor), "one" if factor is ONE else wish), index)
+    def coordinate(factor: Term, wanted: str, index: str) -> Term:
+        return read(editor.define(ex.read_at_i(factor), "one" if factor is ONE else wanted), index)
 
-    def change(line: Line, _: Gaze) -> Line:
+    def change(line: UraspLine, _: Gaze) -> UraspLine:
         if is_bilinear(line.score):
             return line
         pairs = [
@@ -196,7 +185,7 @@ def unmask_binary(program: Urasp) -> Urasp:
     """
     editor = _Editor(program)
 
-    def change(line: Line, gaze: Gaze) -> Line:
+    def change(line: UraspLine, gaze: Gaze) -> UraspLine:
         if not line.masked:
             return line
         i, j, n = editor.position("i"), editor.position("j"), editor.length()
@@ -207,7 +196,7 @@ def unmask_binary(program: Urasp) -> Urasp:
         if gaze.looks_left == (gaze.tie == "rightmost"):
             nearness = make("**", _FOUR, j if gaze.looks_left else make("-", editor.length("j"), j))
             weight = product(weight, make("**", _FOUR, n))
-        score = product(distance, nearness, total([product(weight, line.score), ONE]))
+        score = product(distance, nearness, ex.total([product(weight, line.score), ONE]))
         return replace(editor.unmasked(line, score), gaze=UNMASKED)
 
     return editor.rewrite(change)

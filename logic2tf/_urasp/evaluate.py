@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from logic2tf._base import bits
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, postorder
+from logic2tf._base.terms import Term, postorder, unexpected
 from logic2tf._base.words import Word, atom_row, positions
-from logic2tf._urasp.expressions import is_mixed
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read, is_mixed
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, why_no_number
 
 _STEP = "running the URASP program"
@@ -19,7 +19,7 @@ Choice = int | Undefined | None
 """The position attended to. None if the mask leaves none; `Undefined` if a score is."""
 
 
-class Evaluation(NamedTuple):
+class UraspEvaluation(NamedTuple):
     rows: dict[str, list[Value]]
     attended: dict[str, list[Choice]]
 
@@ -29,17 +29,17 @@ class _Table:
 
     def __init__(self, root: Term, word: Word, lines: dict[str, list[Value]], meter: Meter) -> None:
         self.root, self.meter = root, meter
-        self.mixed: list[Term] = []
+        self.mixed: list[Operation] = []
         self.rows: dict[Term, list[Value]] = {}
         for node in postorder([root]):
-            if is_mixed(node):
+            if isinstance(node, Operation) and is_mixed(node):
                 self.mixed.append(node)
                 continue
             meter.tick(len(word))
-            if node.args:
+            if isinstance(node, Operation):
                 self.rows[node] = list(map(OPERATIONS[node.op], *(self.rows[arg] for arg in node.args)))
             else:
-                self.rows[node] = lines[node.data[0]] if node.op == "read" else _input(node, word)
+                self.rows[node] = lines[node.data[0]] if isinstance(node, Read) else _input(node, word)
 
     def across(self, i: int, span: range) -> list[Value]:
         """The values at i and each j of a span."""
@@ -62,16 +62,19 @@ class _Table:
 
 def _input(leaf: Term, word: Word) -> list[Value]:
     n = len(word)
-    match leaf.op:
-        case "letter":
-            return [atoms[0] for atoms in positions(word)]
-        case "i":
-            return list(range(n))
-        case "n":
-            return [n] * n
-        case "constant":
+    match leaf:
+        case Constant():
             return [leaf.data] * n
-    row = atom_row(word, leaf.data) if leaf.op == "holds" else leaf.data.row_on(word)
+        case Given(op="letter"):
+            return [atoms[0] for atoms in positions(word)]
+        case Given():
+            return list(range(n)) if leaf.op == "i" else [n] * n
+        case AtomTest():
+            row = atom_row(word, leaf.data)
+        case PredicateTest():
+            row = leaf.data.row_on(word)
+        case _:
+            unexpected(leaf)
     return [int(bit) for bit in bits.unpack(row, n)]
 
 
@@ -83,7 +86,7 @@ def _best(scores: Sequence[Any], candidates: Sequence[int], tie: str) -> Choice:
     return candidates[max(order, key=scores.__getitem__)] if scores else None
 
 
-def _running_best(line: Line, tie: str, scores: list[Value], order: range) -> Iterator[Choice]:
+def _running_best(line: UraspLine, tie: str, scores: list[Value], order: range) -> Iterator[Choice]:
     """For a score that does not read i: in this order, each position sees all that the one before saw."""
     best: Choice = None
     seen = 0
@@ -95,7 +98,7 @@ def _running_best(line: Line, tie: str, scores: list[Value], order: range) -> It
         yield best
 
 
-def _choices(line: Line, score: _Table, n: int) -> list[Choice]:
+def _choices(line: UraspLine, score: _Table, n: int) -> list[Choice]:
     assert line.gaze is not None
     if "i" not in line.score.free:
         step = 1 if line.gaze.looks_left else -1
@@ -106,8 +109,8 @@ def _choices(line: Line, score: _Table, n: int) -> list[Choice]:
     return [_best(score.across(i, span), span, line.gaze.tie) for i, span in enumerate(spans)]
 
 
-def evaluate(lines: Sequence[Line], word: Word) -> Evaluation:
-    result, meter, n = Evaluation({}, {}), Meter(_STEP), len(word)
+def evaluate(lines: Sequence[UraspLine], word: Word) -> UraspEvaluation:
+    result, meter, n = UraspEvaluation({}, {}), Meter(_STEP), len(word)
     for line in lines:
         tables = {root: _Table(root, word, result.rows, meter) for root in line.expressions}
         if line.gaze is None:

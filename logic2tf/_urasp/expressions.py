@@ -6,59 +6,105 @@ A term's `free` says what it reads: `i` and `j` in an ordinary line; `letter`, `
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
+from typing import Literal
 
-from logic2tf._base.arithmetic import COMPARISONS
 from logic2tf._base.boolean import atom
-from logic2tf._base.layout import Layout, infix, render
+from logic2tf._base.exact import ATOM, IF, PRODUCT, PYTHON_FORMS, SIGN, bit_size
+from logic2tf._base.layout import Layout, fill, infix, render
 from logic2tf._base.predicates import Predicate
-from logic2tf._base.terms import Term, fold, postorder, term
+from logic2tf._base.terms import Node, Operator, Term, fold, postorder
 from logic2tf._brasp.program import signal_name
-from logic2tf._urasp.values import OPERATIONS, Undefined, Value, bit_size, is_number, spell_value
+from logic2tf._urasp.values import OPERATIONS, Undefined, UraspOp, Value, is_number, spell_value
 
 FUNCTIONS = {"abs": 1, "min": 2, "max": 2, "prime": 1, "square": 1, "is_number": 1}
 """With the number of operands that each takes."""
 
 _MOST_BITS_FOLDED = 64
-_IF, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
-_LEFT_TO_RIGHT = {"or": _OR, "and": _AND, "+": _SUM, "-": _SUM} | dict.fromkeys(
-    ("*", "/", "//", "%"), _PRODUCT
-)
+
+
+class Constant(Node[Literal["constant"], Value]):
+    __slots__ = ()
+
+
+class Given(Operator[Literal["letter", "i", "n"]]):
+    """The letter, the position or the length, in the initial line."""
+
+    __slots__ = ()
+
+
+class AtomTest(Node[Literal["holds"], str]):
+    """`Q_name(i)`, in the initial line."""
+
+    __slots__ = ()
+
+
+class PredicateTest(Node[Literal["predicate_holds"], Predicate]):
+    __slots__ = ()
+
+
+class Read(Node[Literal["read"], tuple[str, str]]):
+    """The name of an earlier line, and whether it is read at i or j."""
+
+    __slots__ = ()
+
+
+class Operation(Operator[UraspOp]):
+    __slots__ = ()
 
 
 def constant(value: Value) -> Term:
-    return term("constant", data=value)
+    return Constant.make("constant", value)
 
 
 ZERO, ONE = constant(0), constant(1)
-LETTER, POSITION, LENGTH = (term(name, uses=[name]) for name in ("letter", "i", "n"))
+LETTER: Term = Given.make("letter", None, uses=["letter"])
+POSITION: Term = Given.make("i", None, uses=["i"])
+LENGTH: Term = Given.make("n", None, uses=["n"])
 
 
 def holds(name: str) -> Term:
-    """`Q_name(i)`, in the initial line."""
-    return term("holds", data=name, uses=["letter"])
+    return AtomTest.make("holds", name, uses=["letter"])
 
 
 def numerical_test(predicate: Predicate) -> Term:
-    return term("predicate_holds", data=predicate, uses=["i", "n"])
+    return PredicateTest.make("predicate_holds", predicate, uses=["i", "n"])
 
 
 def read(name: str, index: str = "i") -> Term:
-    """An earlier line at i or j."""
-    return term("read", data=(name, index), uses=[index])
+    return Read.make("read", (name, index), uses=[index])
 
 
-def make(op: str, *args: Term) -> Term:
+def reads_in(roots: Iterable[Term]) -> list[Read]:
+    return [node for node in postorder(roots) if isinstance(node, Read)]
+
+
+def whole_constant(node: Term) -> int | None:
+    return node.data if isinstance(node, Constant) and isinstance(node.data, int) else None
+
+
+def is_natural_power(node: Term) -> bool:
+    """Whether a term is a power whose exponent is one of the constants 0, 1, 2, ..."""
+    return node.op == "**" and (exponent := whole_constant(node.args[1])) is not None and exponent >= 0
+
+
+def make(op: UraspOp, *args: Term) -> Term:
     """An operation, worked out if its operands are constants and the result is short."""
-    if op == "if" and args[1].op == "constant" and is_number(args[1].data):
+    if op == "if" and isinstance(args[1], Constant) and is_number(args[1].data):
         return args[0] if args[1].data else args[2]
-    if all(arg.op == "constant" for arg in args):
-        value = OPERATIONS[op](*(arg.data for arg in args))
+    known = [arg.data for arg in args if isinstance(arg, Constant)]
+    if len(known) == len(args):
+        value = OPERATIONS[op](*known)
         if bit_size(value) <= _MOST_BITS_FOLDED if is_number(value) else not isinstance(value, Undefined):
             return constant(value)
-    return term(op, *args)
+    return Operation.of(op, *args)
 
 
-def chain(op: str, parts: Iterable[Term]) -> Term:
+def remake(node: Term, args: Sequence[Term]) -> Term:
+    """The same operation on other operands. A leaf stays as it is."""
+    return make(node.op, *args) if isinstance(node, Operation) else node
+
+
+def chain(op: UraspOp, parts: Iterable[Term]) -> Term:
     return reduce(lambda left, right: make(op, left, right), parts)
 
 
@@ -68,9 +114,8 @@ def choose(condition: Term, then: Term, otherwise: Term) -> Term:
 
 def product(*factors: Term) -> Term:
     """For factors that are numbers."""
-    return (
-        ZERO if ZERO in factors else chain("*", [factor for factor in factors if factor is not ONE] or [ONE])
-    )
+    others = [factor for factor in factors if factor is not ONE]
+    return ZERO if ZERO in factors else chain("*", others or [ONE])
 
 
 def total(summands: Iterable[Term]) -> Term:
@@ -89,13 +134,13 @@ def one_sided_parts(root: Term, index: str) -> list[Term]:
 
 def substitute(root: Term, images: Mapping[Term, Term]) -> Term:
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        return make(node.op, *args) if args else images.get(node, node)
+        return images[node] if node in images else remake(node, args)
 
     return fold([root], rebuild, lambda node: node not in images)[root]
 
 
 def read_at_i(root: Term) -> Term:
-    return substitute(root, {node: read(node.data[0]) for node in postorder([root]) if node.op == "read"})
+    return substitute(root, {node: read(node.data[0]) for node in reads_in([root])})
 
 
 def printed_size(roots: Sequence[Term]) -> int:
@@ -104,42 +149,23 @@ def printed_size(roots: Sequence[Term]) -> int:
     return sum(sizes[root] for root in roots)
 
 
-def _leaf_layout(node: Term) -> Layout:
-    match node.op:
-        case "constant":
+def _layout(node: Term) -> Layout:
+    match node:
+        case Constant():
             written = spell_value(node.data)
             divides = isinstance(node.data, Fraction | Undefined)
-            return _PRODUCT if divides else _SIGN if written[0] == "-" else _ATOM, [written]
-        case "read":
-            return _ATOM, ["{}({})".format(*node.data)]
-        case "holds":
-            return _ATOM, [f"{signal_name(atom(node.data))}(i)"]
-        case "predicate_holds":
-            return _ATOM, [f"{node.data.name}(i)"]
-    return _ATOM, [node.op]
-
-
-def _layout(node: Term) -> Layout:
-    op, args = node.op, node.args
-    if not args:
-        return _leaf_layout(node)
-    if op in FUNCTIONS or op == "tuple":
-        return _ATOM, ["(" if op == "tuple" else f"{op}(", *infix(_ATOM, ", ", args, _IF)[1], ")"]
-    if op in COMPARISONS:
-        return infix(_COMPARISON, f" {op} ", args, _SUM)
-    match op:
-        case "index":
-            return _ATOM, [(args[0], _ATOM), "[", (args[1], _IF), "]"]
-        case "if":
-            return _IF, [(args[0], _OR), " if ", (args[1], _OR), " else ", (args[2], _IF)]
-        case "not":
-            return _NOT, ["not ", (args[0], _NOT)]
-        case "neg":
-            return _SIGN, ["-", (args[0], _POWER)]
-        case "**":
-            return _POWER, [(args[0], _ATOM), " ** ", (args[1], _SIGN)]
-    level = _LEFT_TO_RIGHT[op]
-    return level, [(args[0], level), f" {op} ", (args[1], level + 1)]
+            return PRODUCT if divides else SIGN if written[0] == "-" else ATOM, [written]
+        case Given():
+            return ATOM, [node.op]
+        case Read():
+            return ATOM, ["{}({})".format(*node.data)]
+        case AtomTest():
+            return ATOM, [f"{signal_name(atom(node.data))}(i)"]
+        case PredicateTest():
+            return ATOM, [f"{node.data.name}(i)"]
+    if node.op == "tuple":
+        return ATOM, ["(", *infix(ATOM, ", ", node.args, IF)[1], ")"]
+    return fill(PYTHON_FORMS[node.op], node.args)
 
 
 def expression_text(expression: Term, limit: int | None = None) -> str:

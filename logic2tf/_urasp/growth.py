@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from logic2tf._base.terms import Term
-from logic2tf._urasp.expressions import constant, make, product
+from logic2tf._urasp.expressions import ONE, constant, make, product
 
 _MOST_BITS = 20_000
 
@@ -60,8 +60,9 @@ class Growth:
         def power(exponent: int) -> Term:
             return length if exponent == 1 else make("**", length, constant(exponent))
 
-        factors = [constant(self.factor), *[power(self.degree)] * (self.degree > 0)]
-        return product(*factors, *[make("**", constant(self.base), power(self.height))] * (self.base > 1))
+        polynomial = power(self.degree) if self.degree > 0 else ONE
+        exponential = make("**", constant(self.base), power(self.height)) if self.base > 1 else ONE
+        return product(constant(self.factor), polynomial, exponential)
 
 
 UNIT, LINEAR, UNKNOWN = Growth(), Growth(degree=1), Growth(known=False)

@@ -10,7 +10,7 @@ UNMASKED = Gaze("rightmost", "1")
 
 
 @dataclass(frozen=True)
-class Line:
+class UraspLine:
     """A part of the initial line, a position-wise line, or with a `gaze` an attention line."""
 
     name: str
@@ -44,4 +44,4 @@ class Line:
             body = f"{self.gaze.tie} [{mask}{expression_text(self.score)}] {body}"
         if self.default is not None:
             body += f" : {expression_text(self.default)}"
-        return "init " * self.initial + f"{self.name}(i) := {body}"
+        return f"init {self.name}(i) := {body}" if self.initial else f"{self.name}(i) := {body}"

@@ -10,7 +10,8 @@ from logic2tf._base.terms import postorder
 from logic2tf._base.words import Word
 from logic2tf._brasp.program import listing
 from logic2tf._urasp.evaluate import evaluate
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.expressions import PredicateTest, reads_in
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.values import Undefined, Value, spell_value
 
 FORMAT_VERSION = 1
@@ -19,7 +20,7 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class Urasp(Spec):
     kind = "urasp"
-    lines: tuple[Line, ...]
+    lines: tuple[UraspLine, ...]
     """The parts of the initial line come first."""
     output: str
     accepting: tuple[Value, ...]
@@ -29,19 +30,19 @@ class Urasp(Spec):
     @cached_property
     def predicates(self) -> tuple[Predicate, ...]:
         nodes = postorder(line.value for line in self.lines if line.initial)
-        return tuple(node.data for node in nodes if node.op == "predicate_holds")
+        return tuple(node.data for node in nodes if isinstance(node, PredicateTest))
 
     @cached_property
-    def needed(self) -> tuple[Line, ...]:
+    def needed(self) -> tuple[UraspLine, ...]:
         """The lines that the answer may depend on."""
         wanted = {self.output}
         for line in reversed(self.lines):
             if line.name in wanted:
-                wanted.update(node.data[0] for node in postorder(line.expressions) if node.op == "read")
+                wanted.update(node.data[0] for node in reads_in(line.expressions))
         return tuple(line for line in self.lines if line.name in wanted)
 
     @property
-    def attention(self) -> list[Line]:
+    def attention(self) -> list[UraspLine]:
         return [line for line in self.lines if line.gaze is not None]
 
     def meaning(self, word: Word) -> tuple[bool, ...]:

@@ -3,14 +3,17 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
+from typing import assert_never, cast
 
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, postorder
+from logic2tf._base.terms import Term, postorder, unexpected
+from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read
 from logic2tf._urasp.growth import LINEAR, UNIT, Growth
-from logic2tf._urasp.lines import Line
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
-from logic2tf._urasp.values import OPERATIONS, TESTS, Number, Undefined, Value, is_number
+from logic2tf._urasp.values import OPERATIONS, TESTS, Number, NumberOp, Undefined, UraspOp, Value, is_number
 
 MOST_LISTED = 4_096
 _MOST_COMBINED = 20_000
@@ -92,7 +95,7 @@ def _unless(safe: bool, result: Range) -> Range:
     return replace(result, numeric=False, values=values, parts=None)
 
 
-def _arithmetic(op: str, x: Range, y: Range) -> Range:
+def _arithmetic(op: NumberOp, x: Range, y: Range) -> Range:
     """For a unary operation, `y` is `x`."""
     both, unsigned = x.denominator * y.denominator, x.nonnegative and y.nonnegative
     floor = 0 if unsigned else None
@@ -125,30 +128,29 @@ def _arithmetic(op: str, x: Range, y: Range) -> Range:
         case "max":
             least_of_both = max((side.least for side in (x, y) if side.least is not None), default=None)
             return Range(x.size | y.size, x.denominator | y.denominator, least_of_both)
-    either = _join(x, y)
-    size = next((side.size for side in (x, y) if unsigned and side.size.is_constant), either.size)
-    return Range(size, either.denominator, either.least)
+        case "min":
+            either = _join(x, y)
+            size = next((side.size for side in (x, y) if unsigned and side.size.is_constant), either.size)
+            return Range(size, either.denominator, either.least)
+    assert_never(op)
 
 
-def _estimate(op: str, args: Sequence[Range]) -> Range:
+def _estimate(op: UraspOp, args: Sequence[Range]) -> Range:
     """For operands with too many values to try them all."""
     if op in TESTS:
         safe = all(arg.defined if op in ("==", "!=") else arg.numeric for arg in args)
         return _unless(safe or op == "is_number", _listed([0, 1]))
     if op == "tuple":
-        whole = args[0]
-        for arg in args[1:]:
-            whole = _join(whole, arg)
         flat = all(
             arg.numeric or all(isinstance(v, str) or is_number(v) for v in arg.values or [()]) for arg in args
         )
-        return replace(whole, numeric=False, values=None, parts=tuple(args) if flat else None)
+        return replace(reduce(_join, args), numeric=False, values=None, parts=tuple(args) if flat else None)
     if op == "index":
         parts, (index, *others) = args[0].parts or (), args[1].values or (None,)
         if not others and isinstance(index, int) and -len(parts) <= index < len(parts):
             return parts[index]
         return replace(args[0], numeric=False, values=None, parts=None)
-    result = _arithmetic(op, args[0], args[-1])
+    result = _arithmetic(cast(NumberOp, op), args[0], args[-1])
     safe = result.numeric and all(arg.numeric for arg in args)
     if result.denominator == UNIT and result.size.is_constant and result.size.factor < MOST_LISTED // 2:
         most = result.size.factor
@@ -169,24 +171,26 @@ class Ranges:
         for line in program.lines:
             self._lines[line.name] = self._of_line(line)
 
-    def _of_line(self, line: Line) -> Range:
+    def _of_line(self, line: UraspLine) -> Range:
         result = self(line.value) if line.default is None else _join(self(line.value), self(line.default))
         return _unless(self(line.score).numeric, result)
 
     def _of_node(self, node: Term, args: Sequence[Range]) -> Range:
-        match node.op:
-            case "constant":
+        match node:
+            case Constant():
                 return _listed([node.data])
-            case "letter":
+            case Given(op="letter"):
                 return _listed(self._letters)
-            case "holds" | "predicate_holds":
+            case Given():
+                return Range(LINEAR, least=1 if node.op == "n" else 0)
+            case AtomTest() | PredicateTest():
                 return _listed([0, 1])
-            case "i" | "n":
-                return Range(LINEAR, least=int(node.op == "n"))
-            case "read":
+            case Read():
                 return self._lines[node.data[0]]
-            case "if":
-                return _unless(args[1].numeric, _join(args[0], args[2]))
+        if not isinstance(node, Operation):
+            unexpected(node)
+        if node.op == "if":
+            return _unless(args[1].numeric, _join(args[0], args[2]))
         listings = [arg.values or () for arg in args]
         combinations = math.prod(map(len, listings))
         if not 0 < combinations <= _MOST_COMBINED:

@@ -6,26 +6,16 @@ The sum equals the score wherever the score is a number. Each f and g is a numbe
 import math
 from collections.abc import Generator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import LimitReached
+from logic2tf._base.exact import bit_size
 from logic2tf._base.terms import Term, each, fold, operands, postorder, recurse
-from logic2tf._urasp.expressions import (
-    ONE,
-    ZERO,
-    chain,
-    choose,
-    constant,
-    is_mixed,
-    make,
-    one_sided_parts,
-    product,
-    substitute,
-    total,
-)
+from logic2tf._urasp import expressions as ex
+from logic2tf._urasp.expressions import ONE, ZERO, Constant, chain, constant, is_mixed, make, product, total
 from logic2tf._urasp.ranges import Ranges
-from logic2tf._urasp.values import DIVISION_BY_ZERO, Undefined, bit_size, exact, is_number
+from logic2tf._urasp.values import DIVISION_BY_ZERO, Undefined, bounded, is_number
 
 _MAX_WORK = 10_000_000
 Products = list[tuple[Term, Term]]
@@ -69,7 +59,7 @@ class Separator:
 
     def _number(self, node: Term) -> Term:
         """A factor is computed at every position, also where a guard or a mask kept the score from it."""
-        return node if self.ranges(node).numeric else choose(make("is_number", node), node, ZERO)
+        return node if self.ranges(node).numeric else ex.choose(make("is_number", node), node, ZERO)
 
     def _truth(self, node: Term) -> Term:
         return node if self.ranges(node).binary else make("!=", node, ZERO)
@@ -77,11 +67,11 @@ class Separator:
     def _with_value(self, root: Term, part: Term, value: Term) -> Term:
         def settle(node: Term, args: Sequence[Term]) -> Term:
             self.meter.tick(20)
-            node = make(node.op, *args) if args else node
+            node = ex.remake(node, args)
             only, *others = self.ranges(node).values or (DIVISION_BY_ZERO,)
             return node if others or isinstance(only, Undefined) else constant(only)
 
-        changed = substitute(root, {part: value})
+        changed = ex.substitute(root, {part: value})
         return fold([changed], settle)[changed]
 
     def _cases(self, root: Term, part: Term) -> Products:
@@ -101,17 +91,17 @@ class Separator:
         counts = [len(self.ranges(part).values or ()) for part in parts]
         return sum(map(math.log, counts)) if all(counts) else math.inf
 
-    def _junction(self, node: Term) -> Term:
+    def _junction(self, node: Term, op: Literal["and", "or"]) -> Term:
         """`and` or `or` as a product, with one factor for all that reads only i and one for j."""
         factors: list[Term] = []
         sides: dict[frozenset[str], list[Term]] = {}
-        for operand in map(self._truth, operands(node, node.op)):
+        for operand in map(self._truth, operands(node, op)):
             if is_mixed(operand):
                 factors.append(operand)
             else:
                 sides.setdefault(operand.free, []).append(self._number(operand))
-        factors += [chain(node.op, side) for side in sides.values()]
-        return chain("*", factors) if node.op == "and" else _complement(chain("*", map(_complement, factors)))
+        factors += [chain(op, side) for side in sides.values()]
+        return chain("*", factors) if op == "and" else _complement(chain("*", map(_complement, factors)))
 
     def _exponential(self, base: Term, exponent: Term) -> Term | None:
         if base.free or not self.ranges(base).nonzero or not all(self.ranges(x).whole for x in exponent.args):
@@ -130,7 +120,7 @@ class Separator:
             case "not":
                 return _complement(self._truth(first))
             case "and" | "or":
-                return self._junction(node)
+                return self._junction(node, node.op)
             case "if":
                 condition = self._truth(node.args[1])
                 return make("+", make("*", condition, first), make("*", _complement(condition), last))
@@ -140,7 +130,7 @@ class Separator:
                 return chain("/", [first, *last.args])
             case "**" if power := self._exponential(first, last):
                 return power
-        parts = min((one_sided_parts(node, index) for index in "ji"), key=self._count)
+        parts = min((ex.one_sided_parts(node, index) for index in "ji"), key=self._count)
         if self._count(parts) == math.inf:
             raise NoSeparation(node)
         return total(product(*case) for case in self._cases(node, parts[0]))
@@ -153,11 +143,8 @@ class Separator:
         self.meter.tick(20)
         if not is_mixed(node):
             return self._number(node)
-        exponent = node.args[-1].data
-        if node.op in ("+", "-", "*", "neg") or (
-            node.op == "**" and isinstance(exponent, int) and exponent >= 0
-        ):
-            return make(node.op, *(yield from each(node.args)))
+        if node.op in ("+", "-", "*", "neg") or ex.is_natural_power(node):
+            return ex.remake(node, (yield from each(node.args)))
         return (yield self._rewritten(node))
 
     def _expand(self, polynomial: Term) -> tuple[Any, list[Term]]:
@@ -165,7 +152,7 @@ class Separator:
         from sympy import QQ, Symbol, ring
 
         leaves = [node for node in postorder([polynomial], is_mixed) if not is_mixed(node)]
-        factors = [leaf for leaf in leaves if leaf.op != "constant"]
+        factors = [leaf for leaf in leaves if not isinstance(leaf, Constant)]
         self.meter.tick(len(factors) ** 2)
         space, *variables = ring([Symbol(f"x{k}") for k in range(len(factors) + 1)], QQ)
         known = dict(zip(factors, variables, strict=False))
@@ -176,19 +163,19 @@ class Separator:
             return left * right
 
         def expand(node: Term, args: Sequence[Any]) -> Any:
+            if isinstance(node, Constant) and is_number(node.data):
+                return space(QQ(node.data.numerator, node.data.denominator))
             if not args:
-                return known[node] if node in known else space(QQ(node.data.numerator, node.data.denominator))
+                return known[node]
             self.meter.tick(len(args[0]) + len(args[-1]))
             if node.op == "**":
                 power = space.one
-                for digit in format(node.args[1].data, "b"):
+                for digit in format(ex.whole_constant(node.args[1]), "b"):
                     power = multiply(multiply(power, power), args[0] if digit == "1" else space.one)
                 return power
-            if node.op == "*":
-                return multiply(*args)
-            return (
-                -args[0] if node.op == "neg" else args[0] + args[1] if node.op == "+" else args[0] - args[1]
-            )
+            if node.op in ("+", "-"):
+                return args[0] + args[1] if node.op == "+" else args[0] - args[1]
+            return -args[0] if node.op == "neg" else multiply(*args)
 
         return fold([polynomial], expand, is_mixed)[polynomial], factors
 
@@ -198,7 +185,7 @@ class Separator:
         collected: dict[Term, list[Term]] = {}
         for exponents, coefficient in sorted(expansion.items(), key=lambda item: item[0][::-1]):
             self.meter.tick(20 + len(factors))
-            number = exact(Fraction(int(coefficient.numerator), int(coefficient.denominator)))
+            number = bounded(Fraction(int(coefficient.numerator), int(coefficient.denominator)))
             if isinstance(number, Undefined):
                 raise LimitReached(number.cause)
             powers = [
@@ -216,15 +203,15 @@ class Separator:
 
     def tabulate(self, score: Term) -> Products | None:
         """A product for each column of the score's table, if it reads finitely many values at j."""
-        if self._count(one_sided_parts(score, "j")) == math.inf:
+        if self._count(ex.one_sided_parts(score, "j")) == math.inf:
             return None
         pending, columns = [(score, ONE)], []
         while pending:
             rest, test = pending.pop()
-            if parts := one_sided_parts(rest, "j"):
+            if parts := ex.one_sided_parts(rest, "j"):
                 pending += [
                     (case, product(test, more)) for case, more in reversed(self._cases(rest, parts[0]))
                 ]
-            elif rest.op != "constant" or (is_number(rest.data) and rest.data):
+            elif not isinstance(rest, Constant) or (is_number(rest.data) and rest.data):
                 columns.append((self._number(rest), test))
         return columns

@@ -7,12 +7,12 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeGuard
+from typing import Any, Literal, TypeGuard, get_args
 
-from logic2tf._base import arithmetic
+from logic2tf._base import exact
 from logic2tf._base.errors import LimitReached
+from logic2tf._base.exact import COMPARISONS, MAX_BITS, ComparisonOp, LogicOp, RingOp
 from logic2tf._base.vocabulary import quote
 
 
@@ -27,11 +27,15 @@ class Undefined:
 Number = int | Fraction
 """A whole number is always an `int`, and truth is 0 or 1."""
 Value = Number | str | tuple[Number | str, ...] | Undefined
-Operation = Callable[..., Value]
+Meaning = Callable[..., Value]
+TestOp = Literal[ComparisonOp, LogicOp, "prime", "square", "is_number"]
+"""The operations that give 0 or 1."""
+NumberOp = Literal[RingOp, "/", "//", "%", "**", "min", "max", "neg", "abs"]
+UraspOp = Literal[TestOp, NumberOp, "if", "tuple", "index"]
 
 DIVISION_BY_ZERO = Undefined("division by zero")
 NOT_A_NUMBER = Undefined("a text or a tuple is used as a number")
-TOO_LARGE = Undefined(f"a number needs more than {arithmetic.MAX_BITS:,} bits, which is the limit", True)
+TOO_LARGE = Undefined(f"a number needs more than {MAX_BITS:,} bits, which is the limit", True)
 _NUMBERS = (int, Fraction)
 
 
@@ -43,27 +47,23 @@ def why_no_number(value: Value) -> Undefined:
     return value if isinstance(value, Undefined) else NOT_A_NUMBER
 
 
-def bit_size(number: Number) -> int:
-    return max(number.numerator.bit_length(), number.denominator.bit_length())
-
-
-def exact(number: Number) -> Value:
-    if bit_size(number) > arithmetic.MAX_BITS:
+def bounded(number: Number) -> Value:
+    if exact.bit_size(number) > MAX_BITS:
         return TOO_LARGE
     return int(number) if number.denominator == 1 else number
 
 
-def _unary(function: Callable[[Any], Any]) -> Operation:
+def _unary(function: Callable[[Any], Any]) -> Meaning:
     def operation(operand: Value) -> Value:
         try:
-            return exact(function(operand)) if is_number(operand) else why_no_number(operand)
+            return bounded(function(operand)) if is_number(operand) else why_no_number(operand)
         except LimitReached as error:
             return Undefined(str(error), too_large=True)
 
     return operation
 
 
-def _binary(function: Callable[[Any, Any], Any]) -> Operation:
+def _binary(function: Callable[[Any, Any], Any]) -> Meaning:
     def operation(left: Value, right: Value) -> Value:
         if type(left) not in _NUMBERS:
             return why_no_number(left)
@@ -73,9 +73,9 @@ def _binary(function: Callable[[Any, Any], Any]) -> Operation:
             result = function(left, right)
         except ZeroDivisionError:
             return DIVISION_BY_ZERO
-        if type(result) is int and result.bit_length() <= arithmetic.MAX_BITS:
+        if type(result) is int and result.bit_length() <= MAX_BITS:
             return result
-        return result if isinstance(result, Undefined) else exact(result)
+        return result if isinstance(result, Undefined) else bounded(result)
 
     return operation
 
@@ -84,12 +84,12 @@ def _power(base: Number, exponent: Number) -> Value:
     if not isinstance(exponent, int):
         return Undefined("an exponent is not a whole number")
     height = max(abs(base.numerator), base.denominator)
-    if height > 1 and abs(exponent) > arithmetic.MAX_BITS / math.log2(height):
+    if height > 1 and abs(exponent) > MAX_BITS / math.log2(height):
         return TOO_LARGE
     return Fraction(base) ** exponent
 
 
-def _strict(function: Operation) -> Operation:
+def _strict(function: Meaning) -> Meaning:
     def operation(*operands: Value) -> Value:
         for operand in operands:
             if isinstance(operand, Undefined):
@@ -123,14 +123,8 @@ def _is_number(value: Value) -> Value:
     return value if isinstance(value, Undefined) and value.too_large else int(is_number(value))
 
 
-def _of_whole_numbers(name: str) -> Operation:
-    return _unary(lambda number: isinstance(number, int) and arithmetic.UNARY[name](number))
-
-
-OPERATIONS: dict[str, Operation] = {
-    "+": _binary(operator.add),
-    "-": _binary(operator.sub),
-    "*": _binary(operator.mul),
+OPERATIONS: dict[UraspOp, Meaning] = {
+    **{op: _binary(function) for op, function in exact.RING.items()},
     "/": _binary(Fraction),
     "//": _binary(operator.floordiv),
     "%": _binary(operator.mod),
@@ -139,10 +133,10 @@ OPERATIONS: dict[str, Operation] = {
     "max": _binary(max),
     "neg": _unary(operator.neg),
     "abs": _unary(abs),
-    "prime": _of_whole_numbers("prime"),
-    "square": _of_whole_numbers("square"),
+    "prime": _unary(lambda number: isinstance(number, int) and exact.is_prime(number)),
+    "square": _unary(lambda number: isinstance(number, int) and exact.is_square(number)),
     "is_number": _is_number,
-    **{symbol: _binary(arithmetic.COMPARISONS[symbol]) for symbol in ("<", "<=", ">=", ">")},
+    **{op: _binary(test) for op, test in COMPARISONS.items() if op not in ("==", "!=")},
     "==": _strict(lambda left, right: int(left == right)),
     "!=": _strict(lambda left, right: int(left != right)),
     "not": _unary(operator.not_),
@@ -152,8 +146,7 @@ OPERATIONS: dict[str, Operation] = {
     "tuple": _strict(_tuple),
     "index": _strict(_index),
 }
-TESTS = frozenset({*arithmetic.COMPARISONS, "not", "and", "or", "prime", "square", "is_number"})
-"""The operations that give 0 or 1."""
+TESTS = frozenset(get_args(TestOp))
 
 
 def spell_value(value: Value, slash: str = " / ") -> str:
@@ -165,4 +158,4 @@ def spell_value(value: Value, slash: str = " / ") -> str:
     if isinstance(value, tuple):
         return f"({', '.join(spell_value(part, slash) for part in value)})"
     parts = [value.numerator, value.denominator] if isinstance(value, Fraction) else [value]
-    return slash.join(format(Decimal(part), "f") for part in parts)  # `str` stops at 4,300 digits
+    return slash.join(map(exact.decimal, parts))

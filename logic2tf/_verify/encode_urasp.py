@@ -7,8 +7,9 @@ from logic2tf._base.budget import Meter
 from logic2tf._base.gates import HIGH, LOW
 from logic2tf._base.predicates import numerical
 from logic2tf._base.sat import Solver
-from logic2tf._base.terms import Term, postorder
-from logic2tf._urasp.lines import Line
+from logic2tf._base.terms import Term, postorder, unexpected
+from logic2tf._urasp.expressions import LENGTH, AtomTest, Constant, Given, Operation, PredicateTest, Read
+from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import OPERATIONS, Number, Undefined, Value, is_number, why_no_number
 from logic2tf._verify.question import Inconsistent
@@ -27,7 +28,7 @@ class _Encoder:
         self.n = len(alive)
         self.rows: dict[str, list[Cell]] = {}
         self._one_sided: dict[Term, list[Cell]] = {}
-        self._mixed: dict[Term, list[Term]] = {}
+        self._mixed: dict[Term, list[Operation]] = {}
 
     def _merge(self, outcomes: Iterable[tuple[Value, int]]) -> Cell:
         ways: dict[Value, list[int]] = {}
@@ -43,39 +44,41 @@ class _Encoder:
             return {value: side for value, side in ((fewer, literal), (more, literal ^ 1)) if side != LOW}
         return {value: self.gates.any_of(literals) for value, literals in ways.items()}
 
-    def _apply(self, op: str, cells: Sequence[Cell]) -> Cell:
-        operation, all_of = OPERATIONS[op], self.gates.all_of
+    def _apply(self, node: Operation, cells: Sequence[Cell]) -> Cell:
+        operation, all_of = OPERATIONS[node.op], self.gates.all_of
         pairs = zip(product(*cells), product(*(cell.values() for cell in cells)), strict=True)
         return self._merge((operation(*values), all_of(literals)) for values, literals in pairs)
 
-    def _leaf(self, node: Term, i: int) -> Cell:
-        match node.op:
-            case "read":
+    def _at(self, node: Term, i: int) -> Cell:
+        """For a term that reads one position."""
+        match node:
+            case Operation():
+                return self._apply(node, [self._one_sided[arg][i] for arg in node.args])
+            case Read():
                 return self.rows[node.data[0]][i]
-            case "letter":
+            case Constant():
+                return {node.data: HIGH}
+            case Given(op="letter"):
                 return self._merge((name, row[i]) for name, row in self.word.atoms.items())
-            case "constant" | "i" | "n":
-                return {{"i": i, "n": self.n}.get(node.op, node.data): HIGH}
-            case "holds":
+            case Given():
+                return {i if node.op == "i" else self.n: HIGH}
+            case AtomTest():
                 literal = self.word.atoms[node.data][i]
-            case _ if node.data.uninterpreted:
+            case PredicateTest() if node.data.uninterpreted:
                 literal = self.word.signal(numerical(node.data))[i]
-            case _:
+            case PredicateTest():
                 literal = HIGH if node.data.holds(i, self.n) else LOW
+            case _:
+                unexpected(node)
         return self._merge([(1, literal), (0, literal ^ 1)])
 
     def _prepare(self, root: Term) -> None:
-        rows, self._mixed[root] = self._one_sided, []
+        self._mixed[root] = []
         for node in postorder([root]):
-            if {"i", "j"} <= node.free:
+            if isinstance(node, Operation) and {"i", "j"} <= node.free:
                 self._mixed[root].append(node)
-            elif node not in rows:
-                rows[node] = [
-                    self._apply(node.op, [rows[arg][i] for arg in node.args])
-                    if node.args
-                    else self._leaf(node, i)
-                    for i in range(self.n)
-                ]
+            elif node not in self._one_sided:
+                self._one_sided[node] = [self._at(node, i) for i in range(self.n)]
 
     def _cell(self, root: Term, i: int, j: int) -> Cell:
         known: dict[Term, Cell] = {}
@@ -84,10 +87,10 @@ class _Encoder:
             return known[node] if node in known else self._one_sided[node][j if "j" in node.free else i]
 
         for node in self._mixed[root]:
-            known[node] = self._apply(node.op, [cell(arg) for arg in node.args])
+            known[node] = self._apply(node, [cell(arg) for arg in node.args])
         return cell(root)
 
-    def _attend(self, line: Line, i: int) -> Iterator[tuple[Value, int]]:
+    def _attend(self, line: UraspLine, i: int) -> Iterator[tuple[Value, int]]:
         """Go through the scores from the best down; the first that occurs decides."""
         assert line.gaze is not None
         gates, undecided = self.gates, HIGH
@@ -130,8 +133,8 @@ class _Encoder:
 
 def _reads_length(program: Urasp) -> bool:
     return any(
-        node.op == "n"
-        or (node.op == "predicate_holds" and node.data.reads_length and not node.data.uninterpreted)
+        node is LENGTH
+        or (isinstance(node, PredicateTest) and node.data.reads_length and not node.data.uninterpreted)
         for node in postorder(line.value for line in program.needed if line.initial)
     )
 

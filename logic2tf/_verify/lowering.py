@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from logic2tf._base.boolean import is_connective, leaves
 from logic2tf._base.budget import Meter
 from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.periodicity import Counter
+from logic2tf._base.periodicity import ModularCounter
 from logic2tf._base.predicates import Predicate
 from logic2tf._base.terms import Term, fold, recurse
 from logic2tf._base.vocabulary import Vocabulary
@@ -29,10 +29,10 @@ class Lowering:
         self.predicates: dict[Predicate, int] = {}
         self.inexact: list[Predicate] = []
         """Predicates that have a definition, but are free bits here."""
-        self._counters: dict[tuple[bool, Counter], list[int]] = {}
+        self._counters: dict[tuple[bool, ModularCounter], list[int]] = {}
         self._steps = Meter("encoding each step of a window", _MOST_WINDOW_STEPS)
 
-    def _counts(self, rightward: bool, counter: Counter) -> list[int]:
+    def _counts(self, rightward: bool, counter: ModularCounter) -> list[int]:
         if (rightward, counter) not in self._counters:
             moves = [[(HIGH, counter.after(count))] for count in range(counter.size)]
             self._counters[rightward, counter] = self.network.table(rightward, moves)
