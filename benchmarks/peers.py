@@ -12,7 +12,7 @@ import logic2tf as lt
 from benchmarks.measure import Measurement, run
 from logic2tf._base.boolean import is_connective
 from logic2tf._base.terms import Term, each, fold, recurse
-from logic2tf._logic.ltl import FUTURE, Ltl
+from logic2tf._logic.ltl import FUTURE, Ltl, Temporal
 
 
 class Peers(NamedTuple):
@@ -50,7 +50,12 @@ def for_spot(text: str) -> str | None:
     root = _parsed(text).root
     written = fold([root], write)
     return (
-        written[root] if all(is_connective(n) or n.op == "atom" or n.op in FUTURE for n in written) else None
+        written[root]
+        if all(
+            is_connective(n) or n.op == "atom" or (isinstance(n, Temporal) and n.op in FUTURE)
+            for n in written
+        )
+        else None
     )
 
 

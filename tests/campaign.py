@@ -16,7 +16,7 @@ import logic2tf as lt
 from tests.support import generate
 from tests.support.oracle import assert_agree, meaning
 
-GAZES = {
+RULES = {
     "both": {("rightmost", "j<i"), ("leftmost", "j>i")},
     "future": {("rightmost", "j<i")},
     "past": {("leftmost", "j>i")},
@@ -50,7 +50,7 @@ def masked_program(formula, mask):
     except lt.LimitReached:
         assert formula.at == "every" and formula._spec.predicates
         return None
-    assert {head.gaze for head in program._spec.heads} <= GAZES[mask]
+    assert {head.rule for head in program._spec.heads} <= RULES[mask]
     return program
 
 
@@ -61,7 +61,7 @@ def one_round(seed):
     expected = [meaning(formula, word) for word in words]
     plain, best = lt.translate(formula, optimise=False), lt.translate(formula)
     assert best.depth <= plain.depth
-    programs = [plain, best, masked_program(formula, rng.choice(list(GAZES))) or best]
+    programs = [plain, best, masked_program(formula, rng.choice(list(RULES))) or best]
     chosen = rng.choice(programs[1:])
     for kind in ("brasp", rng.choice(["ltl", "fo"])):
         printed = chosen if kind == "brasp" else lt.translate(chosen, to=kind, optimise=False)

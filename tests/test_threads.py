@@ -16,7 +16,7 @@ import pytest
 import logic2tf as lt
 from logic2tf._base import budget
 from logic2tf._base.errors import collected_notes, note
-from logic2tf._base.terms import term
+from logic2tf._base.terms import Family
 
 THREADS = 8
 CALLS = {
@@ -88,8 +88,8 @@ def test_threads_get_one_complete_term():
     def build():
         made = []
         for number in range(2_000):
-            leaf = term("fresh", data=number, uses=["x", "y"])
-            made.append(pickle.loads(pickle.dumps(term("bound", leaf, binds="x"))))
+            leaf = Family.make("fresh", number, uses=["x", "y"])
+            made.append(pickle.loads(pickle.dumps(Family.make("bound", None, leaf, binds="x"))))
             assert made[-1].free == {"y"}
         return made
 

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of
 from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._automata.classes import Examiner
+from logic2tf._automata.classes import Classifier
 from logic2tf._automata.counters import Counters
 from logic2tf._automata.machine import language_machine
 from logic2tf._base.budget import OverBudget
@@ -118,27 +118,33 @@ class Classification(Displayed):
 
 
 class _Tests:
-    def __init__(self, examiner: Examiner) -> None:
-        self.examiner = examiner
+    def __init__(self, classifier: Classifier) -> None:
+        self.classifier = classifier
         self.period: int | None = None
 
     @cached_property
     def counters(self) -> Counters:
-        return Counters(self.examiner.machine)
+        return Counters(self.classifier.machine)
 
     def star_free(self) -> Witness | None:
         counter = self.counters.any_counter()
-        return counter and self.examiner.counter(counter)
+        return counter and self.classifier.counter(counter)
 
     def fo_mod(self) -> Witness | None:
         period = self.counters.period()
         if not isinstance(period, int):
-            return self.examiner.counter(period)
+            return self.classifier.counter(period)
         self.period = period
         return None
 
     def all(self) -> dict[str, Callable[[], Witness | None]]:
-        tests = [self.star_free, self.fo_mod, self.examiner.stutter, self.examiner.cycle, self.examiner.order]
+        tests = [
+            self.star_free,
+            self.fo_mod,
+            self.classifier.stutter,
+            self.classifier.cycle,
+            self.classifier.order,
+        ]
         return dict(zip(CLASSES, tests, strict=True))
 
 
@@ -149,7 +155,7 @@ def _classify_language(spec: Spec) -> dict[str, Any]:
         return {
             "reason": f"a numerical predicate is not known to be periodic, so the language need not be regular{known}"
         }
-    tests, witnesses = _Tests(Examiner(*language_machine(automaton))), {}
+    tests, witnesses = _Tests(Classifier(*language_machine(automaton))), {}
     smallest = automaton.smallest()
     fields: dict[str, Any] = {"states": len(smallest), "_needs_empty_word": smallest.accepting[0]}
     for name, test in tests.all().items():

@@ -197,7 +197,7 @@ def _program(spec: Spec, causal: bool, mask: str, periodic: bool) -> Brasp:
     target = Target(mask="future" if causal else mask, periodic=periodic)
     if not isinstance(spec, Brasp) or (mask != "any" and not causal):
         return compile_program(spec, target)
-    if not causal or (spec.at != "first" and not any(head.gaze.looks_right for head in spec.heads)):
+    if not causal or (spec.at != "first" and not any(head.rule.looks_right for head in spec.heads)):
         return spec
     note(
         "GPT-2 looks only back, so the program went through --mask future; the map has the new program's lines"

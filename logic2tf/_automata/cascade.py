@@ -7,11 +7,11 @@ from itertools import islice
 from logic2tf._automata.graphs import Numbering, representatives
 from logic2tf._automata.knowledge import KEEP, Confusion, Knowledge, Learner, Product, Resets
 from logic2tf._automata.machine import UNDEFINED, Machine
-from logic2tf._automata.synthesis import Feature, LetterTerm, Synthesiser
+from logic2tf._automata.synthesis import Candidate, LetterTerm, Synthesiser
 from logic2tf._base import bits
 from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term
-from logic2tf._brasp.vectors import Gaze, fetch
+from logic2tf._brasp.vectors import AttentionRule, fetch
 
 _MAX_WORK = 40_000_000
 _MOST_CANDIDATES = 400
@@ -94,14 +94,16 @@ class _Layer:
 
 
 class _Builder:
-    def __init__(self, machine: Machine, letter_term: LetterTerm, gaze: Gaze, phases: Sequence[Term]) -> None:
-        self.machine, self.letter_term, self.gaze = machine, letter_term, gaze
+    def __init__(
+        self, machine: Machine, letter_term: LetterTerm, rule: AttentionRule, phases: Sequence[Term]
+    ) -> None:
+        self.machine, self.letter_term, self.rule = machine, letter_term, rule
         self.meter = Meter("turning an automaton into layers of attention", _MAX_WORK)
         period = max(len(phases), 1)
         self.learner = Learner(machine, period, self.meter)
         clock = [[(phase + 1) % period] * len(machine.letters) for phase in range(period)]
         self.known = self._product(clock, []).knowledge
-        self.features = [Feature(vector, 1 << phase) for phase, vector in enumerate(phases)]
+        self.features = [Candidate(vector, 1 << phase) for phase, vector in enumerate(phases)]
 
     def _product(self, step: Sequence[Sequence[int]], heads: Sequence[Resets]) -> Product:
         product = self.learner.product(step, heads)
@@ -130,7 +132,7 @@ class _Builder:
         for term, states in self.features:
             values = bits.unpack(states, len(block))
             if all(value == values[firsts[number]] for value, number in zip(values, block, strict=True)):
-                kept.append(Feature(term, bits.pack(values[k] for k in firsts)))
+                kept.append(Candidate(term, bits.pack(values[k] for k in firsts)))
         alike: dict[tuple[int, ...], Numbering[int]] = {}
         codes = [
             alike.setdefault(tuple(f.states >> k & 1 for f in kept), Numbering())(k)
@@ -138,7 +140,7 @@ class _Builder:
         ]
         for bit in range(max(codes).bit_length()):
             vector = self.write(lambda k, _, bit=bit: codes[block[k]] >> bit & 1, everywhere=True)  # type: ignore[misc]
-            kept.append(Feature(vector, bits.pack(code >> bit & 1 for code in codes)))
+            kept.append(Candidate(vector, bits.pack(code >> bit & 1 for code in codes)))
         self.known, self.features = minimal, kept
 
     def add_layer(self, style: Style) -> None:
@@ -152,12 +154,12 @@ class _Builder:
         product = self._product(self.known.step, heads)
         self.meter.tick(len(product.states) * len(self.features) // 4)
         features = [
-            Feature(term, bits.pack(states >> state[0] & 1 for state in product.states))
+            Candidate(term, bits.pack(states >> state[0] & 1 for state in product.states))
             for term, states in self.features
         ]
         for index, head in enumerate(heads, 1):
             features += [
-                Feature(vector, bits.pack(state[index] >> bit & 1 for state in product.states))
+                Candidate(vector, bits.pack(state[index] >> bit & 1 for state in product.states))
                 for bit, vector in enumerate(self.lines_of(head))
             ]
         self.known, self.features = product.knowledge, features
@@ -169,7 +171,7 @@ class _Builder:
             value = self.write(
                 lambda k, letter: None if head[k][letter] == KEEP else head[k][letter] >> bit & 1
             )
-            return fetch(self.gaze, score, value)
+            return fetch(self.rule, score, value)
 
         return [line(bit) for bit in range(max(0, *map(max, head)).bit_length())]
 
@@ -179,14 +181,14 @@ class _Builder:
 
 
 def cascade(
-    machine: Machine, letter_term: LetterTerm, gaze: Gaze, style: Style, phases: Sequence[Term] = ()
+    machine: Machine, letter_term: LetterTerm, rule: AttentionRule, style: Style, phases: Sequence[Term] = ()
 ) -> list[Term]:
-    """A vector for each of the machine's answers, from heads with one gaze.
+    """A vector for each of the machine's answers, from heads with one rule.
 
     `phases` are vectors that say where a position stands
     modulo their number; the machine may have counters that these make harmless.
     """
-    builder = _Builder(machine, letter_term, gaze, phases)
+    builder = _Builder(machine, letter_term, rule, phases)
     while builder.learner.confusion(builder.known).about_output:
         builder.add_layer(style)
     return [builder.answer(number) for number in range(machine.answers)]

@@ -14,7 +14,7 @@ _Letters = Sequence[int]
 _MAX_WORK = 20_000_000
 
 
-class Examiner:
+class Classifier:
     """With `mirrored`, the machine reads words from the right, and witnesses are turned back."""
 
     def __init__(self, classes: Classes, machine: Machine, mirrored: bool = False) -> None:

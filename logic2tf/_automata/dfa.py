@@ -7,7 +7,7 @@ from typing import TypeVar
 from logic2tf._automata.graphs import Numbering, coarsest_partition, representatives
 from logic2tf._automata.letters import Letters
 from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import truth
+from logic2tf._base.boolean import BooleanOp, truth
 from logic2tf._base.budget import Meter
 
 K = TypeVar("K", bound=Hashable)
@@ -128,7 +128,7 @@ def determinise(
     return explore(letters, frozenset(starts), subset_moves, lambda subset: any(map(accepts, subset)))
 
 
-def _product(op: str, left: Dfa, right: Dfa) -> Dfa:
+def _product(op: BooleanOp, left: Dfa, right: Dfa) -> Dfa:
     meter, false = Meter(_STEP, _MAX_WORK), left.letters.false
 
     def settled(dfa: Dfa, outcomes: Callable[[bool], set[bool]]) -> dict[int, bool]:
@@ -165,7 +165,7 @@ def _product(op: str, left: Dfa, right: Dfa) -> Dfa:
     return explore(left.letters, pair(0, 0), moves, accepts)
 
 
-def connect(letters: Letters, op: str, operands: Sequence[Dfa]) -> Dfa:
+def connect(letters: Letters, op: BooleanOp, operands: Sequence[Dfa]) -> Dfa:
     """A Boolean connective on languages."""
     if not operands:
         return Dfa(letters, [{0: letters.true}], [op == "true"])

@@ -7,6 +7,7 @@ from logic2tf._automata.letters import Letters
 from logic2tf._base import bdd
 from logic2tf._base.bdd import Bdd
 from logic2tf._base.budget import Meter
+from logic2tf._base.predicates import name_of
 from logic2tf._logic.automaton import Automaton, Edge
 
 _MAX_EDGES = 2_000_000
@@ -25,7 +26,7 @@ def _cubes(letters: Letters, guard: Bdd) -> Iterator[_Cube]:
         if rest.valid():
             yield present, absent
         elif rest.satisfiable():
-            name, (yes, no) = signals[bdd.top(rest)].data, bdd.branches(rest, bdd.top(rest))
+            name, (yes, no) = name_of(signals[bdd.top(rest)]), bdd.branches(rest, bdd.top(rest))
             pending += [(yes, ((*present, name), absent)), (no, (present, (*absent, name)))]
 
 

@@ -9,8 +9,9 @@ from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import is_connective
-from logic2tf._base.terms import Term, fold
+from logic2tf._base.boolean import Connective
+from logic2tf._base.terms import Term, fold, unexpected
+from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
 
 _WAITING, _YES, _NO = "waiting", "yes", "no"
@@ -27,22 +28,17 @@ class _Builder:
             (self.tracks[variable],) = self.letters.bdds.variables(1)
         return self.tracks[variable]
 
-    def at_mark(self, variable: str, test: Bdd, then: bool | None = None) -> Dfa:
-        """The marked position passes a test. With `then` false, it must also end the word."""
+    def at_mark(self, variable: str, test: Bdd, is_last: bool = False) -> Dfa:
+        """The marked position passes a test. With `is_last`, it must also end the word."""
         mark = self.track(variable)
-        edges = [
-            {0: ~mark, 1: mark & test, 2: mark & ~test},
-            {2 if then is False else 1: self.letters.true},
-            {2: self.letters.true},
+        moves = [
+            [(~mark, 0), (mark & test, 1), (mark & ~test, 2)],
+            [(self.letters.true, 2 if is_last else 1)],
+            [(self.letters.true, 2)],
         ]
-        return dfa.explore(
-            self.letters,
-            0,
-            lambda q: [(guard, target) for target, guard in edges[q].items()],
-            lambda q: q == 1,
-        )
+        return dfa.explore(self.letters, 0, moves.__getitem__, lambda q: q == 1)
 
-    def compare(self, op: str, left: Position, right: Position) -> Dfa:
+    def compare(self, op: fo.ComparisonOp, left: Position, right: Position) -> Dfa:
         gap = left.offset - right.offset
 
         def verdict(distance: int) -> str:
@@ -59,38 +55,38 @@ class _Builder:
             if isinstance(state, str):
                 return [(self.letters.true, state)]
             missing, step = (y, 1) if state > 0 else (x, -1)
-            return [
-                (missing, verdict(state)),
-                (~missing, state if state * step > gap * step else state + step),
-            ]
+            decided = state * step > gap * step
+            return [(missing, verdict(state)), (~missing, state if decided else state + step)]
 
         start: str | int = _WAITING
         return dfa.explore(self.letters, start, moves, lambda state: state == _YES)
 
     def exists(self, variable: str, body: Dfa, is_last: bool = False) -> Dfa:
-        marked = self.at_mark(variable, self.letters.true, False if is_last else None)
+        marked = self.at_mark(variable, self.letters.true, is_last)
         return dfa.project(dfa.connect(self.letters, "and", [marked, body]), self.track(variable))
 
-    def atom(self, node: Term) -> Dfa:
-        left, right = node.data
-        if node.op != "holds":
-            result, bases = self.compare(node.op, left, right), (left.base, right.base)
-        elif right.offset:
-            there = [
-                self.compare("equal", Position(_HELPER), right),
-                self.at_mark(_HELPER, self.letters.guard(left)),
-            ]
-            result, bases = self.exists(_HELPER, dfa.connect(self.letters, "and", there)), (right.base,) * 2
-        else:
-            result, bases = self.at_mark(right.base, self.letters.guard(left)), (right.base,) * 2
-        return self.exists("last", result, is_last=True) if "last" in bases else result
+    def holds(self, signal: Term, place: Position) -> Dfa:
+        if not place.offset:
+            return self.at_mark(place.base, self.letters.guard(signal))
+        same = self.compare("equal", Position(_HELPER), place)
+        there = dfa.connect(self.letters, "and", [same, self.at_mark(_HELPER, self.letters.guard(signal))])
+        return self.exists(_HELPER, there)
 
     def build(self, node: Term, args: Sequence[Dfa]) -> Dfa:
-        if is_connective(node):
-            return dfa.connect(self.letters, node.op, args)
-        if node.op == "exists":
-            return self.exists(node.data, args[0])
-        return self.exists(node.data, args[0].complement()).complement() if args else self.atom(node)
+        match node:
+            case Connective():
+                return dfa.connect(self.letters, node.op, args)
+            case fo.Quantifier(op="exists"):
+                return self.exists(node.data, args[0])
+            case fo.Quantifier():
+                return self.exists(node.data, args[0].complement()).complement()
+            case fo.Holds():
+                result, bases = self.holds(*node.data), [node.data[1].base]
+            case fo.Comparison():
+                result, bases = self.compare(node.op, *node.data), [place.base for place in node.data]
+            case _:
+                unexpected(node)
+        return self.exists("last", result, is_last=True) if "last" in bases else result
 
 
 def fo_dfa(formula: Term, letters: Letters) -> Dfa:

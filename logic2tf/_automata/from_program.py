@@ -12,22 +12,11 @@ from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._base import bdd
 from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import FALSE, and_, is_connective, is_constant, or_, xor
+from logic2tf._base.boolean import FALSE, and_, interpret, is_connective, is_constant, or_, xor
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, fold, postorder, recurse
-from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import (
-    AHEAD,
-    BACK,
-    HERE_OR_AHEAD,
-    HERE_OR_BACK,
-    Graph,
-    fetch,
-    heads_in,
-    nowhere,
-    rebuild,
-    somewhere,
-)
+from logic2tf._base.terms import Term, postorder, recurse
+from logic2tf._brasp import normal, vectors
+from logic2tf._brasp.vectors import AHEAD, BACK, HERE_OR_AHEAD, HERE_OR_BACK, AtJ, Attend, Graph, somewhere
 
 _MAX_WORK = 10_000_000
 _State = tuple[Bdd, ...]
@@ -39,18 +28,20 @@ def inputs_of(*roots: Term) -> list[Term]:
 
 def _one_bit_heads(node: Term, args: Sequence[Term]) -> Term:
     """With a constant default, a head needs to remember only its value."""
-    node = rebuild(node, args)
-    if node.op != "attend" or is_constant(node.args[2]):
+    node = vectors.rebuild(node, args)
+    if not isinstance(node, Attend) or is_constant(node.args[2]):
         return node
     where, value, default = normal.plain_operands(node)
-    return or_(fetch(node.data, where, value, FALSE), and_(nowhere(node.data, where), default))
+    return or_(
+        vectors.fetch(node.data, where, value, FALSE), and_(vectors.nowhere(node.data, where), default)
+    )
 
 
 class _Explorer:
     def __init__(self, letters: Letters, root: Term, at_first: bool) -> None:
         self.letters, self.root, self.at_first = letters, root, at_first
         self.nodes = postorder([root])
-        self.back, ahead = ([node for node in self.nodes if node.data == gaze] for gaze in (BACK, AHEAD))
+        self.back, ahead = ([node for node in self.nodes if node.data == rule] for rule in (BACK, AHEAD))
         self.unknowns = dict(zip(ahead[::-1], letters.bdds.variables(len(ahead)), strict=True))
         self.at_the_end = bdd.substitution(
             (self.unknowns[head], letters.guard(head.args[2])) for head in ahead
@@ -80,7 +71,7 @@ class _Explorer:
         for index, node in enumerate(self.nodes):
             if index % 16 == 15:
                 self.letters.bdds.account(self.meter)
-            if node.op == "attend":
+            if isinstance(node, Attend):
                 values[node] = here = (
                     self.unknowns[node] if node.data == AHEAD else filled_in(remembered[node])
                 )
@@ -89,9 +80,10 @@ class _Explorer:
                     filled.append((here, passed_on))
                 else:
                     remembered[node] = passed_on
-            elif node.args:
-                operands = [values[arg] for arg in node.args]
-                values[node] = operands[0] if node.op == "j" else self.letters.bdds.connect(node.op, operands)
+            elif isinstance(node, AtJ):
+                values[node] = values[node.args[0]]
+            elif node.args and is_connective(node):
+                values[node] = self.letters.bdds.connect(node.op, [values[arg] for arg in node.args])
         answer = filled_in(state[-1]) if self.at_first and len(state) > len(self.back) else values[self.root]
         return (*remembered.values(), answer)
 
@@ -121,23 +113,19 @@ def program_dfa(graph: Graph, letters: Letters | None = None) -> Dfa:
         graph = graph.with_root(somewhere(HERE_OR_AHEAD, and_(MARKER, graph.root)), "first")
     known = letters or Letters(graph.vocabulary, inputs_of(graph.root))
 
-    def build(node: Term, args: Sequence[Dfa]) -> Dfa:
-        if is_connective(node):
-            return dfa.connect(known, node.op, args)
+    def explore(node: Term) -> Dfa:
         leaf = normal.strict(normal.plain(graph.with_root(node, graph.at))).rewrite(_one_bit_heads)
         explorer = _Explorer(known, normal.at_edge(leaf).root, graph.at == "first")
         return dfa.explore(known, explorer.start(), explorer.moves, explorer.accepts)
 
-    root = normal.at_edge(graph).root
-    return fold([root], build, is_connective)[root]
+    return interpret(normal.at_edge(graph).root, lambda op, args: dfa.connect(known, op, args), explore)
 
 
 def same_values(graph: Graph, other: Term) -> bool:
     """Whether a vector agrees with a graph's wherever that is read, for any values of the predicates."""
     differs = xor(graph.root, other)
     if graph.at == "every":
-        graph = graph.with_root(
-            differs, "last" if all(not head.data.looks_right for head in heads_in(differs)) else "first"
-        )
+        looks_right = any(head.data.looks_right for head in vectors.heads_in(differs))
+        graph = graph.with_root(differs, "first" if looks_right else "last")
         differs = somewhere(HERE_OR_BACK if graph.at == "last" else HERE_OR_AHEAD, differs)
     return not any(program_dfa(graph.with_root(differs, graph.at)).with_empty_word(False).accepting)

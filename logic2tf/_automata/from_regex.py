@@ -1,12 +1,14 @@
 """The automaton of a regular expression, minimised after each operator."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.letters import Letters
+from logic2tf._base.boolean import is_connective
 from logic2tf._base.terms import Term, fold
-from logic2tf._logic.regex import letter_test
+from logic2tf._logic.regex import Letter, Regular, letter_test
 
 
 def _live_moves(automaton: Dfa, state: int, shift: int = 0) -> Moves[int]:
@@ -21,17 +23,13 @@ def _concat(first: Dfa, second: Dfa) -> Dfa:
     def moves(state: int) -> Moves[int]:
         if state >= shift:
             return _live_moves(second, state - shift, shift)
-        return [
-            *_live_moves(first, state),
-            *(_live_moves(second, 0, shift) if first.accepting[state] else ()),
-        ]
+        own = _live_moves(first, state)
+        return [*own, *_live_moves(second, 0, shift)] if first.accepting[state] else own
 
     def accepts(state: int) -> bool:
-        return (
-            second.accepting[state - shift]
-            if state >= shift
-            else first.accepting[state] and second.accepting[0]
-        )
+        if state >= shift:
+            return second.accepting[state - shift]
+        return first.accepting[state] and second.accepting[0]
 
     return dfa.determinise(first.letters, [0], moves, accepts)
 
@@ -41,26 +39,26 @@ def _star(body: Dfa) -> Dfa:
         return state < 0 or body.accepting[state]
 
     def moves(state: int) -> Moves[int]:
-        return [
-            *(_live_moves(body, state) if state >= 0 else ()),
-            *(_live_moves(body, 0) if accepts(state) else ()),
-        ]
+        own = _live_moves(body, state) if state >= 0 else []
+        return [*own, *_live_moves(body, 0)] if accepts(state) else own
 
     return dfa.determinise(body.letters, [-1], moves, accepts)
 
 
 def regex_dfa(root: Term, letters: Letters) -> Dfa:
     def build(node: Term, args: Sequence[Dfa]) -> Dfa:
-        match node.op:
-            case "letter":
-                guard = letters.guard(letter_test(node))
-                return dfa.determinise(letters, [0], lambda q: [] if q else [(guard, 1)], bool)
+        if isinstance(node, Letter):
+            guard = letters.guard(letter_test(node))
+            return dfa.determinise(letters, [0], lambda q: [] if q else [(guard, 1)], bool)
+        if is_connective(node):
+            return dfa.connect(letters, node.op, args)
+        match op := Regular.expect(node).op:
             case "empty":
                 return dfa.determinise(letters, [0], lambda q: [], lambda q: True)
             case "concat":
                 return _concat(*args)
             case "star":
                 return _star(*args)
-        return dfa.connect(letters, node.op, args)
+        assert_never(op)
 
     return fold([root], build)[root]

@@ -10,6 +10,7 @@ from logic2tf._base import bdd
 from logic2tf._base.boolean import and_, atom, not_
 from logic2tf._base.budget import Meter
 from logic2tf._base.periodicity import Periodicity
+from logic2tf._base.predicates import Numerical
 from logic2tf._base.spec import Spec
 from logic2tf._logic import fo
 from logic2tf._logic.automaton import Automaton
@@ -38,18 +39,16 @@ def language_dfa(spec: Spec) -> Dfa:
     root = spec.root
     if root.free and spec.at != "every":
         (variable,) = root.free
-        root = fo.quantified(
-            "exists",
-            variable,
-            and_(fo.comparison("equal", fo.Position(variable), fo.Position(spec.at)), root),
-        )
-    return fo_dfa(root, Letters(spec.vocabulary, fo.signals(root) + [MARKER] * (spec.at == "every")))
+        placed = fo.comparison("equal", fo.Position(variable), fo.Position(spec.at))
+        root = fo.quantified("exists", variable, and_(placed, root))
+    signals = [*fo.signals(root), MARKER] if spec.at == "every" else fo.signals(root)
+    return fo_dfa(root, Letters(spec.vocabulary, signals))
 
 
 def resolve_predicates(automaton: Dfa) -> Dfa | None:
     """The automaton that counts for itself and reads no numerical predicate; None unless all are periodic."""
     letters = automaton.letters
-    signals = [signal for signal in letters.signals if signal.op == "predicate"]
+    signals = [signal for signal in letters.signals if isinstance(signal, Numerical)]
     if not signals:
         return automaton
     needs = Periodicity()

@@ -1,16 +1,27 @@
 """What one position can look like, as BDDs, so that sets of propositions are never listed."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from logic2tf._base import bdd, bits
 from logic2tf._base.bdd import Bdd, Bdds
-from logic2tf._base.boolean import and_, any_of, atom, is_connective, leaves, not_
+from logic2tf._base.boolean import Atom, and_, any_of, atom, interpret, leaves, not_
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, fold, term
+from logic2tf._base.predicates import Numerical
+from logic2tf._base.terms import Family, Operator, Term
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._base.words import Word, make_word
 
-MARKER = term("marker")
+
+class _Marker(Operator[Literal["marker"]]):
+    __slots__ = ()
+
+
+class _Opaque(Family[Literal["opaque"], Term]):
+    __slots__ = ()
+
+
+MARKER: Term = _Marker.of("marker")
 """A signal that holds at the one position where a row is read."""
 
 _MAX_CLASS_WORK = 5_000_000
@@ -18,7 +29,7 @@ _MAX_CLASS_WORK = 5_000_000
 
 def opaque(vector: Term) -> Term:
     """A vector as a signal, which an automaton reads without knowing how it is computed."""
-    return term("opaque", data=vector)
+    return _Opaque.make("opaque", vector)
 
 
 class Letters:
@@ -51,15 +62,12 @@ class Letters:
         return list(self._signals.values())
 
     def guard(self, condition: Term) -> Bdd:
-        def build(node: Term, args: Sequence[Bdd]) -> Bdd:
-            return self.bdds.connect(node.op, args) if is_connective(node) else self._guards[node]
-
-        return fold([condition], build, is_connective)[condition]
+        return interpret(condition, self.bdds.connect, self._guards.__getitem__)
 
     def _plain_term(self, lower: Bdd, upper: Bdd) -> Term:
         def name(number: int) -> Term:
             signal = self._signals[number]
-            return signal.data if signal.op == "opaque" else signal
+            return signal.data if isinstance(signal, _Opaque) else signal
 
         return self.bdds.term(lower, upper, name)
 
@@ -114,8 +122,10 @@ class Letters:
             letter = self.letters_in(guard)[:1] if self._codes else []
             solution = bdd.smallest_solution(guard & self._guards[atom(letter[0])] if letter else guard)
             true = [self._signals[number] for number in sorted(solution) if number in self._signals]
-            atoms.append(letter + [signal.data for signal in true if signal.op == "atom"])
+            atoms.append(letter + [signal.data for signal in true if isinstance(signal, Atom)])
             chosen.append(true)
-        free = [signal for signal in self.signals if signal.op == "predicate" and signal.data.uninterpreted]
+        free = [
+            signal for signal in self.signals if isinstance(signal, Numerical) and signal.data.uninterpreted
+        ]
         rows = {signal.data.name: bits.pack(signal in true for true in chosen) for signal in free}
         return make_word(self.vocabulary, atoms, rows)

@@ -6,8 +6,9 @@ from random import Random
 from logic2tf._automata.dfa import Dfa
 from logic2tf._base import bdd
 from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import all_of, atom, not_
+from logic2tf._base.boolean import Atom, all_of, atom, not_
 from logic2tf._base.budget import Meter
+from logic2tf._base.predicates import Numerical
 
 Positions = list[list[str]]
 _MAX_WORK = 20_000_000
@@ -21,9 +22,11 @@ class Sampler:
         self._letters = letters = automaton.letters
         self._meter = Meter("counting the words of that length", _MAX_WORK)
         self._meter.tick(length * len(automaton))
-        predicates = [signal for signal in letters.signals if signal.op == "predicate"]
+        predicates = [signal for signal in letters.signals if isinstance(signal, Numerical)]
         self._numbers = {
-            signal.data: bdd.top(letters.guard(signal)) for signal in letters.signals if signal.op == "atom"
+            signal.data: bdd.top(letters.guard(signal))
+            for signal in letters.signals
+            if isinstance(signal, Atom)
         }
         tables: dict[Bdd, list[list[tuple[Bdd, int, int]]]] = {}
         self._moves = []
@@ -69,7 +72,8 @@ class Sampler:
                 else rng.randrange(self._size(guard)) < self._size(guard & test)
             )
             guard = guard if test is None else guard & (test if holds else ~test)
-            present += [name] * holds
+            if holds:
+                present.append(name)
         return present
 
     def draw(self, label: bool, rng: Random) -> Positions:

@@ -14,7 +14,7 @@ from logic2tf._automata.synthesis import LetterTerm
 from logic2tf._base.boolean import FALSE, TRUE, and_, any_of, not_, or_
 from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term
-from logic2tf._brasp.vectors import Gaze, fetch
+from logic2tf._brasp.vectors import AttentionRule, fetch
 
 Solve = Callable[[Machine, LetterTerm], list[Term]]
 
@@ -86,9 +86,9 @@ def _several_states(
     )
 
 
-def in_stages(machine: Machine, letter_term: LetterTerm, gaze: Gaze, solve: Solve) -> list[Term]:
-    """A vector for each answer. `gaze` is the nearest match on the side that the machine comes from."""
-    farthest = Gaze(gaze.mirrored().tie, gaze.mask)
+def in_stages(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, solve: Solve) -> list[Term]:
+    """A vector for each answer. `rule` is the nearest match on the side that the machine comes from."""
+    farthest = AttentionRule(rule.mirrored().tie, rule.mask)
     meter = Meter("turning an automaton into layers of attention")
     reached: dict[int, list[Term]] = {0: [TRUE]}
     entering: dict[int, list[Term]] = {}

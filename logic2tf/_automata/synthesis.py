@@ -13,7 +13,7 @@ LetterTerm = Callable[[Sequence[int], Sequence[int]], Term]
 """A condition that holds for the first set of letters, and for none outside the second."""
 
 
-class Feature(NamedTuple):
+class Candidate(NamedTuple):
     """A vector, and the set of states in which it holds."""
 
     term: Term
@@ -21,27 +21,27 @@ class Feature(NamedTuple):
 
 
 class _Cube(NamedTuple):
-    literals: list[Feature]
+    literals: list[Candidate]
     states: int
     allowed: list[int]
 
 
-def _meet(literals: Sequence[Feature]) -> int:
+def _meet(literals: Sequence[Candidate]) -> int:
     return reduce(int.__and__, (literal.states for literal in literals), -1)
 
 
 class Synthesiser:
     """Writes functions of (state, letter). The features must tell all states apart."""
 
-    def __init__(self, features: Sequence[Feature], letter_term: LetterTerm, meter: Meter) -> None:
-        self._literals = [*features, *(Feature(not_(term), ~states) for term, states in features)]
+    def __init__(self, features: Sequence[Candidate], letter_term: LetterTerm, meter: Meter) -> None:
+        self._literals = [*features, *(Candidate(not_(term), ~states) for term, states in features)]
         self._letter_term = letter_term
         self._meter = meter
 
-    def _grow(self, state: int, wanted: int, avoided: int) -> list[Feature]:
+    def _grow(self, state: int, wanted: int, avoided: int) -> list[Candidate]:
         """Few literals that hold in one state and in no avoided one, and keep many wanted ones."""
         usable = [literal for literal in self._literals if literal.states >> state & 1]
-        chosen: list[Feature] = []
+        chosen: list[Candidate] = []
         left, total = avoided, wanted.bit_count()
         while left:
             self._meter.tick(len(usable) * (1 + avoided.bit_length() // 2048))

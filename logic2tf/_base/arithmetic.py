@@ -9,7 +9,7 @@ from typing import Literal
 from logic2tf._base import exact
 from logic2tf._base.exact import ATOM, COMPARISON, COMPARISONS, POWER, SIGN, SUM, ComparisonOp, require_size
 from logic2tf._base.layout import Form, Layout, Piece, fill, infix, render
-from logic2tf._base.terms import Node, Operator, Term, fold, unexpected
+from logic2tf._base.terms import Family, Operator, Term, fold, unexpected
 
 MAX_DEPTH = 200
 
@@ -22,17 +22,17 @@ _FORMS: dict[str, Form] = {
 }
 
 
-class Integer(Node[Literal["number"], int]):
+class Integer(Family[Literal["number"], int]):
     __slots__ = ()
 
 
-class Unknown(Node[Literal["variable"], str]):
+class Unknown(Family[Literal["variable"], str]):
     """The position i or the length n; inside a first-order formula, any of its variables."""
 
     __slots__ = ()
 
 
-class ComparisonChain(Node[Literal["compare"], tuple[ComparisonOp, ...]]):
+class ComparisonChain(Family[Literal["compare"], tuple[ComparisonOp, ...]]):
     """As in `0 < i <= n`, with a symbol between each operand and the next."""
 
     __slots__ = ()
@@ -66,7 +66,7 @@ def compare(left: Term, symbol: ComparisonOp, right: Term) -> Term:
 
 def substitute(root: Term, images: Mapping[Term, Term]) -> Term:
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        if args and isinstance(node, Node):
+        if args and isinstance(node, Family):
             return node.make(node.op, node.data, *args)
         return images.get(node, node)
 

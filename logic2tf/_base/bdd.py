@@ -8,6 +8,8 @@ import weakref
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import reduce
 
+from logic2tf._base.boolean import BooleanOp
+
 # Each manager's thread would otherwise reserve 1 GB of address space for its stack.
 os.environ.setdefault("OXIDD_STACK_SIZE", str(32 * 2**20))
 
@@ -115,8 +117,10 @@ class Bdds:
     def any_of(self, parts: Iterable[Bdd]) -> Bdd:
         return reduce(Bdd.__or__, sorted(parts, key=top, reverse=True), self.false)
 
-    def connect(self, op: str, args: Sequence[Bdd]) -> Bdd:
+    def connect(self, op: BooleanOp, args: Sequence[Bdd]) -> Bdd:
         """`not`, `and`, `or` or a constant."""
+        if op not in ("not", "and", "or", "true", "false"):
+            raise ValueError(f"'{op}' must first be written with 'not', 'and' and 'or'")
         if op == "not":
             return ~args[0]
         return self.all_of(args) if op in ("and", "true") else self.any_of(args)

@@ -1,9 +1,10 @@
 """The connectives that all the languages share. These constructors apply the trivial identities."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal, get_args
+from functools import reduce
+from typing import Literal, TypeGuard, TypeVar, assert_never
 
-from logic2tf._base.terms import SHARED, Operator, Term, fold, postorder, term
+from logic2tf._base.terms import Family, Operator, Term, fold, postorder
 
 BooleanOp = Literal["true", "false", "not", "and", "or", "xor", "iff", "implies"]
 
@@ -12,18 +13,22 @@ class Connective(Operator[BooleanOp]):
     __slots__ = ()
 
 
+class Atom(Family[Literal["atom"], str]):
+    __slots__ = ()
+
+
+V = TypeVar("V")
 TRUE: Term = Connective.of("true")
 FALSE: Term = Connective.of("false")
-CONNECTIVES = frozenset(get_args(BooleanOp))
-SHARED.update(dict.fromkeys(CONNECTIVES, Connective))
 
 # Splicing wide operands into their parent would make a deep nest quadratic.
 _WIDEST_SPLICED = 8
+_BITWISE = {"and": int.__and__, "or": int.__or__}
 
 
 def atom(name: str) -> Term:
     """A letter or proposition at the current position."""
-    return term("atom", data=name)
+    return Atom.make("atom", name)
 
 
 def constant(value: object) -> Term:
@@ -34,21 +39,21 @@ def is_constant(node: Term) -> bool:
     return node is TRUE or node is FALSE
 
 
-def is_connective(node: Term) -> bool:
-    return node.op in CONNECTIVES
+def is_connective(node: Term) -> TypeGuard[Connective]:
+    return isinstance(node, Connective)
 
 
 def not_(node: Term) -> Term:
     if node.op == "not":
         return node.args[0]
-    return constant(node is FALSE) if is_constant(node) else term("not", node)
+    return constant(node is FALSE) if is_constant(node) else Connective.of("not", node)
 
 
 def positive(node: Term) -> Term:
     return node.args[0] if node.op == "not" else node
 
 
-def _junction(op: str, parts: Iterable[Term], neutral: Term, absorbing: Term) -> Term:
+def _junction(op: BooleanOp, parts: Iterable[Term], neutral: Term, absorbing: Term) -> Term:
     kept: dict[Term, None] = {}
     for part in parts:
         if part is absorbing:
@@ -59,7 +64,7 @@ def _junction(op: str, parts: Iterable[Term], neutral: Term, absorbing: Term) ->
             kept[part] = None
     if any(part.op == "not" and part.args[0] in kept for part in kept):
         return absorbing
-    return term(op, *kept) if len(kept) > 1 else next(iter(kept), neutral)
+    return Connective.of(op, *kept) if len(kept) > 1 else next(iter(kept), neutral)
 
 
 def all_of(parts: Iterable[Term]) -> Term:
@@ -92,7 +97,7 @@ def xor(left: Term, right: Term) -> Term:
     return ite(left, not_(right), right)
 
 
-def connect(op: str, args: Sequence[Term]) -> Term:
+def connect(op: BooleanOp, args: Sequence[Term]) -> Term:
     """Any connective, written with `not`, `and` and `or` alone."""
     match op:
         case "and":
@@ -107,10 +112,12 @@ def connect(op: str, args: Sequence[Term]) -> Term:
             return xor(args[0], args[1])
         case "iff":
             return ite(args[0], args[1], not_(args[1]))
-    return constant(op == "true")
+        case "true" | "false":
+            return constant(op == "true")
+    assert_never(op)
 
 
-def truth(op: str, values: Sequence[bool]) -> bool:
+def truth(op: BooleanOp, values: Sequence[bool]) -> bool:
     """What a connective means."""
     match op:
         case "and":
@@ -125,7 +132,29 @@ def truth(op: str, values: Sequence[bool]) -> bool:
             return values[0] != values[1]
         case "iff":
             return values[0] == values[1]
-    return op == "true"
+        case "true" | "false":
+            return op == "true"
+    assert_never(op)
+
+
+def bitwise(op: BooleanOp, rows: Sequence[int], ones: int) -> int:
+    """`not`, `and`, `or` or a constant, on rows of bits. `ones` is the row that is true everywhere."""
+    if op in ("true", "false"):
+        return ones if op == "true" else 0
+    return rows[0] ^ ones if op == "not" else reduce(_BITWISE[op], rows)
+
+
+def interpret(
+    root: Term,
+    join: Callable[[BooleanOp, Sequence[V]], V],
+    leaf: Callable[[Term], V],
+    enter: Callable[[Term], TypeGuard[Connective]] = is_connective,
+) -> V:
+    """A term's value, if `join` gives those of the connectives that `enter` allows, and `leaf` all others."""
+    values: dict[Term, V] = {}
+    for node in postorder([root], enter):
+        values[node] = join(node.op, [values[arg] for arg in node.args]) if enter(node) else leaf(node)
+    return values[root]
 
 
 def leaves(*roots: Term) -> list[Term]:
@@ -133,7 +162,7 @@ def leaves(*roots: Term) -> list[Term]:
     return [node for node in postorder(roots, is_connective) if not is_connective(node)]
 
 
-def junction(formula: Term, op: str) -> list[Term]:
+def junction(formula: Term, op: BooleanOp) -> list[Term]:
     """The conjuncts (`op` is "and") or disjuncts of a formula, also through negations."""
     found: dict[Term, None] = {}
     pending, seen = [formula], set()
@@ -152,16 +181,13 @@ def junction(formula: Term, op: str) -> list[Term]:
 
 
 def map_leaves(root: Term, change: Callable[[Term], Term]) -> Term:
-    def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        return connect(node.op, args) if is_connective(node) else change(node)
-
-    return fold([root], rebuild, is_connective)[root]
+    return interpret(root, connect, change)
 
 
 def replace(root: Term, known: Mapping[Term, Term], enter: Callable[[Term], bool] = is_connective) -> Term:
     """Put `known` terms in place of others, looking only inside the connectives that `enter` allows."""
 
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        return connect(node.op, args) if args else known.get(node, node)
+        return connect(node.op, args) if args and isinstance(node, Connective) else known.get(node, node)
 
     return fold([root], rebuild, lambda node: node not in known and enter(node))[root]

@@ -5,7 +5,9 @@ A literal is twice a node's number, plus one if it is negated. Node 0 is false.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from typing import assert_never
 
+from logic2tf._base.boolean import BooleanOp
 from logic2tf._base.budget import Meter
 
 LOW, HIGH = 0, 1
@@ -73,7 +75,7 @@ class Gates:
         low, high = sorted((left & ~1, right & ~1))
         return self.ite(low, high ^ 1, high) ^ flipped
 
-    def connect(self, op: str, args: Sequence[int]) -> int:
+    def connect(self, op: BooleanOp, args: Sequence[int]) -> int:
         """One of the shared Boolean connectives."""
         match op:
             case "and":
@@ -86,7 +88,9 @@ class Gates:
                 return self.or_(args[0] ^ 1, args[1])
             case "xor" | "iff":
                 return self.xor(args[0], args[1]) ^ (op == "iff")
-        return HIGH if op == "true" else LOW
+            case "true" | "false":
+                return HIGH if op == "true" else LOW
+        assert_never(op)
 
     def one_of(self, count: int) -> list[int]:
         """Literals over fresh variables, of which exactly one holds whatever values those take."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
+from logic2tf._base.boolean import Connective
 from logic2tf._base.terms import Term, postorder
 
 Piece = str | tuple[Term, int]
@@ -31,7 +32,7 @@ def infix(level: int, separator: str, args: Sequence[Term], operand_level: int) 
     return level, pieces[1:]
 
 
-def connective_layout(node: Term, symbols: Mapping[str, str] = ASCII) -> Layout:
+def connective_layout(node: Connective, symbols: Mapping[str, str] = ASCII) -> Layout:
     symbol = symbols[node.op]
     if not node.args:
         return ATOM, [symbol]

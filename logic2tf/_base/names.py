@@ -13,11 +13,11 @@ class Namer:
         self._taken = set(taken)
         self._counts: dict[str, int] = {}
 
-    def fresh(self, wish: str) -> str:
-        """`wish` if it is free, or else with a number after it."""
-        name = wish
+    def fresh(self, preferred: str) -> str:
+        """`preferred` if it is free, or else with a number after it."""
+        name = preferred
         while name in self._taken:
-            self._counts[wish] = self._counts.get(wish, 1) + 1
-            name = f"{wish}_{self._counts[wish]}"
+            self._counts[preferred] = self._counts.get(preferred, 1) + 1
+            name = f"{preferred}_{self._counts[preferred]}"
         self._taken.add(name)
         return name

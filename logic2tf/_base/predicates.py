@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from logic2tf._base import arithmetic, bits
+from logic2tf._base.boolean import Atom
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError
 from logic2tf._base.periodicity import Periodicity, periodicity
-from logic2tf._base.terms import Term, term
+from logic2tf._base.terms import Family, Term, unexpected
 from logic2tf._base.words import Word, chosen_rows
 
 # Analysing a predicate loads sympy, which only pays on a word at least this long.
@@ -89,10 +91,24 @@ class Predicate:
         return f"predicate {self.name}" + ("" if self.function is None else "  # defined in Python")
 
 
+class Numerical(Family[Literal["predicate"], Predicate]):
+    __slots__ = ()
+
+
+Signal = Atom | Numerical
+"""An input of a formula or a program."""
+
+
+def name_of(signal: Term) -> str:
+    """The name of a numerical predicate, or of a term whose payload is its name."""
+    name = signal.data.name if isinstance(signal, Numerical) else signal.data
+    return name if isinstance(name, str) else unexpected(signal)
+
+
 def numerical(predicate: Predicate) -> Term:
     """A numerical predicate at the current position."""
-    return term("predicate", data=predicate)
+    return Numerical.make("predicate", predicate)
 
 
 def predicates_in(nodes: Iterable[Term]) -> tuple[Predicate, ...]:
-    return tuple(dict.fromkeys(node.data for node in nodes if node.op == "predicate"))
+    return tuple(dict.fromkeys(node.data for node in nodes if isinstance(node, Numerical)))

@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields
 from typing import ClassVar, Literal
 
 from logic2tf._base import bits
-from logic2tf._base.predicates import Predicate
+from logic2tf._base.boolean import Atom
+from logic2tf._base.predicates import Numerical, Predicate
 from logic2tf._base.terms import Term
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._base.words import Word, atom_row
@@ -46,15 +47,16 @@ class Spec(ABC):
 
     def header(self) -> list[str]:
         fixed = self.vocabulary.declared or (self.vocabulary.letters and self.vocabulary.names)
-        return [self.vocabulary.line()] * bool(fixed) + [predicate.line() for predicate in self.predicates]
+        return ([self.vocabulary.line()] if fixed else []) + [
+            predicate.line() for predicate in self.predicates
+        ]
 
 
 def input_row(signal: Term, word: Word) -> int:
     """Where an atom or a numerical predicate holds, as bits."""
-    if signal.op == "atom":
+    if isinstance(signal, Atom):
         return atom_row(word, signal.data)
-    predicate: Predicate = signal.data
-    return predicate.row_on(word)
+    return Numerical.expect(signal).data.row_on(word)
 
 
 def input_values(signal: Term, word: Word) -> tuple[bool, ...]:

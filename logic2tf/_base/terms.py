@@ -22,7 +22,7 @@ class Term:
 
     op: str
     args: tuple["Term", ...]
-    data: Any
+    data: object
     free: frozenset[str]
     """The variables that occur unbound."""
 
@@ -34,10 +34,10 @@ class Term:
         return _unpickle, ([(type(t), t.op, t.data, [number[a] for a in t.args], t.free) for t in number],)
 
 
-class Node(Term, Generic[Op, Data]):
+class Family(Term, Generic[Op, Data]):
     """The base of each family of terms, which names its operators and the type of its payload.
 
-    A language declares `class Atom(Node[Literal["atom"], str])`, with empty `__slots__`. Code that reads a payload
+    A language declares `class Atom(Family[Literal["atom"], str])`, with empty `__slots__`. Code that reads a payload
     first narrows a term by `isinstance` or `case Atom()`.
     """
 
@@ -57,7 +57,7 @@ class Node(Term, Generic[Op, Data]):
         return node if isinstance(node, cls) else unexpected(node)
 
 
-class Operator(Node[Op, None]):
+class Operator(Family[Op, None]):
     """The base of each family that has no payload."""
 
     __slots__ = ()
@@ -69,7 +69,6 @@ class Operator(Node[Op, None]):
 
 _INTERNED: WeakValueDictionary[tuple[type[Term], str, object, tuple[Term, ...]], Any] = WeakValueDictionary()
 _INTERNING = RLock()
-SHARED: dict[str, type[Term]] = {}
 
 
 def _intern(
@@ -93,10 +92,6 @@ def _intern(
     node.op, node.data, node.args, node.free = op, data, args, free - {binds} if binds in free else free
     with _INTERNING:
         return cast(T, _INTERNED.setdefault(key, node))
-
-
-def term(op: str, *args: Term, data: Any = None, uses: Iterable[str] = (), binds: str | None = None) -> Term:
-    return _intern(SHARED.get(op, Term), op, data, args, uses, binds)
 
 
 def unexpected(node: Term) -> NoReturn:

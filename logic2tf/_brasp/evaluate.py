@@ -1,16 +1,15 @@
 """The bit-parallel evaluator: a vector is one integer, with a bit for each position of each word."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from itertools import accumulate
 
 from logic2tf._base import bits
-from logic2tf._base.boolean import is_connective
+from logic2tf._base.boolean import BooleanOp, bitwise, interpret, is_connective
 from logic2tf._base.budget import Meter
 from logic2tf._base.spec import At, input_row
-from logic2tf._base.terms import Term, fold, postorder
+from logic2tf._base.terms import Term, postorder
 from logic2tf._base.words import Word
-from logic2tf._brasp.vectors import Gaze, mixes, parts
+from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, Mask, Tie, is_connective_on_j, parts
 
 
 class Batch:
@@ -49,72 +48,64 @@ class Batch:
         carried = (passes + starts) ^ passes ^ starts
         return carried if backward else bits.reverse(carried, self.size)
 
-    def _fetch(self, gaze: Gaze, score: int, value: int) -> int:
+    def _fetch(self, rule: AttentionRule, score: int, value: int) -> int:
         """`value` at the chosen position, or 0 where there is none."""
-        backward = gaze.tie == "rightmost"
-        nearest_wins = not (gaze.looks_right if backward else gaze.looks_left)
+        backward = rule.tie == Tie.RIGHTMOST
+        nearest_wins = not (rule.looks_right if backward else rule.looks_left)
         if nearest_wins:
             found = self._nearest(backward, score, value)
-            return found if gaze.strict else (score & value) | (found & ~score)
+            return found if rule.strict else (score & value) | (found & ~score)
         # The farthest match wins: there is one in the word, and everyone who sees it takes it.
         winner = score & ~self._nearest(not backward, score, score) & value
         seen = self._nearest(not backward, winner, winner)
-        if gaze.mask == "1":
+        if rule.mask == Mask.NONE:
             seen |= self._nearest(backward, winner, winner)
-        return seen if gaze.strict else seen | winner
+        return seen if rule.strict else seen | winner
 
-    def _connect(self, op: str, args: Sequence[int]) -> int:
-        if op == "not":
-            return args[0] ^ self.ones
-        if not args:
-            return self.ones if op == "true" else 0
-        return reduce(int.__and__ if op == "and" else int.__or__, args)
+    def _connect(self, op: BooleanOp, args: Sequence[int]) -> int:
+        return bitwise(op, args, self.ones)
 
-    def _mix(self, expression: Term, leaf: Callable[[Term], int]) -> int:
-        return fold([expression], lambda n, args: self._connect(n.op, args) if args else leaf(n), mixes)[
-            expression
-        ]
-
-    def _attend(self, node: Term, rows: dict[Term, int]) -> int:
-        score, value, default = node.args
+    def _attend(self, node: Attend, rows: dict[Term, int]) -> int:
         # Positions that agree on all that the score reads at i can be served together.
         groups = [self.ones]
-        for part in parts(score)[0]:
+        for part in parts(node.args[0])[0]:
             self._meter.tick(len(groups))
             groups = [half for group in groups for half in (group & rows[part], group & ~rows[part]) if half]
         result = 0
         for group in groups:
             self._meter.tick(1 + self.size // 4096)
-            result |= group & self._serve(node.data, score, value, rows[default], rows, group)
+            result |= group & self._attend_from(group, node, rows)
         return result
 
-    def _serve(
-        self, gaze: Gaze, score: Term, value: Term, default: int, rows: dict[Term, int], group: int
-    ) -> int:
-        match = self._mix(
-            score, lambda leaf: rows[leaf] if leaf.free else self.ones if rows[leaf] & group else 0
-        )
-        answer = self._mix(
-            value, lambda leaf: self._fetch(gaze, match, rows[leaf]) if leaf.free else rows[leaf]
-        )
-        if value.op == "j" and not default:
+    def _attend_from(self, group: int, head: Attend, rows: dict[Term, int]) -> int:
+        rule, (score, value, default) = head.data, head.args
+
+        def scored(leaf: Term) -> int:
+            return rows[leaf] if leaf.free else self.ones if rows[leaf] & group else 0
+
+        def fetched(leaf: Term) -> int:
+            return self._fetch(rule, match, rows[leaf]) if leaf.free else rows[leaf]
+
+        match = interpret(score, self._connect, scored, is_connective_on_j)
+        answer = interpret(value, self._connect, fetched, is_connective_on_j)
+        if isinstance(value, AtJ) and not rows[default]:
             return answer
-        found = self._fetch(gaze, match, match)
-        return (found & answer) | (default & ~found)
+        found = self._fetch(rule, match, match)
+        return (found & answer) | (rows[default] & ~found)
 
     def run(self, roots: Sequence[Term], rows: dict[Term, int] | None = None) -> dict[Term, int]:
         """The row of every vector under `roots`, added to the `rows` that are known already."""
         known = {} if rows is None else rows
         for node in postorder(roots, lambda node: node not in known):
-            if node in known or mixes(node):
+            if node in known or is_connective_on_j(node):
                 continue
             self._meter.tick(1 + self.size // 65536)
-            if node.op == "attend":
+            if isinstance(node, Attend):
                 known[node] = self._attend(node, known)
-            elif node.op == "j":
+            elif isinstance(node, AtJ):
                 known[node] = known[node.args[0]]
             elif is_connective(node):
-                known[node] = self._connect(node.op, [known[arg] for arg in node.args])
+                known[node] = bitwise(node.op, [known[arg] for arg in node.args], self.ones)
             else:
                 known[node] = self._inputs(node)
         return known

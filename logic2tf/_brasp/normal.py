@@ -2,88 +2,59 @@
 
 from collections.abc import Callable, Generator, Sequence
 
-from logic2tf._base.boolean import (
-    FALSE,
-    TRUE,
-    and_,
-    any_of,
-    atom,
-    connect,
-    is_connective,
-    is_constant,
-    ite,
-    map_leaves,
-    not_,
-    or_,
-    positive,
-    replace,
-)
+from logic2tf._base import boolean
+from logic2tf._base.boolean import FALSE, TRUE, Atom, and_, any_of, atom, connect, ite, not_, or_, replace
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, each, recurse
+from logic2tf._base.terms import Term, each, recurse, unexpected
 from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._brasp.vectors import (
-    AHEAD,
-    BACK,
-    Gaze,
-    Graph,
-    at_j,
-    attend,
-    fetch,
-    gather,
-    mixes,
-    only_j,
-    parts,
-    rebuild,
-    somewhere,
-)
+from logic2tf._brasp import vectors
+from logic2tf._brasp.vectors import AHEAD, BACK, AtJ, Attend, AttentionRule, Graph, Mask, Tie, fetch, only_j
 
 _MAX_SPLIT_WORK = 3_000_000
 
-MakeHead = Callable[[Gaze, Term, Term, Term], Term]
+MakeHead = Callable[[AttentionRule, Term, Term, Term], Term]
 
 
 def score_cases(score: Term, vocabulary: Vocabulary) -> dict[Term, Term]:
     """A score as a disjoint sum of products f(i) g(j): each vector g, with its condition f."""
     meter = Meter("splitting a score on what it reads at i", _MAX_SPLIT_WORK)
     cases = {score: TRUE}
-    while pivot := next((positive(part) for case in cases for part in parts(case)[0]), None):
-        when_true = {pivot: TRUE, not_(pivot): FALSE}
-        if vocabulary.letters and pivot.op == "atom":
+    while pivot := next((boolean.positive(part) for case in cases for part in vectors.parts(case)[0]), None):
+        when_true, when_false = {pivot: TRUE, not_(pivot): FALSE}, {pivot: FALSE, not_(pivot): TRUE}
+        if vocabulary.letters and isinstance(pivot, Atom):
             for other in map(atom, vocabulary.names):
                 when_true = {other: FALSE, not_(other): TRUE} | when_true
         split: dict[Term, Term] = {}
         for case, condition in cases.items():
             meter.tick(100 + 10 * len(case.args))
             yes, no = (
-                gather(replace(case, known, mixes))
-                for known in (when_true, {pivot: FALSE, not_(pivot): TRUE})
+                vectors.gather(replace(case, known, vectors.is_connective_on_j))
+                for known in (when_true, when_false)
             )
             outcomes = [(yes, TRUE)] if yes is no else [(yes, pivot), (no, not_(pivot))]
             for outcome, side in outcomes:
                 split[outcome] = or_(split.get(outcome, FALSE), and_(condition, side))
         cases = split
-    return {case.args[0] if case.op == "j" else case: condition for case, condition in cases.items()}
+    return {case.args[0] if isinstance(case, AtJ) else case: condition for case, condition in cases.items()}
 
 
-def _plain_head(make: MakeHead, gaze: Gaze, where: Term, value: Term, default: Term) -> Term:
+def _plain_head(make: MakeHead, rule: AttentionRule, where: Term, value: Term, default: Term) -> Term:
     vector = only_j(value)
     if vector is not None:
-        return make(gaze, where, vector, default)
-    fetched = {at_j(part): make(gaze, where, part, FALSE) for part in parts(value)[1]}
-    return ite(make(gaze, where, TRUE, FALSE), replace(value, fetched, mixes), default)
+        return make(rule, where, vector, default)
+    fetched = {vectors.at_j(part): make(rule, where, part, FALSE) for part in vectors.parts(value)[1]}
+    return ite(make(rule, where, TRUE, FALSE), replace(value, fetched, vectors.is_connective_on_j), default)
 
 
-def _rewrite_plain(graph: Graph, make: MakeHead, keep: Sequence[Gaze] = ()) -> Graph:
+def _rewrite_plain(graph: Graph, make: MakeHead, keep: Sequence[AttentionRule] = ()) -> Graph:
     """Remake each head, unless its kind is in `keep`, from heads that read only j."""
 
     def change(node: Term, args: Sequence[Term]) -> Term:
-        if node.op != "attend" or node.data in keep:
-            return rebuild(node, args)
-        score, value, default = gather(args[0]), gather(args[1]), args[2]
+        if not isinstance(node, Attend) or node.data in keep:
+            return vectors.rebuild(node, args)
+        score, value, default = vectors.gather(args[0]), vectors.gather(args[1]), args[2]
         cases = score_cases(score, graph.vocabulary).items()
-        return any_of(
-            and_(when, _plain_head(make, node.data, where, value, default)) for where, when in cases
-        )
+        return any_of(and_(when, _plain_head(make, node.data, key, value, default)) for key, when in cases)
 
     return graph.rewrite(change)
 
@@ -96,27 +67,23 @@ def plain(graph: Graph) -> Graph:
 def plain_operands(head: Term) -> tuple[Term, Term, Term]:
     """The score, value and default of a plain head, as vectors."""
     score, value, default = head.args
-    return (
-        score if is_constant(score) else score.args[0],
-        value if is_constant(value) else value.args[0],
-        default,
-    )
+    return only_j(score) or unexpected(score), only_j(value) or unexpected(value), default
 
 
-def nearest_strict(gaze: Gaze, where: Term, value: Term, default: Term) -> Term:
+def nearest_strict(rule: AttentionRule, where: Term, value: Term, default: Term) -> Term:
     """A plain head of any kind, from rightmost `j<i` and leftmost `j>i` alone."""
-    toward, away = (BACK, AHEAD) if gaze.tie == "rightmost" else (AHEAD, BACK)
-    if gaze.mask == "1":
+    toward, away = (BACK, AHEAD) if rule.tie == Tie.RIGHTMOST else (AHEAD, BACK)
+    if rule.mask == Mask.NONE:
         # The winner lies on the preferred side if any match does; otherwise it is the nearest one.
         rest = ite(where, value, fetch(toward, where, value, default))
-        return nearest_strict(Gaze(gaze.tie, away.mask), where, value, rest)
-    if gaze.looks_left == toward.looks_left:
+        return nearest_strict(AttentionRule(rule.tie, away.mask), where, value, rest)
+    if rule.looks_left == toward.looks_left:
         found = fetch(toward, where, value, default)
-        return found if gaze.strict else ite(where, value, found)
-    if not gaze.strict:
+        return found if rule.strict else ite(where, value, found)
+    if not rule.strict:
         default = ite(where, value, default)
     # The farthest match is the only one with none beyond it.
-    farthest = where if is_constant(value) else and_(where, not_(somewhere(away, where)))
+    farthest = where if boolean.is_constant(value) else and_(where, not_(vectors.somewhere(away, where)))
     return fetch(away, farthest, value, default)
 
 
@@ -132,27 +99,26 @@ def at_edge(graph: Graph) -> Graph:
     """
     if graph.at == "every":
         return graph
-    inward = "j>=i" if graph.at == "first" else "j<=i"
+    inward = Mask.FROM if graph.at == "first" else Mask.UP_TO
     labels = dict(graph.labels)
 
-    def itself(expression: Term) -> Term:
-        return map_leaves(expression, lambda leaf: leaf.args[0] if leaf.op == "j" else leaf)
-
     def simplify(node: Term) -> Generator[Term, Term, Term]:
-        if is_connective(node):
+        if boolean.is_connective(node):
             return connect(node.op, (yield from each(node.args)))
-        if node.op != "attend":
+        if not isinstance(node, Attend):
             return node
-        gaze, (score, value, default) = node.data, node.args
-        if gaze.mask == "1" and not (score is TRUE and (gaze.tie == "leftmost") == (graph.at == "first")):
-            return attend(Gaze(gaze.tie, inward), score, value, default)
-        if gaze.mask != "1" and gaze.looks_right == (graph.at == "first"):
+        rule, (score, value, default) = node.data, node.args
+        if rule.mask == Mask.NONE and not (
+            score is TRUE and (rule.tie == Tie.LEFTMOST) == (graph.at == "first")
+        ):
+            return vectors.attend(AttentionRule(rule.tie, inward), score, value, default)
+        if rule.mask != Mask.NONE and rule.looks_right == (graph.at == "first"):
             return node
-        return (yield default if gaze.strict else ite(itself(score), itself(value), default))
+        return (yield default if rule.strict else ite(vectors.at_i(score), vectors.at_i(value), default))
 
     images: dict[Term, Term] = {}
     root = recurse(simplify, graph.root, images)
     for node, image in images.items():
-        if node in labels and image not in labels and (image is root or image.op == "attend"):
+        if node in labels and image not in labels and (image is root or isinstance(image, Attend)):
             labels[image] = labels[node].only_at(graph.at, whole_word=False)
     return Graph(graph.vocabulary, graph.at, root, labels)

@@ -4,35 +4,43 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from logic2tf._base import layout
-from logic2tf._base.boolean import FALSE, is_connective, leaves, map_leaves, truth
+from logic2tf._base.boolean import FALSE, Atom, is_connective, leaves, map_leaves, truth
 from logic2tf._base.budget import Meter
-from logic2tf._base.predicates import Predicate, predicates_in
+from logic2tf._base.predicates import Predicate, Signal, name_of, predicates_in
 from logic2tf._base.spec import Spec, input_values
-from logic2tf._base.terms import Term, postorder, term
+from logic2tf._base.terms import Family, Term, postorder
 from logic2tf._base.vocabulary import quote
 from logic2tf._base.words import Word
-from logic2tf._brasp.vectors import Gaze, Graph, Label, at_j, attend
+from logic2tf._brasp.vectors import AtJ, AttentionRule, Graph, Label, Mask, Tie, at_j, attend
 
 FORMAT_VERSION = 1
 _SYMBOLS = layout.ASCII | {"true": "1", "false": "0"}
 _COMMENT_COLUMN = 72
 
 
+class Ref(Family[Literal["ref"], str]):
+    __slots__ = ()
+
+
 def ref(name: str) -> Term:
     """An earlier line, read at i."""
-    return term("ref", data=name)
+    return Ref.make("ref", name)
 
 
 def unwrap(leaf: Term) -> tuple[Term, str]:
     """What a leaf of a line's expression reads (a `ref`, an atom or a predicate), and at `i` or `j`."""
-    return (leaf.args[0], "j") if leaf.op == "j" else (leaf, "i")
+    return (leaf.args[0], "j") if isinstance(leaf, AtJ) else (leaf, "i")
+
+
+def signals_read(*expressions: Term) -> list[Term]:
+    return [unwrap(leaf)[0] for leaf in leaves(*expressions)]
 
 
 class Head(NamedTuple):
-    gaze: Gaze
+    rule: AttentionRule
     score: Term
 
 
@@ -57,14 +65,14 @@ class Line:
         if self.head is None:
             return f"{self.name}(i) := {expression_text(self.value)}"
         score, value, default = map(expression_text, self.expressions)
-        return f"{self.name}(i) := {self.head.gaze.tie} [{self.head.gaze.mask}, {score}] {value} : {default}"
+        return f"{self.name}(i) := {self.head.rule.tie} [{self.head.rule.mask}, {score}] {value} : {default}"
 
 
 def signal_name(signal: Term) -> str:
     """How a program spells a `ref`, an atom or a predicate."""
-    if signal.op == "atom":
+    if isinstance(signal, Atom):
         return "Q_" + (signal.data if re.fullmatch(r"[\w?]+", signal.data) else quote(signal.data))
-    return str(signal.data.name if signal.op == "predicate" else signal.data)
+    return name_of(signal)
 
 
 def expression_text(expression: Term) -> str:
@@ -99,16 +107,16 @@ class Evaluation(NamedTuple):
     """For each attention line, the position chosen from each position; None where the default is used."""
 
 
-def _visible(gaze: Gaze, i: int, n: int) -> range:
+def _visible(rule: AttentionRule, i: int, n: int) -> range:
     """The positions that a head may attend to, the preferred one first."""
     allowed = {
-        "j<i": range(i),
-        "j<=i": range(i + 1),
-        "j>i": range(i + 1, n),
-        "j>=i": range(i, n),
-        "1": range(n),
-    }
-    return allowed[gaze.mask] if gaze.tie == "leftmost" else allowed[gaze.mask][::-1]
+        Mask.BEFORE: range(i),
+        Mask.UP_TO: range(i + 1),
+        Mask.AFTER: range(i + 1, n),
+        Mask.FROM: range(i, n),
+        Mask.NONE: range(n),
+    }[rule.mask]
+    return allowed if rule.tie == Tie.LEFTMOST else allowed[::-1]
 
 
 @dataclass(frozen=True)
@@ -120,10 +128,10 @@ class Brasp(Spec):
     """Comments for the top of the text."""
 
     @cached_property
-    def inputs(self) -> tuple[Term, ...]:
+    def inputs(self) -> tuple[Signal, ...]:
         """The atoms and predicates that the lines read."""
-        read = (unwrap(leaf)[0] for leaf in leaves(*(e for line in self.lines for e in line.expressions)))
-        return tuple(dict.fromkeys(signal for signal in read if signal.op != "ref"))
+        read = signals_read(*(expression for line in self.lines for expression in line.expressions))
+        return tuple(dict.fromkeys(signal for signal in read if isinstance(signal, Signal)))
 
     @cached_property
     def predicates(self) -> tuple[Predicate, ...]:
@@ -135,14 +143,12 @@ class Brasp(Spec):
         known: dict[str, int] = {}
 
         def latest(*expressions: Term) -> int:
-            read = (unwrap(leaf)[0] for leaf in leaves(*expressions))
-            return max((known[signal.data] for signal in read if signal.op == "ref"), default=0)
+            read = signals_read(*expressions)
+            return max((known[signal.data] for signal in read if isinstance(signal, Ref)), default=0)
 
         for line in self.lines:
-            if line.head is None:
-                known[line.name] = latest(line.value)
-            else:
-                known[line.name] = max(latest(line.head.score, line.value) + 1, latest(line.default))
+            attended = latest(line.head.score, line.value) + 1 if line.head else latest(line.value)
+            known[line.name] = max(attended, latest(line.default))
         return known
 
     @property
@@ -160,12 +166,12 @@ class Brasp(Spec):
 
         def inline(leaf: Term) -> Term:
             signal, index = unwrap(leaf)
-            vector = known[signal.data] if signal.op == "ref" else signal
+            vector = known[signal.data] if isinstance(signal, Ref) else signal
             return at_j(vector) if index == "j" else vector
 
         for line in self.lines:
             operands = [map_leaves(expression, inline) for expression in line.expressions]
-            known[line.name] = operands[0] if line.head is None else attend(line.head.gaze, *operands)
+            known[line.name] = operands[0] if line.head is None else attend(line.head.rule, *operands)
         return known
 
     def graph(self) -> Graph:
@@ -194,7 +200,7 @@ class Brasp(Spec):
                 row = [value(steps[0], i, i) for i in range(n)]
             else:
                 chosen = result.attended[line.name] = [
-                    next((j for j in _visible(line.head.gaze, i, n) if value(steps[0], i, j)), None)
+                    next((j for j in _visible(line.head.rule, i, n) if value(steps[0], i, j)), None)
                     for i in range(n)
                 ]
                 row = [

@@ -4,40 +4,36 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from logic2tf._base import bits
-from logic2tf._base.boolean import is_connective, leaves
+from logic2tf._base.boolean import bitwise, interpret, leaves
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, fold
+from logic2tf._base.terms import Term
 from logic2tf._base.words import Word
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Brasp, Evaluation, Head, ref, unwrap
-from logic2tf._brasp.vectors import Gaze
+from logic2tf._brasp.vectors import AttentionRule, Tie
 
 
 def matching(score: Term, rows: dict[Term, int], i: int, ones: int) -> int:
     """The positions j at which the score holds from i, as bits."""
 
-    def value(node: Term, args: Sequence[int]) -> int:
-        if not is_connective(node):
-            signal, index = unwrap(node)
-            return rows[signal] if index == "j" else ones * (rows[signal] >> i & 1)
-        result = ones if node.op in ("true", "and") else 0
-        for arg in args:
-            result = result & arg if node.op == "and" else result | arg
-        return result ^ ones if node.op == "not" else result
+    def row(leaf: Term) -> int:
+        signal, index = unwrap(leaf)
+        return rows[signal] if index == "j" else ones if rows[signal] >> i & 1 else 0
 
-    return fold([score], value, is_connective)[score]
+    return interpret(score, lambda op, args: bitwise(op, args, ones), row)
 
 
-def _choose(gaze: Gaze, matches: list[int], i: int) -> int | None:
-    low = 0 if gaze.looks_left else (bisect_right if gaze.strict else bisect_left)(matches, i)
-    high = len(matches) if gaze.looks_right else (bisect_left if gaze.strict else bisect_right)(matches, i)
-    return None if low == high else matches[low if gaze.tie == "leftmost" else high - 1]
+def _choose(rule: AttentionRule, matches: list[int], i: int) -> int | None:
+    low = 0 if rule.looks_left else (bisect_right if rule.strict else bisect_left)(matches, i)
+    high = len(matches) if rule.looks_right else (bisect_left if rule.strict else bisect_right)(matches, i)
+    return None if low == high else matches[low if rule.tie == Tie.LEFTMOST else high - 1]
 
 
 def evaluation_of(program: Brasp, word: Word) -> Evaluation:
     """What `Brasp.evaluate` gives, without trying every pair of positions."""
     n, batch, meter = len(word), Batch.of([word]), Meter("tracing the program")
-    vectors = {signal: signal for signal in program.inputs} | {ref(k): v for k, v in program.vectors.items()}
+    vectors: dict[Term, Term] = {signal: signal for signal in program.inputs}
+    vectors |= {ref(name): vector for name, vector in program.vectors.items()}
     computed = batch.run(list(vectors.values()))
     packed = {signal: computed[vector] for signal, vector in vectors.items()}
     rows: dict[Term, Sequence[bool]] = {signal: bits.unpack(row, n) for signal, row in packed.items()}
@@ -51,7 +47,7 @@ def evaluation_of(program: Brasp, word: Word) -> Evaluation:
             case = tuple([row[i] for row in here])
             if case not in by_case:
                 by_case[case] = list(bits.members(matching(head.score, packed, i, batch.ones)))
-            chosen.append(_choose(head.gaze, by_case[case], i))
+            chosen.append(_choose(head.rule, by_case[case], i))
         return chosen
 
     by_head = {head: attended(head) for head in program.heads}

@@ -8,159 +8,205 @@ of vectors, or `attend`, whose operands are a score, a value and a default. Insi
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from enum import StrEnum
+from typing import Literal, NamedTuple, TypeGuard
 
-from logic2tf._base.boolean import FALSE, TRUE, connect, is_connective, is_constant, not_
+from logic2tf._base import boolean
+from logic2tf._base.boolean import FALSE, TRUE, BooleanOp, Connective, connect, interpret, is_constant, not_
 from logic2tf._base.budget import Meter
 from logic2tf._base.spec import At
-from logic2tf._base.terms import Term, fold, postorder, term
+from logic2tf._base.terms import Family, Term, fold, postorder
 from logic2tf._base.vocabulary import Vocabulary
 
-TIES = ("leftmost", "rightmost")
-MASKS = ("j<i", "j>i", "j<=i", "j>=i", "1")
-_MIRRORED = {
-    "leftmost": "rightmost", "rightmost": "leftmost",
-    "j<i": "j>i", "j>i": "j<i", "j<=i": "j>=i", "j>=i": "j<=i", "1": "1",
-}  # fmt: skip
+
+class Tie(StrEnum):
+    """Which of several matching positions a head takes."""
+
+    LEFTMOST = "leftmost"
+    RIGHTMOST = "rightmost"
 
 
-class Gaze(NamedTuple):
+class Mask(StrEnum):
+    """The positions j that a head may attend to from i."""
+
+    BEFORE = "j<i"
+    AFTER = "j>i"
+    UP_TO = "j<=i"
+    FROM = "j>=i"
+    NONE = "1"
+
+
+_Symbol = Literal["<", ">", "<=", ">="]
+MASK_SYMBOLS: dict[Mask, _Symbol] = {Mask.BEFORE: "<", Mask.AFTER: ">", Mask.UP_TO: "<=", Mask.FROM: ">="}
+"""How j compares with i, under each mask that hides something."""
+_LEFTWARD, _RIGHTWARD = (Mask.BEFORE, Mask.UP_TO), (Mask.AFTER, Mask.FROM)
+_MIRRORED = dict(zip(_LEFTWARD + _RIGHTWARD, _RIGHTWARD + _LEFTWARD, strict=True))
+_NON_STRICT = {Mask.BEFORE: Mask.UP_TO, Mask.AFTER: Mask.FROM}
+
+
+class AttentionRule(NamedTuple):
     """Where a head may look, and which of several matches it takes."""
 
-    tie: str
-    mask: str
+    tie: Tie
+    mask: Mask
 
     @property
     def looks_left(self) -> bool:
-        return ">" not in self.mask
+        return self.mask not in _RIGHTWARD
 
     @property
     def looks_right(self) -> bool:
-        return "<" not in self.mask
+        return self.mask not in _LEFTWARD
 
     @property
     def strict(self) -> bool:
-        return self.mask in ("j<i", "j>i")
+        return self.mask in _NON_STRICT
 
-    def mirrored(self) -> "Gaze":
-        return Gaze(_MIRRORED[self.tie], _MIRRORED[self.mask])
+    def visible(self, i: int, n: int) -> range:
+        here = 0 if self.strict else 1
+        return range(0 if self.looks_left else i + 1 - here, n if self.looks_right else i + here)
+
+    def non_strict(self) -> "AttentionRule":
+        return AttentionRule(self.tie, _NON_STRICT.get(self.mask, self.mask))
+
+    def mirrored(self) -> "AttentionRule":
+        tie = Tie.RIGHTMOST if self.tie == Tie.LEFTMOST else Tie.LEFTMOST
+        return AttentionRule(tie, _MIRRORED.get(self.mask, self.mask))
 
 
-BACK = Gaze("rightmost", "j<i")
-AHEAD = Gaze("leftmost", "j>i")
-HERE_OR_BACK = Gaze("rightmost", "j<=i")
-HERE_OR_AHEAD = Gaze("leftmost", "j>=i")
-FROM_START = Gaze("leftmost", "1")
-FROM_END = Gaze("rightmost", "1")
+BACK, AHEAD = AttentionRule(Tie.RIGHTMOST, Mask.BEFORE), AttentionRule(Tie.LEFTMOST, Mask.AFTER)
+HERE_OR_BACK, HERE_OR_AHEAD = BACK.non_strict(), AHEAD.non_strict()
+FROM_START, FROM_END = AttentionRule(Tie.LEFTMOST, Mask.NONE), AttentionRule(Tie.RIGHTMOST, Mask.NONE)
+
+
+class Attend(Family[Literal["attend"], AttentionRule]):
+    __slots__ = ()
+
+
+class AtJ(Family[Literal["j"], None]):
+    __slots__ = ()
 
 
 def at_j(vector: Term) -> Term:
-    return vector if is_constant(vector) else term("j", vector, uses=["j"])
+    return vector if is_constant(vector) else AtJ.make("j", None, vector, uses=["j"])
+
+
+def at_i(expression: Term) -> Term:
+    """A score or a value for j = i, as a vector."""
+    return boolean.map_leaves(expression, lambda leaf: leaf.args[0] if isinstance(leaf, AtJ) else leaf)
 
 
 def reads_j(node: Term) -> bool:
     return bool(node.free)
 
 
-def mixes(node: Term) -> bool:
+def is_connective_on_j(node: Term) -> TypeGuard[Connective]:
     """Whether a node is a connective with something under it that is read at j."""
-    return bool(node.free) and node.op != "j"
+    return bool(node.free) and isinstance(node, Connective)
 
 
 def only_j(expression: Term) -> Term | None:
     """The vector that a head's score or value reads, if it reads nothing at i."""
     if is_constant(expression):
         return expression
-    return expression.args[0] if expression.op == "j" else None
+    return expression.args[0] if isinstance(expression, AtJ) else None
 
 
 def parts(expression: Term) -> tuple[list[Term], list[Term]]:
     """The largest vectors that a score or value reads at i, and those that it reads at j."""
-    found = [node for node in postorder([expression], mixes) if not mixes(node) and not is_constant(node)]
+    found = [
+        node
+        for node in postorder([expression], is_connective_on_j)
+        if not is_connective_on_j(node) and not is_constant(node)
+    ]
     return [node for node in found if not node.free], [node.args[0] for node in found if node.free]
 
 
 def gather(expression: Term) -> Term:
     """Join what is read at j into as few vectors as possible."""
 
-    def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        if not args:
-            return node
-        there = [arg.args[0] for arg in args if arg.op == "j"]
-        others = [arg for arg in args if arg.op != "j"]
+    def join(op: BooleanOp, args: Sequence[Term]) -> Term:
+        there = [arg.args[0] for arg in args if isinstance(arg, AtJ)]
+        others = [arg for arg in args if not isinstance(arg, AtJ)]
         if not there:
-            return connect(node.op, others)
-        joined = at_j(connect(node.op, there))
-        return connect(node.op, [*others, joined]) if others else joined
+            return connect(op, others)
+        joined = at_j(connect(op, there))
+        return connect(op, [*others, joined]) if others else joined
 
-    return fold([expression], rebuild, mixes)[expression] if mixes(expression) else expression
+    return (
+        interpret(expression, join, lambda leaf: leaf, is_connective_on_j)
+        if is_connective_on_j(expression)
+        else expression
+    )
 
 
-def attend(gaze: Gaze, score: Term, value: Term, default: Term) -> Term:
+def attend(rule: AttentionRule, score: Term, value: Term, default: Term) -> Term:
     score, value = gather(score), gather(value)
     if score is FALSE or value is default:
         return default
     if value is score:
         value = TRUE
     if not reads_j(value):  # only whether there is a match matters, so the tie does not
-        if value is default or (score is TRUE and not gaze.strict):
+        if value is default or (score is TRUE and not rule.strict):
             return value
-        gaze = Gaze("leftmost" if gaze.looks_right else "rightmost", gaze.mask)
-    return term("attend", score, value, default, data=gaze, binds="j")
+        rule = AttentionRule(Tie.LEFTMOST if rule.looks_right else Tie.RIGHTMOST, rule.mask)
+    return Attend.make("attend", rule, score, value, default, binds="j")
 
 
-def fetch(gaze: Gaze, where: Term, value: Term, default: Term = FALSE) -> Term:
+def fetch(rule: AttentionRule, where: Term, value: Term, default: Term = FALSE) -> Term:
     """`value` at the chosen position among those that satisfy `where`. All three are vectors."""
-    return attend(gaze, at_j(where), at_j(value), default)
+    return attend(rule, at_j(where), at_j(value), default)
 
 
-def somewhere(gaze: Gaze, where: Term) -> Term:
-    return fetch(gaze, where, TRUE)
+def somewhere(rule: AttentionRule, where: Term) -> Term:
+    return fetch(rule, where, TRUE)
 
 
-def nowhere(gaze: Gaze, where: Term) -> Term:
-    return fetch(gaze, where, FALSE, TRUE)
+def nowhere(rule: AttentionRule, where: Term) -> Term:
+    return fetch(rule, where, FALSE, TRUE)
 
 
 def negate(vector: Term) -> Term:
     """The negation, folded into the head where that is simple."""
-    if vector.op == "attend" and is_constant(vector.args[1]) and is_constant(vector.args[2]):
+    if isinstance(vector, Attend) and is_constant(vector.args[1]) and is_constant(vector.args[2]):
         return attend(vector.data, vector.args[0], not_(vector.args[1]), not_(vector.args[2]))
     return not_(vector)
 
 
 def rebuild(node: Term, args: Sequence[Term]) -> Term:
     """A node like this one, with other operands."""
-    if node.op == "attend":
+    if isinstance(node, Attend):
         return attend(node.data, *args)
-    if node.op == "j":
+    if isinstance(node, AtJ):
         return at_j(args[0])
-    return connect(node.op, args) if is_connective(node) else node
+    return connect(node.op, args) if boolean.is_connective(node) else node
 
 
-def heads_in(*roots: Term) -> list[Term]:
-    return [node for node in postorder(roots) if node.op == "attend"]
+def heads_in(*roots: Term) -> list[Attend]:
+    return [node for node in postorder(roots) if isinstance(node, Attend)]
 
 
 def depths(roots: Iterable[Term]) -> dict[Term, int]:
     def depth(node: Term, below: Sequence[int]) -> int:
-        if node.op == "attend":
+        if isinstance(node, Attend):
             return max(below[0] + 1, below[1] + 1, below[2])
         return max(below, default=0)
 
     return fold(roots, depth)
 
 
-def shared_gazes(nodes: Iterable[Term], tie: str | None = None) -> dict[Term, Gaze]:
-    """Each head's gaze. Where the tie makes no difference it is `tie`, or one that lets it share a head."""
-    heads = [node for node in nodes if node.op == "attend"]
+def shared_rules(nodes: Iterable[Term], tie: Tie | None = None) -> dict[Term, AttentionRule]:
+    """Each head's rule. Where the tie makes no difference it is `tie`, or one that lets it share a head."""
+    heads = [node for node in nodes if isinstance(node, Attend)]
     ties = {(head.data.mask, head.args[0]): head.data.tie for head in heads if reads_j(head.args[1])}
 
-    def gaze(head: Term) -> Gaze:
+    def rule(head: Attend) -> AttentionRule:
         own, mask = head.data
-        return Gaze(own if reads_j(head.args[1]) else tie or ties.get((mask, head.args[0]), own), mask)
+        return AttentionRule(
+            own if reads_j(head.args[1]) else tie or ties.get((mask, head.args[0]), own), mask
+        )
 
-    return {head: gaze(head) for head in heads}
+    return {head: rule(head) for head in heads}
 
 
 class Cost(NamedTuple):
@@ -173,7 +219,7 @@ class Cost(NamedTuple):
 
 def cost(*roots: Term) -> Cost:
     depth = depths(roots)
-    heads = {(gaze, node.args[0]) for node, gaze in shared_gazes(depth).items()}
+    heads = {(rule, node.args[0]) for node, rule in shared_rules(depth).items()}
     size = sum(len(node.args) for node in depth if node.op in ("and", "or", "attend"))
     return Cost(max((depth[root] for root in roots), default=0), len(heads), size)
 
@@ -226,7 +272,7 @@ class Graph:
         """The graph that computes the same on the reversed word. Inputs stay as they are."""
 
         def flip(node: Term, args: Sequence[Term]) -> Term:
-            return attend(node.data.mirrored(), *args) if node.op == "attend" else rebuild(node, args)
+            return attend(node.data.mirrored(), *args) if isinstance(node, Attend) else rebuild(node, args)
 
         flipped = self.rewrite(flip)
         opposite: dict[At, At] = {"first": "last", "last": "first", "every": "every"}

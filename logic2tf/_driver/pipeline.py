@@ -7,7 +7,7 @@ from logic2tf._base.errors import NotExpressible, shorten
 from logic2tf._base.spec import Spec
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
-from logic2tf._brasp.vectors import Cost, Graph, Label, cost
+from logic2tf._brasp.vectors import Cost, Graph, Label, Tie, cost
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._optimise.optimise import optimise as optimised
 from logic2tf._translate import routes
@@ -50,7 +50,7 @@ def _is_better(new: Cost, old: Cost, kind: str) -> bool:
 
 def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
     old = cost(graph.root)
-    if spec.kind not in _OTHER_ROUTE or target.restricted or old.heads < 2 > old.depth:
+    if spec.kind not in _OTHER_ROUTE or target.restricted or (old.heads < 2 and old.depth < 2):
         return graph
     if spec.kind != "fo" and (
         old.heads > _MOST_HEADS_FOR_OTHER_ROUTE or (old.depth < 2 and target.mask == "any")
@@ -64,7 +64,7 @@ def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
         other = attempt(work, lambda: routes.by_automaton(spec, target))
     except NotExpressible:
         return graph
-    other = other and optimised(other, target.gazes)
+    other = other and optimised(other, target.rules)
     return other if other and _is_better(cost(other.root), old, spec.kind) else graph
 
 
@@ -81,7 +81,7 @@ def _description(spec: Spec) -> str:
 def compile_graph(spec: Spec, target: Target, optimise: bool = True) -> Graph:
     graph = _first_route(spec, target)
     if optimise:
-        graph = _other_route(spec, target, optimised(graph, target.gazes))
+        graph = _other_route(spec, target, optimised(graph, target.rules))
     if graph.root not in graph.labels:
         label = Label("result", _description(spec))
         graph.labels[graph.root] = label.only_at(
@@ -96,4 +96,4 @@ def lower(spec: Spec) -> Graph:
 
 
 def compile_program(spec: Spec, target: Target, optimise: bool = True) -> Brasp:
-    return assemble(compile_graph(spec, target, optimise), tie=target.tie)
+    return assemble(compile_graph(spec, target, optimise), tie=Tie(target.tie) if target.tie else None)

@@ -1,30 +1,27 @@
 """First-order logic over the positions of a word, with `<` and monadic numerical predicates.
 
-Besides the connectives, a formula is built from:
-
-- `holds`, with data (signal, position): the signal is true there, and the position is inside the word;
-- `less` and `equal`, with data (position, position), which compare integers;
-- `exists` and `forall`, with the bound variable as data.
+Besides the connectives, a formula is built from `Holds`, `Comparison` and `Quantifier`.
 """
 
 import re
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from logic2tf._base import layout
-from logic2tf._base.boolean import is_connective, truth
+from logic2tf._base.boolean import Connective, is_connective, truth
 from logic2tf._base.budget import Meter
 from logic2tf._base.names import Namer
-from logic2tf._base.predicates import Predicate, predicates_in
+from logic2tf._base.predicates import Numerical, Predicate, name_of, predicates_in
 from logic2tf._base.spec import Spec, input_values
-from logic2tf._base.terms import Term, each, fold, postorder, recurse, term
+from logic2tf._base.terms import Family, Term, each, fold, postorder, recurse
 from logic2tf._base.vocabulary import quote
 from logic2tf._base.words import Word
 
 ANCHORS = ("first", "last")
-QUANTIFIERS = ("exists", "forall")
+ComparisonOp = Literal["less", "equal"]
+QuantifierOp = Literal["exists", "forall"]
 _RESERVED = re.compile(
     r"Q_.*|(?i:true|false)|not|and|or|xor|let|exists|forall|prime|square|first|last"
     r"|at|alphabet|props|dialect|predicate|[FGXYZOHUWRMST]+|wX"
@@ -47,20 +44,38 @@ class Position(NamedTuple):
         )
 
 
+class Holds(Family[Literal["holds"], tuple[Term, Position]]):
+    """The signal is true at the position, which is inside the word."""
+
+    __slots__ = ()
+
+
+class Comparison(Family[ComparisonOp, tuple[Position, Position]]):
+    """Two positions, compared as integers."""
+
+    __slots__ = ()
+
+
+class Quantifier(Family[QuantifierOp, str]):
+    """The payload is the bound variable."""
+
+    __slots__ = ()
+
+
 def _variables(*positions: Position) -> list[str]:
     return [position.base for position in positions if position.base not in ANCHORS]
 
 
 def holds(signal: Term, position: Position) -> Term:
-    return term("holds", data=(signal, position), uses=_variables(position))
+    return Holds.make("holds", (signal, position), uses=_variables(position))
 
 
-def comparison(op: str, left: Position, right: Position) -> Term:
-    return term(op, data=(left, right), uses=_variables(left, right))
+def comparison(op: ComparisonOp, left: Position, right: Position) -> Term:
+    return Comparison.make(op, (left, right), uses=_variables(left, right))
 
 
-def quantified(op: str, variable: str, body: Term) -> Term:
-    return term(op, body, data=variable, binds=variable)
+def quantified(op: QuantifierOp, variable: str, body: Term) -> Term:
+    return Quantifier.make(op, variable, body, binds=variable)
 
 
 def substitute(root: Term, variable: str, place: Position, meter: Meter) -> Term:
@@ -74,22 +89,20 @@ def substitute(root: Term, variable: str, place: Position, meter: Meter) -> Term
         meter.tick()
         if variable not in node.free:
             return node
-        if node.op in QUANTIFIERS:
+        if isinstance(node, Quantifier):
             return quantified(node.op, node.data, args[0])
-        if args:
-            return term(node.op, *args)
-        left, right = node.data
-        return (
-            holds(left, moved(right))
-            if node.op == "holds"
-            else comparison(node.op, moved(left), moved(right))
-        )
+        if is_connective(node):
+            return Connective.of(node.op, *args)
+        if isinstance(node, Holds):
+            return holds(node.data[0], moved(node.data[1]))
+        test = Comparison.expect(node)
+        return comparison(test.op, *map(moved, test.data))
 
     return fold([root], rebuild, lambda node: variable in node.free)[root]
 
 
 def signals(root: Term) -> list[Term]:
-    return list(dict.fromkeys(node.data[0] for node in postorder([root]) if node.op == "holds"))
+    return list(dict.fromkeys(node.data[0] for node in postorder([root]) if isinstance(node, Holds)))
 
 
 def restrict(assignment: Assignment, node: Term) -> Assignment:
@@ -119,10 +132,9 @@ class Fo(Spec):
         def satisfied(key: tuple[Term, Assignment]) -> Generator[tuple[Term, Assignment], bool, bool]:
             node, assignment = key
             meter.tick()
-            if node.op in QUANTIFIERS:
-                cases = (
-                    (node.args[0], restrict((*assignment, (node.data, i)), node.args[0])) for i in range(n)
-                )
+            if isinstance(node, Quantifier):
+                (body,) = node.args
+                cases = ((body, restrict((*assignment, (node.data, i)), body)) for i in range(n))
             else:
                 cases = ((arg, restrict(assignment, arg)) for arg in node.args)
             if node.op in ("exists", "or", "forall", "and"):
@@ -136,12 +148,12 @@ class Fo(Spec):
             if is_connective(node):
                 return truth(node.op, (yield from each(cases)))
             value = dict(assignment, first=0, last=n - 1)
-            left, right = node.data
-            index = value[right.base] + right.offset
-            if node.op == "holds":
-                return 0 <= index < n and bool(rows[left][index])
-            other = value[left.base] + left.offset
-            return bool(other < index if node.op == "less" else other == index)
+            if isinstance(node, Holds):
+                signal, place = node.data
+                index = value[place.base] + place.offset
+                return 0 <= index < n and bool(rows[signal][index])
+            left, right = (value[place.base] + place.offset for place in Comparison.expect(node).data)
+            return left < right if node.op == "less" else left == right
 
         memo: dict[tuple[Term, Assignment], bool] = {}
         read = {"first": [0], "last": [n - 1], "every": list(range(n))}[self.at]
@@ -167,22 +179,21 @@ def is_plain_name(name: str) -> bool:
 
 
 def spell_signal(signal: Term) -> str:
-    if signal.op == "predicate":
-        return str(signal.data.name)
-    return signal.data if is_plain_name(signal.data) else "Q_" + quote(signal.data)
+    name = name_of(signal)
+    return name if isinstance(signal, Numerical) or is_plain_name(name) else "Q_" + quote(name)
 
 
 def shape(node: Term) -> layout.Layout:
-    if node.op in QUANTIFIERS:
+    if isinstance(node, Quantifier):
         return layout.BINDER, [f"{node.op} {node.data}. ", (node.args[0], layout.BINDER)]
-    if node.op == "not" and node.args[0].op in ("less", "equal"):
+    if node.op == "not" and isinstance(node.args[0], Comparison):
         left, right = node.args[0].data
         return layout.TEMPORAL, [f"{right} <= {left}" if node.args[0].op == "less" else f"{left} != {right}"]
     if is_connective(node):
         return layout.connective_layout(node)
-    left, right = node.data
-    if node.op == "holds":
-        return layout.ATOM, [f"{spell_signal(left)}({right})"]
+    if isinstance(node, Holds):
+        return layout.ATOM, [f"{spell_signal(node.data[0])}({node.data[1]})"]
+    left, right = Comparison.expect(node).data
     return layout.TEMPORAL, [f"{left} {'<' if node.op == 'less' else '='} {right}"]
 
 

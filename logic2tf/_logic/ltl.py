@@ -1,8 +1,6 @@
 """Linear temporal logic with past and future operators, on finite words.
 
-A formula is a term over atoms, numerical predicates, `first`, `last`, the connectives and the operators
-below. A binary operator's data says whether it is strict. A window, such as `F[2,5] a`, is one node whose
-operator is in `WINDOWS` and whose data is a `Window`.
+A formula is a term over atoms, numerical predicates, `first`, `last`, the connectives, `Temporal` and `Window`.
 """
 
 import re
@@ -10,22 +8,22 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, NamedTuple, assert_never, get_args
 
 from logic2tf._base import layout
-from logic2tf._base.boolean import is_connective, truth
+from logic2tf._base.boolean import Atom, is_connective, truth
 from logic2tf._base.budget import Meter
 from logic2tf._base.names import Namer
-from logic2tf._base.predicates import Predicate, predicates_in
+from logic2tf._base.predicates import Numerical, Predicate, predicates_in
 from logic2tf._base.spec import Spec, input_values
-from logic2tf._base.terms import Term, fold, postorder, term
+from logic2tf._base.terms import Family, Operator, Term, fold, postorder
 from logic2tf._base.vocabulary import quote
 from logic2tf._base.words import Word
 
-# Each windowed operator, with the operator that it restricts.
-WINDOWS = {"F[]": "F", "G[]": "G", "U[]": "U", "O[]": "O", "H[]": "H", "S[]": "S"}
-FUTURE = frozenset({"X", "wX", "F", "G", "U", "W", "R", "M", "F[]", "G[]", "U[]"})
-PAST = frozenset({"Y", "Z", "O", "H", "S", "T", "O[]", "H[]", "S[]"})
-FIRST, LAST = term("first"), term("last")
+WindowOp = Literal["F", "G", "U", "O", "H", "S"]
+TemporalOp = Literal[WindowOp, "X", "wX", "W", "R", "M", "Y", "Z", "T"]
+FUTURE = frozenset({"X", "wX", "F", "G", "U", "W", "R", "M"})
+PAST = frozenset({"Y", "Z", "O", "H", "S", "T"})
 
 _NEEDS_QUOTES = re.compile(
     r"[FGX]\D.*|[FGXYOHZ]+[a-z]\d*|[a-z]\d*[UWRMST][a-z]\d*|[FGXYZOHUWRMST]|wX|WX|WY|(?i:true|false)"
@@ -34,23 +32,47 @@ _NEEDS_QUOTES = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Window:
-    """The positions from `low` to `high` steps away, both included, as far as they lie in the word."""
-
+class Bounds(NamedTuple):
     low: int
     high: int
 
 
-def window(op: str, low: int, high: int, *operands: Term) -> Term:
+class _Edge(Operator[Literal["first", "last"]]):
+    __slots__ = ()
+
+
+class Temporal(Family[TemporalOp, bool]):
+    """The payload says whether a binary operator is strict."""
+
+    __slots__ = ()
+
+
+class Window(Family[WindowOp, Bounds]):
+    """An operator that sees only from `low` to `high` steps away, both included, as far as the word goes."""
+
+    __slots__ = ()
+
+
+FIRST, LAST = _Edge.of("first"), _Edge.of("last")
+
+
+def temporal(op: TemporalOp, *operands: Term, strict: bool = False) -> Term:
+    return Temporal.make(op, strict, *operands)
+
+
+def window(op: WindowOp, low: int, high: int, *operands: Term) -> Term:
     """`op[low,high]` on its operands, for op among F G O H (one operand) and U S (two).
 
     `a U[l,u] b` has b at some j with l <= j-i <= u, and a from i up to before j. So `X[k]` is `F[k,k]`,
     `Y[k]` is `O[k,k]`, and k weak steps are `G[k,k]` or `H[k,k]`.
     """
-    if f"{op}[]" not in WINDOWS or not 0 <= low <= high or len(operands) != (2 if op in "US" else 1):
+    if (
+        op not in get_args(WindowOp)
+        or not 0 <= low <= high
+        or len(operands) != (2 if op in ("U", "S") else 1)
+    ):
         raise ValueError(f"{op}[{low},{high}] on {len(operands)} operands is no window")
-    return term(f"{op}[]", *operands, data=Window(low, high))
+    return Window.make(op, Bounds(low, high), *operands)
 
 
 def _until(hold: Sequence[bool], goal: Sequence[bool], low: int, high: int, start: int = 0) -> list[bool]:
@@ -73,18 +95,18 @@ def _negated(row: Sequence[bool]) -> list[bool]:
     return [not value for value in row]
 
 
-def _future_row(node: Term, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
+def _future_row(node: Temporal | Window, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
     """An operator's row. A past operator is taken for its mirror image."""
     start = 0
-    if node.op in WINDOWS:
-        low, high = node.data.low, node.data.high
+    if isinstance(node, Window):
+        low, high = node.data
     elif node.op in ("X", "wX", "Y", "Z"):
         low, high = 1, 1
     else:
         start = 1 if node.data else 0  # a strict operator leaves out the current position
         low, high = start, n
     hold, goal = rows[0] if len(rows) == 2 else [True] * n, rows[-1]
-    match WINDOWS.get(node.op, node.op):
+    match node.op:
         case "wX" | "Z" | "G" | "H":
             return _negated(_until(hold, _negated(goal), low, high))
         case "R" | "T":
@@ -95,7 +117,9 @@ def _future_row(node: Term, rows: Sequence[Sequence[bool]], n: int) -> list[bool
         case "M":
             both = [left and right for left, right in zip(hold, goal, strict=True)]
             return _until(goal, both, low, high, start)
-    return _until(hold, goal, low, high, start)
+        case "X" | "Y" | "F" | "O" | "U" | "S":
+            return _until(hold, goal, low, high, start)
+    assert_never(node.op)
 
 
 @dataclass(frozen=True)
@@ -112,12 +136,13 @@ class Ltl(Spec):
 
         def row(node: Term, rows: Sequence[Sequence[bool]]) -> Sequence[bool]:
             meter.tick(n)
-            if node.op in ("atom", "predicate"):
-                return input_values(node, word)
+
             if node is FIRST or node is LAST:
                 return [i == (0 if node is FIRST else n - 1) for i in range(n)]
             if is_connective(node):
                 return [truth(node.op, [operand[i] for operand in rows]) for i in range(n)]
+            if not isinstance(node, Temporal | Window):
+                return input_values(node, word)
             if node.op in FUTURE:
                 return _future_row(node, rows, n)
             return _future_row(node, [operand[::-1] for operand in rows], n)[::-1]
@@ -141,8 +166,8 @@ def spell_atom(name: str) -> str:
 
 def operator_symbol(node: Term) -> str:
     """The operator's spelling that means the same in every dialect."""
-    if node.op in WINDOWS:
-        return f"{WINDOWS[node.op]}[{node.data.low},{node.data.high}]"
+    if isinstance(node, Window):
+        return f"{node.op}[{node.data.low},{node.data.high}]"
     if len(node.args) == 1:
         return "X[!]" if node.op == "X" else node.op
     return f"{node.op}[{'>' if node.op in FUTURE else '<'}{'' if node.data else '='}]"
@@ -151,10 +176,10 @@ def operator_symbol(node: Term) -> str:
 def _file_layout(node: Term) -> layout.Layout:
     if is_connective(node):
         return layout.connective_layout(node)
-    if node.op == "atom":
+    if isinstance(node, Atom):
         return layout.ATOM, [spell_atom(node.data)]
     if not node.args:
-        return layout.ATOM, [node.data.name if node.op == "predicate" else node.op]
+        return layout.ATOM, [node.data.name if isinstance(node, Numerical) else node.op]
     if len(node.args) == 2:
         return layout.infix(layout.TEMPORAL, f" {operator_symbol(node)} ", node.args, layout.UNARY)
     return _prefix(operator_symbol(node), node.args[0])

@@ -1,29 +1,42 @@
 """Regular expressions with intersection and complement.
 
-The operators are `letter` (data: the names, and whether the class is negated), `empty` (the empty word),
-`concat` (two operands), `star`, and the connectives `or`, `and` and `not` on languages.
+An expression is built from `Letter`, `Regular`, and the connectives `or`, `and` and `not` on languages.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import Literal, assert_never
 
 from logic2tf._base import bits, layout
-from logic2tf._base.boolean import any_of, atom, not_
+from logic2tf._base.boolean import Connective, any_of, atom, bitwise, is_connective, not_
 from logic2tf._base.budget import Meter
 from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Term, fold, term
+from logic2tf._base.terms import Family, Operator, Term, fold
 from logic2tf._base.vocabulary import quote
 from logic2tf._base.words import Word
 
-EMPTY_WORD = term("empty")
+
+class Letter(Family[Literal["letter"], tuple[tuple[str, ...], bool]]):
+    """A class of letters: their names, and whether it is negated."""
+
+    __slots__ = ()
+
+
+class Regular(Operator[Literal["empty", "concat", "star"]]):
+    """The empty word, two expressions in a row, or one repeated."""
+
+    __slots__ = ()
+
+
+EMPTY_WORD: Term = Regular.of("empty")
 
 
 def letter(names: Sequence[str], negated: bool = False) -> Term:
-    return term("letter", data=(tuple(names), negated))
+    return Letter.make("letter", (tuple(names), negated))
 
 
-def letter_test(node: Term) -> Term:
+def letter_test(node: Letter) -> Term:
     """A class of letters as a Boolean term over atoms."""
     names, negated = node.data
     listed = any_of(map(atom, names))
@@ -35,12 +48,16 @@ def concat(parts: Sequence[Term]) -> Term:
     level = list(parts) or [EMPTY_WORD]
     while len(level) > 1:
         pairs = [level[k : k + 2] for k in range(0, len(level), 2)]
-        level = [term("concat", *pair) if len(pair) == 2 else pair[0] for pair in pairs]
+        level = [Regular.of("concat", *pair) if len(pair) == 2 else pair[0] for pair in pairs]
     return level[0]
 
 
 def repeat(body: Term, least: int, most: int | None) -> Term:
-    rest = [term("star", body)] if most is None else [term("or", body, EMPTY_WORD)] * (most - least)
+    rest = (
+        [Regular.of("star", body)]
+        if most is None
+        else [Connective.of("or", body, EMPTY_WORD)] * (most - least)
+    )
     return concat([body] * least + rest)
 
 
@@ -60,24 +77,24 @@ class Regex(Spec):
                 n + 1 + (sum(map(int.bit_count, args[0])) // 4 if node.op in ("concat", "star") else 0)
             )
             starts = range(n + 1)
-            match node.op:
-                case "letter":
-                    names, negated = node.data
-                    return [(i < n and letters[i].isdisjoint(names) == negated) << (i + 1) for i in starts]
+            if isinstance(node, Letter):
+                names, negated = node.data
+                return [2 << i if i < n and letters[i].isdisjoint(names) == negated else 0 for i in starts]
+            if is_connective(node):
+                return [bitwise(node.op, [arg[i] for arg in args], (2 << n) - (1 << i)) for i in starts]
+            match op := Regular.expect(node).op:
                 case "empty":
                     return [1 << i for i in starts]
-                case "not":
-                    return [args[0][i] ^ ((2 << n) - (1 << i)) for i in starts]
-                case "and" | "or":
-                    join = int.__and__ if node.op == "and" else int.__or__
-                    return [reduce(join, (arg[i] for arg in args)) for i in starts]
+
                 case "concat":
                     return [reduce(int.__or__, (args[1][k] for k in bits.members(row)), 0) for row in args[0]]
-            repeated = [1 << i for i in starts]
-            for i in reversed(starts):
-                for middle in bits.members(args[0][i]):
-                    repeated[i] |= repeated[middle]
-            return repeated
+                case "star":
+                    repeated = [1 << i for i in starts]
+                    for i in reversed(starts):
+                        for middle in bits.members(args[0][i]):
+                            repeated[i] |= repeated[middle]
+                    return repeated
+            assert_never(op)
 
         return bool(fold([self.root], ends)[self.root][0] >> n & 1)
 
@@ -93,13 +110,13 @@ def describe(root: Term, limit: int = 100) -> str:
         return name if len(name) == 1 and name.isalnum() else quote(name)
 
     def shape(node: Term) -> layout.Layout:
+        if isinstance(node, Letter):
+            names, negated = node.data
+            listed = "".join(map(spelt, names))
+            if negated:
+                return 4, [f"[^{listed}]" if names else "."]
+            return 4, [listed if len(names) == 1 else f"[{listed}]"]
         match node.op:
-            case "letter":
-                names, negated = node.data
-                listed = "".join(map(spelt, names))
-                if len(names) == negated ^ 1:
-                    return 4, [listed or "."]
-                return 4, [f"[{'^' * negated}{listed}]"]
             case "empty":
                 return 4, ["()"]
             case "star":

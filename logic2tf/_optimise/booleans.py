@@ -2,24 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import reduce
 
-from logic2tf._automata.synthesis import Feature, Synthesiser
-from logic2tf._base.boolean import (
-    TRUE,
-    all_of,
-    and_,
-    any_of,
-    atom,
-    connect,
-    is_connective,
-    is_constant,
-    not_,
-    or_,
-)
+from logic2tf._automata.synthesis import Candidate, Synthesiser
+from logic2tf._base import boolean
+from logic2tf._base.boolean import TRUE, Atom, Connective, all_of, and_, any_of, is_connective, not_, or_
 from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term, postorder
-from logic2tf._brasp.vectors import Graph, at_j, attend, only_j, rebuild
+from logic2tf._brasp.vectors import Attend, Graph, fetch, only_j, rebuild
 
 _MOST_LEAVES = 10
 _MOST_LITERALS = 120
@@ -29,14 +18,12 @@ _MAX_SYNTHESES = 3_000
 
 def _pushed(node: Term) -> Term:
     """`!(!a | b)` as `a & !b`, where that has no more negations."""
-    inner = node.args[0] if node.op == "not" else node
-    if (
-        inner is node
-        or inner.op not in ("and", "or")
-        or 2 * sum(arg.op == "not" for arg in inner.args) < len(inner.args) - 1
-    ):
+    inner = boolean.positive(node)
+    if inner is node or inner.op not in ("and", "or"):
         return node
-    return connect("or" if inner.op == "and" else "and", [not_(arg) for arg in inner.args])
+    if 2 * sum(arg.op == "not" for arg in inner.args) < len(inner.args) - 1:
+        return node
+    return boolean.connect("or" if inner.op == "and" else "and", [not_(arg) for arg in inner.args])
 
 
 def _factored(function: Term) -> Term:
@@ -50,9 +37,8 @@ def _factored(function: Term) -> Term:
     sharing = any_of(
         all_of(each for each in product if each is not common) for product in products if common in product
     )
-    return or_(
-        and_(common, _factored(sharing)), _factored(any_of(all_of(p) for p in products if common not in p))
-    )
+    rest = any_of(all_of(product) for product in products if common not in product)
+    return or_(and_(common, _factored(sharing)), _factored(rest))
 
 
 class _Simplifier:
@@ -73,13 +59,14 @@ class _Simplifier:
     def size(self, node: Term) -> int:
         if node.op == "not":
             return self.size(node.args[0])
-        return 0 if is_constant(node) else self.literals.get(node, 1)
+        return 0 if boolean.is_constant(node) else self.literals.get(node, 1)
 
     def measured(self, root: Term, leaves: Sequence[Term] = ()) -> Term:
-        for node in postorder(
-            [root], lambda node: is_connective(node) and node not in self.literals and node not in leaves
-        ):
-            if node.op in ("and", "or") and node not in leaves and node not in self.literals:
+        def is_new(node: Term) -> bool:
+            return is_connective(node) and node not in self.literals and node not in leaves
+
+        for node in postorder([root], is_new):
+            if node.op in ("and", "or") and is_new(node):
                 self.literals[node] = sum(map(self.size, node.args))
         return root
 
@@ -89,28 +76,25 @@ class _Simplifier:
             return None
         nodes = postorder(roots, lambda node: node.op == "not" or node in self.literals)
         leaves = [
-            node for node in nodes if node.op != "not" and node not in self.literals and not is_constant(node)
+            node
+            for node in nodes
+            if node.op != "not" and node not in self.literals and not boolean.is_constant(node)
         ]
         if len(leaves) > _MOST_LEAVES:
             return None
         # Absent letters of a small alphabet are candidates too: `!a & !b` may be just `c`.
         names = self.graph.vocabulary.names if self.graph.vocabulary.letters else ()
-        letters = [leaf for leaf in leaves if leaf.op == "atom"] if names else []
+        letters: list[Term] = [leaf for leaf in leaves if isinstance(leaf, Atom)] if names else []
         if letters and len(names) == len(letters) + 1:
-            letters += [missing for name in names if (missing := atom(name)) not in letters]
+            letters += [missing for name in names if (missing := boolean.atom(name)) not in letters]
             leaves.append(letters[-1])
         leaves.sort(key=lambda leaf: self.numbers.setdefault(leaf, len(self.numbers)))
         ones = (1 << (1 << len(leaves))) - 1
         tables = {leaf: ones // ((1 << (1 << k)) + 1) << (1 << k) for k, leaf in enumerate(leaves)}
         for node in nodes:
             if node not in tables:
-                rows = [tables[arg] for arg in node.args]
-                tables[node] = (
-                    rows[0] ^ ones
-                    if node.op == "not"
-                    else reduce(int.__and__, rows, ones)
-                    if node.op in ("and", "true")
-                    else reduce(int.__or__, rows, 0)
+                tables[node] = boolean.bitwise(
+                    Connective.expect(node).op, [tables[arg] for arg in node.args], ones
                 )
         none, one = ones, 0
         for letter in letters:
@@ -129,42 +113,31 @@ class _Simplifier:
         self.syntheses_left -= 1
         care = possible & tables[given]
         synthesiser = Synthesiser(
-            [Feature(leaf, tables[leaf]) for leaf in leaves], lambda *_: TRUE, self.meter
+            [Candidate(leaf, tables[leaf]) for leaf in leaves], lambda *_: TRUE, self.meter
         )
         better = self.measured(
             _pushed(_factored(synthesiser.term([care & tables[vector]], [care & ~tables[vector]]))), leaves
         )
         # Reading a new head could make the program deeper.
         old, new = (set(postorder([each], is_connective)) for each in (vector, better))
-        return (
-            better
-            if self.size(better) < size and all(node in old or node.op != "attend" for node in new)
-            else vector
-        )
+        adds_head = any(isinstance(node, Attend) for node in new - old)
+        return better if self.size(better) < size and not adds_head else vector
 
     def shared_score(self, where: Term) -> Term:
         """The first score that was the same function, so that the heads are one."""
         found = self.tables(where) if self.size(where) > 1 else None
-        return (
-            where
-            if found is None
-            else self.scores.setdefault((frozenset(found[0]), found[1][where] & found[2]), where)
-        )
+        if found is None:
+            return where
+        return self.scores.setdefault((frozenset(found[0]), found[1][where] & found[2]), where)
 
     def change(self, node: Term, args: Sequence[Term]) -> Term:
-        if (
-            node.op == "attend"
-            and (where := only_j(args[0])) is not None
-            and (value := only_j(args[1])) is not None
-        ):
-            return attend(
-                node.data, at_j(self.shared_score(where)), at_j(self.simplest(value, where)), args[2]
-            )
+        if isinstance(node, Attend) and (where := only_j(args[0])) and (value := only_j(args[1])):
+            return fetch(node.data, self.shared_score(where), self.simplest(value, where), args[2])
         result = rebuild(node, args)
         if not is_connective(node) or node.free:
             return result
         result = _pushed(result)
-        core = result.args[0] if result.op == "not" else result
+        core = boolean.positive(result)
         if core.op in ("and", "or") and core not in args and (core is result or core is not args[0]):
             self.literals[core] = sum(map(self.size, core.args))
         if node in self.outermost or self.uses[node] > 1:

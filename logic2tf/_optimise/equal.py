@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from random import Random
 
 from logic2tf._base import bits
-from logic2tf._base.boolean import FALSE, TRUE, is_constant, not_
+from logic2tf._base.boolean import FALSE, TRUE, Atom, is_constant, not_
 from logic2tf._base.budget import attempt
 from logic2tf._base.terms import Term, postorder
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.evaluate import Batch
-from logic2tf._brasp.vectors import Gaze, Graph, attend, depths, negate, rebuild
+from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, attend, depths, negate, rebuild
 
 _LENGTHS = [1, 2, 3] * 8 + [4, 5, 6, 7, 8] * 24 + [12, 20] * 16
 _WORK_FOR_ONE_PROOF = 8_000
@@ -29,23 +29,21 @@ def _random_batch(vocabulary: Vocabulary) -> Batch:
         letters += rng.choices(range(len(weights)), weights, k=length)
 
     def row(signal: Term) -> int:
-        if letters and signal.op == "atom":
+        if letters and isinstance(signal, Atom):
             return bits.pack(letter == vocabulary.index[signal.data] for letter in letters)
         value = 0
         for length in _LENGTHS:
             one, other = rng.getrandbits(length), rng.getrandbits(length + 2)
-            value = (
-                value << length
-                | (one, one & other >> 2, one | other >> 2, -(one & 1) % (1 << length))[other & 3]
-            )
+            rows = one, one & other >> 2, one | other >> 2, -(one & 1) % (1 << length)
+            value = value << length | rows[other & 3]
         return value
 
     return Batch(_LENGTHS, row)
 
 
 class _Merger:
-    def __init__(self, graph: Graph, gazes: Collection[Gaze]) -> None:
-        self.graph, self.gazes = graph, gazes
+    def __init__(self, graph: Graph, rules: Collection[AttentionRule]) -> None:
+        self.graph, self.rules = graph, rules
         self.batch = _random_batch(graph.vocabulary)
         self.rows: dict[Term, int] = {}
         self.depths = depths([graph.root])
@@ -58,10 +56,8 @@ class _Merger:
         return self.batch.run([vector], self.rows)[vector]
 
     def offer(self, vector: Term, depth: int) -> None:
-        for candidate, row in (
-            (vector, self.row(vector)),
-            (not_(vector), self.row(vector) ^ self.batch.ones),
-        ):
+        for candidate, flip in ((vector, 0), (not_(vector), self.batch.ones)):
+            row = self.row(vector) ^ flip
             if row not in self.known or self.known[row][1] > depth:
                 self.known[row] = candidate, depth
 
@@ -88,15 +84,15 @@ class _Merger:
         if worthwhile and other is not vector and self.proved(vector, other):
             return negate(other.args[0]) if other.op == "not" and other.args[0] not in self.depths else other
         self.offer(vector, depth)
-        if vector.op == "attend" and vector.data.strict and self.uses[node] <= 2:
+        if isinstance(vector, Attend) and vector.data.strict and self.uses[node] <= 2:
             # A strict head and a test of the current position together may be one non-strict head.
-            gaze = Gaze(vector.data.tie, vector.data.mask.replace("i", "=i"))
-            if gaze in self.gazes:
-                self.offer(attend(gaze, *vector.args), depth)
+            rule = vector.data.non_strict()
+            if rule in self.rules:
+                self.offer(attend(rule, *vector.args), depth)
         return vector
 
 
-def merge_equal(graph: Graph, gazes: Collection[Gaze]) -> Graph:
+def merge_equal(graph: Graph, rules: Collection[AttentionRule]) -> Graph:
     if len(postorder([graph.root])) > _LARGEST_GRAPH:
         return graph
-    return graph.rewrite(_Merger(graph, gazes).change, "merging equal vectors")
+    return graph.rewrite(_Merger(graph, rules).change, "merging equal vectors")

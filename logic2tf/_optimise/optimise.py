@@ -3,14 +3,14 @@
 from collections.abc import Collection
 
 from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import HERE_OR_AHEAD, HERE_OR_BACK, Gaze, Graph, cost
+from logic2tf._brasp.vectors import HERE_OR_AHEAD, HERE_OR_BACK, AttentionRule, Graph, cost
 from logic2tf._optimise.booleans import simplify
 from logic2tf._optimise.equal import merge_equal
 from logic2tf._optimise.heads import merge_heads
 
 
-def optimise(graph: Graph, gazes: Collection[Gaze]) -> Graph:
-    """A graph that is no deeper and uses no other gazes. A pass is kept only if it does no harm."""
+def optimise(graph: Graph, rules: Collection[AttentionRule]) -> Graph:
+    """A graph that is no deeper and uses no other rules. A pass is kept only if it does no harm."""
     best = cost(graph.root)
 
     def adopt(candidate: Graph) -> bool:
@@ -21,8 +21,8 @@ def optimise(graph: Graph, gazes: Collection[Gaze]) -> Graph:
         return improved
 
     adopt(simplify(graph))
-    changes = [adopt(merge_equal(graph, gazes)), adopt(merge_heads(graph))]
-    if HERE_OR_BACK in gazes and HERE_OR_AHEAD in gazes:
+    changes = [adopt(merge_equal(graph, rules)), adopt(merge_heads(graph))]
+    if HERE_OR_BACK in rules and HERE_OR_AHEAD in rules:
         edged = normal.at_edge(graph)
         changes.append(edged.root is not graph.root and cost(edged.root) < best and adopt(edged))
     if any(changes):

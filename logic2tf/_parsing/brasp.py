@@ -6,15 +6,15 @@ from typing import cast
 
 from lark import Token
 
-from logic2tf._base.boolean import FALSE, TRUE, atom
+from logic2tf._base.boolean import FALSE, TRUE, BooleanOp, Connective, atom
 from logic2tf._base.errors import InputError, did_you_mean
 from logic2tf._base.names import Namer
 from logic2tf._base.predicates import numerical
 from logic2tf._base.spec import READ_POSITIONS, At
-from logic2tf._base.terms import Term, each, recurse, term
+from logic2tf._base.terms import Term, each, recurse
 from logic2tf._base.vocabulary import Vocabulary, unquote
-from logic2tf._brasp.program import FORMAT_VERSION, Brasp, Head, Line, ref
-from logic2tf._brasp.vectors import Gaze, at_j
+from logic2tf._brasp.program import FORMAT_VERSION, Brasp, Head, Line, Ref, ref
+from logic2tf._brasp.vectors import AttentionRule, Mask, Tie, at_j
 from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
 from logic2tf._parsing.header import Context
 
@@ -25,6 +25,16 @@ _PHRASES = {
 }  # fmt: skip
 _FORMAT = re.compile(r"\s*# logic2tf B-RASP, format ([0-9]{1,9})")
 _COMMENT = re.compile(r'(?:"(?:[^"\\\n]|\\.)*"|[^#\n"])*+#[ \t]*([^\n]*)')
+MASK_SPELLINGS = {mask.value: mask for mask in Mask} | {
+    "i>j": Mask.BEFORE,
+    "i<j": Mask.AFTER,
+    "i>=j": Mask.UP_TO,
+    "i<=j": Mask.FROM,
+}
+
+
+def read_tie(written: object) -> Tie:
+    return Tie.LEFTMOST if written in ("leftmost", "◀") else Tie.RIGHTMOST
 
 
 def _end_lines(tokens: Iterator[Token]) -> Iterator[Token]:
@@ -77,7 +87,7 @@ class _Reader:
 
         def step(tree: Node | Token) -> Generator[Node | Token, Term, Term]:
             if isinstance(tree, Node):
-                return term(tree.data, *(yield from each(tree.children)))
+                return Connective.of(cast(BooleanOp, tree.data), *(yield from each(tree.children)))
             if tree.type == "CONSTANT":
                 return TRUE if tree in ("1", "true", "⊤") else FALSE
             name, index = _split(tree)
@@ -87,15 +97,13 @@ class _Reader:
 
         return recurse(step, root)
 
-    def gaze(self, tie: Token, written: Token) -> Gaze:
+    def rule(self, tie: Token, written: Token) -> AttentionRule:
         mask = re.sub(r"\s", "", written).replace("≤", "<=").replace("≥", ">=")
         if written.type == "CONSTANT":
             if self.expression(written) is FALSE:
                 raise self.fail("expected a mask: j<i, j>i, j<=i, j>=i, or 1 for none", written)
             mask = "1"
-        elif mask.startswith("i"):
-            mask = f"j{mask[1:-1].translate(str.maketrans('<>', '><'))}i"
-        return Gaze("leftmost" if tie in ("leftmost", "◀") else "rightmost", mask)
+        return AttentionRule(read_tie(tie), MASK_SPELLINGS[mask])
 
     def define(self, tree: Node) -> None:
         target, *rest = tree.children
@@ -105,7 +113,7 @@ class _Reader:
         if tree.data == "definition":
             line = Line(name, self.expression(rest[0], "a position-wise line"), comment=comment)
         else:
-            head = Head(self.gaze(rest[0], rest[1]), self.expression(rest[2]))
+            head = Head(self.rule(rest[0], rest[1]), self.expression(rest[2]))
             line = Line(name, self.expression(rest[3]), head, self.expression(rest[4], "a default"), comment)
         if index != "i":
             raise self.fail(f"a line defines {name}(i), not {name}(j)", target)
@@ -130,7 +138,7 @@ class _Reader:
     def output(self, name: str, token: Token) -> str:
         """The line to read, which is a new one if the program names an input."""
         signal = self.signal(name, token)
-        if signal.op != "ref":
+        if not isinstance(signal, Ref):
             name = Namer([*self.lines, *self.context.predicates]).fresh("result")
             self.lines[name] = Line(name, signal)
         return name

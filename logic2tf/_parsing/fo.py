@@ -7,13 +7,13 @@ from itertools import count, pairwise
 from lark import Token
 
 from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import calculate, number, variable
-from logic2tf._base.boolean import FALSE, TRUE, atom
+from logic2tf._base.arithmetic import Integer, calculate, number, variable
+from logic2tf._base.boolean import FALSE, TRUE, Atom, Connective, atom
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError, did_you_mean
 from logic2tf._base.exact import ComparisonOp
 from logic2tf._base.predicates import numerical
-from logic2tf._base.terms import Term, postorder, recurse, term
+from logic2tf._base.terms import Term, postorder, recurse
 from logic2tf._base.vocabulary import unquote
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
@@ -187,7 +187,7 @@ class FormulaReader:
 
     def quantifier(self, tree: Node, scope: Scope) -> Reading:
         keyword, amount, names, guard, *no_dot, body = tree.children
-        op = "exists" if keyword in ("exists", "∃") else "forall"
+        op: fo.QuantifierOp = "exists" if keyword in ("exists", "∃") else "forall"
         if amount.children and op == "forall":
             raise self.fail("only 'exists' takes a threshold, as in 'exists>=2 x.'", amount)
         if amount.children and len(names.children) > 1:
@@ -211,7 +211,7 @@ class FormulaReader:
             guards = [self.compare(variable(name), symbol, limit, guard) for name in bound]
             result = self.guarded(guards, result, body)
             for test in reversed(guards):
-                result = term("and" if op == "exists" else "implies", test, result)
+                result = Connective.of("and" if op == "exists" else "implies", test, result)
         if amount.children:
             return self.counted(amount, bound[0], result)
         for fresh in reversed(bound):
@@ -223,7 +223,9 @@ class FormulaReader:
         if not digits and sign != "!":
             raise self.fail(f"expected a variable, but found '{sign}'", sign)
         symbol, amount = (
-            (comparison_symbol(sign), self.builder.number(digits[0]).data) if digits else ("==", 1)
+            (comparison_symbol(sign), Integer.expect(self.builder.number(digits[0])).data)
+            if digits
+            else ("==", 1)
         )
         return threshold(symbol, amount, name, self.unused_variable(name), body, self.threshold_meter)
 
@@ -291,7 +293,7 @@ class FormulaReader:
         if tree.data == "group":
             return (yield tree.children[0], scope)
         if tree.data == "prefix":
-            return term("not", (yield from self.formula(tree.children[1], scope)))
+            return Connective.of("not", (yield from self.formula(tree.children[1], scope)))
         if is_chain(tree):
             return (yield from self.chain(tree, scope))
         if tree.data in ("quantifier", "call"):
@@ -301,7 +303,7 @@ class FormulaReader:
             return self.builder.operation(tree, operands)
         links = zip(pairwise(operands), tree.children[1::2], strict=True)
         tests = [self.compare(left, comparison_symbol(token), right, token) for (left, right), token in links]
-        return tests[0] if len(tests) == 1 else term("and", *tests)
+        return tests[0] if len(tests) == 1 else Connective.of("and", *tests)
 
     def check_macros(self) -> None:
         for macro in self.macros.table.values():
@@ -330,7 +332,7 @@ class FormulaReader:
         if name in _LIKE_POSITIONS or (len(name) > 2 and did_you_mean(name.lower(), ["first", "last"])):
             return "the ends of the word are 'first' and 'last', and its length is 'n'"
         for node in postorder([root]):
-            if node.op in fo.QUANTIFIERS and node.data not in node.args[0].free:
+            if isinstance(node, fo.Quantifier) and node.data not in node.args[0].free:
                 return f"'{node.data}' is bound but not used"
         return ""
 
@@ -344,7 +346,7 @@ class FormulaReader:
             )
         if free and self.context.at is None and (doubt := self.doubt_about(free[0], root)):
             self.notes.once("free", f"'{free[0]}' is read as a free variable, so this is a row; {doubt}")
-        used = [*names, *(signal.data for signal in fo.signals(root) if signal.op == "atom")]
+        used = [*names, *(signal.data for signal in fo.signals(root) if isinstance(signal, Atom))]
         return fo.Fo(
             self.context.vocabulary.using(used), self.context.at or ("every" if free else "last"), root
         )

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from logic2tf._base import arithmetic
 from logic2tf._base.arithmetic import calculate, number, variable
+from logic2tf._base.boolean import Connective
 from logic2tf._base.names import Namer, slug
 from logic2tf._base.predicates import Predicate, numerical
-from logic2tf._base.terms import Term, fold, postorder, term
+from logic2tf._base.terms import Term, fold, postorder
 from logic2tf._logic.fo import Position, comparison, holds
 
 _LONGEST_NAME = 32
@@ -71,7 +72,7 @@ def plain_comparison(left: Term, symbol: str, right: Term) -> Term | None:
     if symbol in (">", "<="):
         pair = pair[::-1]
     test = comparison("equal" if symbol in ("==", "!=") else "less", *pair)
-    return term("not", test) if symbol in ("<=", ">=", "!=") else test
+    return Connective.of("not", test) if symbol in ("<=", ">=", "!=") else test
 
 
 def position_variables(value: Term) -> list[str]:

@@ -1,8 +1,8 @@
 """Writing "at least k positions" and its relatives with ordinary quantifiers."""
 
-from logic2tf._base.boolean import TRUE
+from logic2tf._base.boolean import TRUE, Connective
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, term
+from logic2tf._base.terms import Term
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
 
@@ -21,7 +21,7 @@ def _conjuncts(formula: Term) -> list[Term]:
 
 
 def _joined(parts: list[Term]) -> Term:
-    return term("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
+    return Connective.of("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
 
 
 def _bounds(parts: list[Term], name: str, from_below: bool) -> list[Term]:
@@ -30,7 +30,7 @@ def _bounds(parts: list[Term], name: str, from_below: bool) -> list[Term]:
     for part in parts:
         negated = part.op == "not"
         test = part.args[0] if negated else part
-        if test.op == "less":
+        if isinstance(test, fo.Comparison) and test.op == "less":
             low, high = reversed(test.data) if negated else test.data
             if low.base != high.base and (high if from_below else low).base == name:
                 found.append(part)
@@ -40,7 +40,7 @@ def _bounds(parts: list[Term], name: str, from_below: bool) -> list[Term]:
 def at_least(amount: int, name: str, spare: str, body: Term, meter: Meter) -> Term:
     """A chain of witnesses, each beyond the one before. Two variables take turns, so each link is one head."""
     if amount == 0:  # always true, but a row stays a row
-        return term("or", TRUE, fo.quantified("exists", name, body))
+        return Connective.of("or", TRUE, fo.quantified("exists", name, body))
     meter.tick(amount * _STEPS_PER_WITNESS)
     parts = _conjuncts(body)
     below, above = _bounds(parts, name, True), _bounds(parts, name, False)
@@ -68,7 +68,8 @@ def threshold(symbol: str, amount: int, name: str, spare: str, body: Term, meter
     `spare` is a variable that the body does not have.
     """
     if symbol in ("==", "!="):
-        result = term("and", *(threshold(side, amount, name, spare, body, meter) for side in (">=", "<=")))
+        sides = (threshold(side, amount, name, spare, body, meter) for side in (">=", "<="))
+        result: Term = Connective.of("and", *sides)
     else:
-        result = at_least(amount + (symbol in (">", "<=")), name, spare, body, meter)
-    return term("not", result) if symbol in ("<", "<=", "!=") else result
+        result = at_least(amount + 1 if symbol in (">", "<=") else amount, name, spare, body, meter)
+    return Connective.of("not", result) if symbol in ("<", "<=", "!=") else result

@@ -1,16 +1,17 @@
 """Reading LTL."""
 
 from collections.abc import Generator
+from typing import cast
 
 from lark import Token
 
-from logic2tf._base.boolean import FALSE, TRUE, atom
+from logic2tf._base.boolean import FALSE, TRUE, Atom, BooleanOp, Connective, atom
 from logic2tf._base.errors import did_you_mean
 from logic2tf._base.predicates import numerical
 from logic2tf._base.spec import At
-from logic2tf._base.terms import Term, each, postorder, recurse, term
+from logic2tf._base.terms import Term, each, postorder, recurse
 from logic2tf._base.vocabulary import unquote
-from logic2tf._logic.ltl import FIRST, FUTURE, LAST, PAST, Ltl, describe
+from logic2tf._logic.ltl import FIRST, FUTURE, LAST, PAST, Ltl, TemporalOp, describe, temporal
 from logic2tf._parsing.engine import Node, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import LTL_DIALECTS, dialect_of
@@ -40,18 +41,20 @@ class _Reader:
             self.nexts.setdefault("strong" if bounds and "!" in bounds else "plain", token)
         if bounds:
             return read_window(self.context, self.notes, op, bounds, operand)
-        return term("wX" if op == "X" and self.dialect.weak_next else op, operand)
+        if token.type != "UNARY":
+            return Connective.of("not", operand)
+        return temporal("wX" if op == "X" and self.dialect.weak_next else cast(TemporalOp, op), operand)
 
     def binary(self, infix: Infix, left: Term, right: Term) -> Term:
         op, token = infix.op, infix.token
         if token.type != "BINARY":
-            return term(op, left, right)
+            return Connective.of(cast(BooleanOp, op), left, right)
         if infix.bounds:
             if "[" in token:
                 raise self.context.source.error(f"{token} takes no window", infix.bounds.start_pos or 0)
             return read_window(self.context, self.notes, op, infix.bounds, left, right)
         if "[" in token:
-            return term(op, left, right, data=token[2:] in (">]", "<]"))
+            return temporal(cast(TemporalOp, op), left, right, strict=token[2:] in (">]", "<]"))
         if self.context.dialect not in LTL_DIALECTS:
             sign = ">" if op in FUTURE else "<"
             self.notes.once(
@@ -59,7 +62,7 @@ class _Reader:
                 f"'{token}' is read as the strict {op}[{sign}], which ignores the current position; "
                 f"name --dialect strict, or --dialect ltlf for the reflexive {op}[{sign}=]",
             )
-        return term(op, left, right, data=self.dialect.strict)
+        return temporal(cast(TemporalOp, op), left, right, strict=self.dialect.strict)
 
     def leaf(self, token: Token) -> Term:
         offset = token.start_pos or 0
@@ -149,5 +152,5 @@ def read_ltl(context: Context) -> Ltl:
             "at",
             "past and future operators mix, so the formula is read at the first position; --at changes that",
         )
-    names = (node.data for node in nodes if node.op == "atom")
+    names = (node.data for node in nodes if isinstance(node, Atom))
     return Ltl(context.vocabulary.using(names), context.at or at, root)

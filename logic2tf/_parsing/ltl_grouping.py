@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lark import Token
 
-from logic2tf._base.terms import Term, term
+from logic2tf._base.boolean import Connective
+from logic2tf._base.terms import Term
 from logic2tf._parsing.ltl_dialects import TEMPORAL, Dialect, Level
 
 
@@ -29,7 +30,7 @@ def group(levels: Sequence[Level], operands: Sequence[Term], infixes: Sequence[I
         for before, after in pairwise([-1, *cuts, len(infixes)])
     ]
     if cuts and loosest in (("and",), ("or",)):
-        return term(loosest[0], *parts)
+        return Connective.of(loosest[0], *parts)
     if side == "left":
         result = parts[0]
         for cut, part in zip(cuts, parts[1:], strict=True):

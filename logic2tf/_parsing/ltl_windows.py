@@ -1,12 +1,13 @@
 """The brackets after an LTL operator: `F[0,5]`, `a U[1,3] b`, `X[2]`, `X[!]` and Spot's `G[0:5!]`."""
 
 import re
+from typing import cast, get_args
 
 from lark import Token
 
-from logic2tf._base.boolean import FALSE, TRUE
-from logic2tf._base.terms import Term, term
-from logic2tf._logic.ltl import window
+from logic2tf._base.boolean import FALSE, TRUE, Connective
+from logic2tf._base.terms import Term
+from logic2tf._logic.ltl import WindowOp, temporal, window
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import dialect_of
 from logic2tf._parsing.macros import Notes
@@ -14,7 +15,7 @@ from logic2tf._parsing.macros import Notes
 _STEPS = re.compile(r"\[\s*([0-9]*)\s*(!?)\s*\]")
 _RANGE = re.compile(r"\[\s*([0-9]+)\s*(,|:|\.\.|to)\s*(?:([0-9]+)|\$|inf|∞)?\s*(!?)\s*\]")
 # k steps are a window of one position, in which something must hold (strong) or everything (weak).
-_STEP_WINDOWS = {"X": "F", "wX": "G", "Y": "O", "Z": "H"}
+_STEP_WINDOWS: dict[str, WindowOp] = {"X": "F", "wX": "G", "Y": "O", "Z": "H"}
 
 
 def _steps(op: str, count: int, operand: Term) -> Term:
@@ -28,29 +29,28 @@ def read_window(context: Context, notes: Notes, op: str, bounds: Token, *operand
         if not match or not (match[1] or match[2]) or (match[2] and op != "X"):
             raise context.source.error(f"expected a number of steps, as in {op}[3]", offset)
         if not match[1]:
-            return term("X", *operands)
+            return temporal("X", *operands)
         weak = op == "X" and dialect.weak_next and not match[2]
         return _steps("wX" if weak else op, int(match[1]), operands[0])
 
-    if op not in ("F", "G", "O", "H", "U", "S"):
+    if op not in get_args(WindowOp):
         raise context.source.error(f"{op} takes no window; only F, G, O, H, U and S do", offset)
-    match = _RANGE.fullmatch(bounds)
+    op, match = cast(WindowOp, op), _RANGE.fullmatch(bounds)
     if not match or (match[4] and op not in ("F", "G")):
         raise context.source.error(f"expected a window of two whole numbers, as in {op}[0,5]", offset)
     low, high, strong = int(match[1]), int(match[3] or match[1]), bool(match[4])
     if high < low:
         raise context.source.error(f"the window {bounds} ends before it starts", offset)
     if not match[3]:  # without an end, it is the plain operator, `low` steps away
-        plain = term(op, *operands, data=False if len(operands) == 2 else None)
-        operands = (*operands[:-1], plain)
+        operands = (*operands[:-1], temporal(op, *operands))
     result = window(op, low, high, *operands)
 
     # Spot's chains of next differ from a window only where the word ends inside it.
     if op == "G" and strong:
-        return term("and", result, _steps("X", high, TRUE))
+        return Connective.of("and", result, _steps("X", high, TRUE))
     if op == "F" and dialect.windows_are_chains and not strong:
         if match[2] != ",":
-            return term("or", result, _steps("wX", high, FALSE))
+            return Connective.of("or", result, _steps("wX", high, FALSE))
         notes.once(
             "window",
             f"F{bounds} is read as a window, which needs its operand inside the word; "

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from lark import Token
 
+from logic2tf._base.boolean import BooleanOp, Connective
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import Source, note, shorten
-from logic2tf._base.terms import Term, term
+from logic2tf._base.terms import Term
 from logic2tf._parsing.engine import Node, retyped
 from logic2tf._parsing.header import Context
 
@@ -16,7 +17,13 @@ _ENDS_OPERAND = frozenset({"NAME", "QUOTED", "TRUE", "FALSE", "NUMBER", "RPAR"})
 _CONTINUES = frozenset(
     {"AND", "OR", "XOR", "IMPLIES", "IFF", "BINARY", "COMPARE", "SIGN", "TIMES", "POWER", "_END"}
 )
-_CONNECTIVES = {"formula": "iff", "implies": "implies", "or": "or", "xor": "xor", "and": "and"}
+_CONNECTIVES: dict[str, BooleanOp] = {
+    "formula": "iff",
+    "implies": "implies",
+    "or": "or",
+    "xor": "xor",
+    "and": "and",
+}
 
 OPERATOR_PHRASES = dict.fromkeys(("AND", "OR", "XOR", "IMPLIES", "IFF"), "an operator") | {
     "_END": "the end of the macro",
@@ -108,11 +115,11 @@ def group_chain(tree: Node, operands: Sequence[Term]) -> Term:
     """Operands joined by one connective: `->` groups to the right, `<->` and `xor` to the left."""
     op = _CONNECTIVES[tree.data]
     if op in ("and", "or"):
-        return term(op, *operands)
+        return Connective.of(op, *operands)
     ordered = operands[::-1] if op == "implies" else operands
     result = ordered[0]
     for operand in ordered[1:]:
-        result = term(op, operand, result) if op == "implies" else term(op, result, operand)
+        result = Connective.of(op, operand, result) if op == "implies" else Connective.of(op, result, operand)
     return result
 
 

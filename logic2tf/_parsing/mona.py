@@ -7,11 +7,12 @@ from typing import Literal
 from lark import Token
 
 from logic2tf._base.arithmetic import Integer, Unknown, calculate, number, substitute, variable
-from logic2tf._base.boolean import FALSE, TRUE, atom, ite
+from logic2tf._base.boolean import FALSE, TRUE, Atom, Connective, atom, ite
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import did_you_mean, note
 from logic2tf._base.exact import ComparisonOp
-from logic2tf._base.terms import Operator, Term, postorder, term
+from logic2tf._base.predicates import name_of
+from logic2tf._base.terms import Operator, Term, postorder
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
@@ -19,7 +20,7 @@ from logic2tf._parsing.fo import FormulaReader, Key, Reading
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Scope
 from logic2tf._parsing.mona_optimiser import disputed_part
-from logic2tf._parsing.mona_restrictions import without_restrictions
+from logic2tf._parsing.mona_restrictions import Cases, Restricted, Unbounded, without_restrictions
 
 _PHRASES = {
     "_HEADER": "the header 'm2l-str'", "QUANTIFIER": "a formula", "NUMBER": "a position", "NAME": "a name",
@@ -141,7 +142,7 @@ class _Reader(FormulaReader):
     def member(self, tree: Node, scope: Scope) -> Reading:
         element, keyword, name = tree.children
         signal = scope.lookup(name) or self.sets.get(name)
-        if signal is None or signal.op != "atom":
+        if signal is None or not isinstance(signal, Atom):
             raise self.fail(f"'{name}' is not a set declared with var2{did_you_mean(name, self.sets)}", name)
 
         def test(values: Sequence[Term]) -> Term:
@@ -155,13 +156,13 @@ class _Reader(FormulaReader):
             )
 
         result = self.by_cases([self.position((yield from self.value(element, scope)), element)], test, tree)
-        return result if keyword == "in" else term("not", result)
+        return result if keyword == "in" else Connective.of("not", result)
 
     def binder(self, tree: Node, scope: Scope) -> Reading:
         keyword, *bounds, body = tree.children
         name, *restriction = bounds[0].children
         rest = Node("binder", [keyword, *bounds[1:], body]) if len(bounds) > 1 else body
-        op = "exists" if keyword.startswith("ex") else "forall"
+        op: fo.QuantifierOp = "exists" if keyword.startswith("ex") else "forall"
 
         def with_value(value: Term) -> Scope:
             others = (pair for pair in scope.bindings if pair[0] != name)
@@ -170,16 +171,18 @@ class _Reader(FormulaReader):
         def restricted(formula: Term, value: Term) -> Reading:
             if not restriction:
                 return formula
-            return term("given", (yield from self.formula(restriction[0], with_value(value))), formula)
+            return Restricted.of(
+                "given", (yield from self.formula(restriction[0], with_value(value))), formula
+            )
 
         # MONA applies a restriction where its variable is used, so one that is never used has none.
         if keyword.endswith("0"):
             # Beside a `where`, the values must not pass for constants that were written.
-            off, on = (term("xor", value, FALSE) if self.where else value for value in (FALSE, TRUE))
+            off, on = (Connective.of("xor", value, FALSE) if self.where else value for value in (FALSE, TRUE))
             no = yield from self.formula(rest, with_value(off))
             yes = yield from self.formula(rest, with_value(on))
             cases = (yield from restricted(no, off)), (yield from restricted(yes, on))
-            return no if no is yes else term("cases", *cases, data=op)
+            return no if no is yes else Cases.make("cases", op, *cases)
         bound = self.unused_variable(name) if restriction else self.bind(name, scope)[0]
         if restriction:
             self.unbounded.add(bound)
@@ -189,7 +192,7 @@ class _Reader(FormulaReader):
         self.restricting.append(bound)
         result = yield from restricted(inner, variable(bound))
         self.restricting.pop()
-        return term("unbounded", result, data=(op, bound), binds=bound) if bound in inner.free else inner
+        return Unbounded.make("unbounded", (op, bound), result, binds=bound) if bound in inner.free else inner
 
     def call(self, tree: Node, scope: Scope) -> Reading:
         name, *trees = tree.children
@@ -204,9 +207,11 @@ class _Reader(FormulaReader):
         # A pred, unlike a macro, is undefined if an argument is, even one that it ignores.
         for index, argument in enumerate(arguments):
             if self.is_arithmetic(argument):
-                result = term("and", result, self.compare(argument, "==", argument, tree))
-            elif argument.op != "atom":
-                result = term("and", result, term("or", argument, term("not", argument)))
+                result = Connective.of("and", result, self.compare(argument, "==", argument, tree))
+            elif not isinstance(argument, Atom):
+                result = Connective.of(
+                    "and", result, Connective.of("or", argument, Connective.of("not", argument))
+                )
             # A variable that it does use loses its own restriction there, and must lie in the word.
             if isinstance(argument, Unknown) and argument.data in self.unbounded:
                 if argument.data in self.restricting:
@@ -216,7 +221,9 @@ class _Reader(FormulaReader):
                 marker = f"{name}#{index}"
                 probe = [*arguments[:index], variable(marker), *arguments[index + 1 :]]
                 if marker in (yield self.macros.enter(name, probe, scope)).free:
-                    result = term("given", self.order(argument, "<=", variable("last"), tree), result)
+                    result = Restricted.of(
+                        "given", self.order(argument, "<=", variable("last"), tree), result
+                    )
         return result
 
     def leaf(self, token: Token, scope: Scope) -> Reading:
@@ -229,7 +236,7 @@ class _Reader(FormulaReader):
 
     def formula(self, tree: Node | Token, scope: Scope) -> Reading:
         result = yield from super().formula(tree, scope)
-        if result.op == "atom":
+        if isinstance(result, Atom):
             raise self.fail(
                 "expected a formula, but this is a set; only 'position in Set' is first-order", tree
             )
@@ -245,7 +252,7 @@ class _Reader(FormulaReader):
             and "number" not in (left.op, right.op)
         ):
             self.equations.add(result)
-        return result if tree.children[1] == "=" else term("not", result)
+        return result if tree.children[1] == "=" else Connective.of("not", result)
 
     def step(self, key: Key) -> Reading:
         tree, scope = key
@@ -344,7 +351,7 @@ def read_mona(context: Context) -> fo.Fo:
     for order, *bounds in declarations:
         reader.declare(order, [reader.unrestricted(bound) for bound in bounds])
     parts = [reader.read(formula) for formula in formulas]
-    root = term("and", *parts) if len(parts) > 1 else parts[0]
+    root = Connective.of("and", *parts) if len(parts) > 1 else parts[0]
     meter = Meter("writing out 'where'", _WHERE_STEPS)
     if reader.where and (part := disputed_part(root, reader.unbounded, reader.equations, meter)):
         raise reader.fail(
@@ -356,5 +363,5 @@ def read_mona(context: Context) -> fo.Fo:
             "as in MONA, 'where' lets a variable pass the end of the word, and a word is rejected if no value "
             "meets it; for an ordinary guard, use '&' or '=>'"
         )
-    names = [signal.data for name, signal in reader.sets.items() if name != _ALL_POSITIONS]
+    names = [name_of(signal) for name, signal in reader.sets.items() if name != _ALL_POSITIONS]
     return reader.finish(meaning.true(), names)

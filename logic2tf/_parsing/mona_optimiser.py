@@ -9,6 +9,8 @@ from collections.abc import Collection, Sequence
 from logic2tf._base.boolean import FALSE, TRUE
 from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term, postorder
+from logic2tf._logic import fo
+from logic2tf._parsing.mona_restrictions import Cases, Restricted, Unbounded
 
 
 def _absorbs(node: Term, values: Sequence[bool | None]) -> bool:
@@ -24,7 +26,11 @@ def _drops_a_restriction(root: Term, unbounded: Collection[str]) -> bool:
     constants = {TRUE: True, FALSE: False}
     restricted: set[Term] = set()
     for node in postorder([root]):
-        if node.op == "given" or not node.free.isdisjoint(unbounded) or not restricted.isdisjoint(node.args):
+        if (
+            isinstance(node, Restricted)
+            or not node.free.isdisjoint(unbounded)
+            or not restricted.isdisjoint(node.args)
+        ):
             restricted.add(node)
         values = [constants.get(arg) for arg in node.args]
         if _absorbs(node, values):
@@ -38,9 +44,9 @@ def _drops_a_restriction(root: Term, unbounded: Collection[str]) -> bool:
 
 
 def _quantifier(node: Term) -> tuple[str, str] | None:
-    if node.op in ("exists", "forall"):
+    if isinstance(node, fo.Quantifier):
         return node.op, node.data
-    return node.data if node.op == "unbounded" else None
+    return node.data if isinstance(node, Unbounded) else None
 
 
 def _is_pinned(quantifier: Term, op: str, name: str, equations: Collection[Term], meter: Meter) -> bool:
@@ -55,7 +61,7 @@ def _is_pinned(quantifier: Term, op: str, name: str, equations: Collection[Term]
         inner = _quantifier(node)
         if wanted and node in equations:
             return True
-        if node.op == "given":
+        if isinstance(node, Restricted):
             pending += [(node.args[0], True), (node.args[1], wanted)]
         elif node.op == "not":
             pending.append((node.args[0], not wanted))
@@ -63,7 +69,7 @@ def _is_pinned(quantifier: Term, op: str, name: str, equations: Collection[Term]
             pending.append((node.args[0], wanted))
         elif node.op == "and" and wanted:
             pending += [(arg, True) for arg in node.args]
-        elif node.op == "cases" or any(arg in (TRUE, FALSE) for arg in node.args):
+        elif isinstance(node, Cases) or any(arg in (TRUE, FALSE) for arg in node.args):
             pending += [(arg, either) for arg in node.args for either in (True, False)]
     return False
 

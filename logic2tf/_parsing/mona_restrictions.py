@@ -2,21 +2,36 @@
 
 MONA has three truth values. A formula is undefined where a variable in it breaks its restriction, a connective is
 undefined if any operand is, and a quantifier ignores the undefined cases, or is undefined if all are. A word is
-accepted only if the formula is true. The reader leaves three kinds of node for this module to remove:
-
-- `given(restriction, formula)`;
-- `cases(if_false, if_true)`, a Boolean quantifier, with `exists` or `forall` as data;
-- `unbounded(formula)`, a quantifier over all natural numbers, with that and the variable as data.
+accepted only if the formula is true. The reader leaves three families of term for this module to remove.
 """
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from logic2tf._base.boolean import FALSE, TRUE, all_of, and_, any_of, connect, constant, not_, or_
+from logic2tf._base import boolean
+from logic2tf._base.boolean import FALSE, TRUE, Connective, all_of, and_, any_of, connect, constant, not_, or_
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, fold, postorder, term
+from logic2tf._base.terms import Family, Operator, Term, fold, postorder
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
+
+
+class Restricted(Operator[Literal["given"]]):
+    """Its operands are a restriction and a formula."""
+
+    __slots__ = ()
+
+
+class Cases(Family[Literal["cases"], fo.QuantifierOp]):
+    """A Boolean quantifier. Its operands are the formula if false, and if true."""
+
+    __slots__ = ()
+
+
+class Unbounded(Family[Literal["unbounded"], tuple[fo.QuantifierOp, str]]):
+    """A quantifier over all natural numbers, with its variable."""
+
+    __slots__ = ()
 
 
 class Partial(NamedTuple):
@@ -37,10 +52,11 @@ def _places_past_the_end(name: str, body: Term, unbounded: Collection[str], mete
     for node in postorder([body], lambda node: name in node.free):
         if node.args or name not in node.free:
             continue
-        if node.op == "holds":
+        if isinstance(node, fo.Holds):
             reach = max(reach, -node.data[1].offset)
             continue
-        own, other = node.data if node.data[0].base == name else reversed(node.data)
+        left, right = fo.Comparison.expect(node).data
+        own, other = (left, right) if left.base == name else (right, left)
         gap = other.offset - own.offset
         if other.base == name:
             continue
@@ -56,13 +72,13 @@ def _settled(root: Term) -> Term:
     """The formula without the atoms whose value is plain, such as a set's members past the end."""
 
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        if node.op in fo.QUANTIFIERS:
+        if isinstance(node, fo.Quantifier):
             return fo.quantified(node.op, node.data, args[0]) if node.data in args[0].free else args[0]
-        if node.op not in ("holds", "less", "equal"):
-            return connect(node.op, args) if args else node
+        if isinstance(node, fo.Holds):
+            return FALSE if node.data[1].base == "last" and node.data[1].offset > 0 else node
+        if not isinstance(node, fo.Comparison):
+            return connect(node.op, args) if boolean.is_connective(node) else node
         left, right = node.data
-        if node.op == "holds":
-            return FALSE if right.base == "last" and right.offset > 0 else node
         if left.base != right.base:
             return node
         return constant(left.offset < right.offset if node.op == "less" else left.offset == right.offset)
@@ -71,7 +87,7 @@ def _settled(root: Term) -> Term:
 
 
 def without_restrictions(root: Term, meter: Meter) -> Partial:
-    unbounded = {node.data[1] for node in postorder([root]) if node.op == "unbounded"}
+    unbounded = {node.data[1] for node in postorder([root]) if isinstance(node, Unbounded)}
 
     def some_number(name: str, body: Term) -> Term:
         cases = [fo.quantified("exists", name, body)]
@@ -84,19 +100,20 @@ def without_restrictions(root: Term, meter: Meter) -> Partial:
         if not args:
             return Partial(TRUE, node)
         first = args[0]
-        if node.op == "given":
+        if isinstance(node, Restricted):
             return Partial(and_(first.true(), args[1].defined), args[1].value)
-        if node.op == "cases":
+        if isinstance(node, Cases):
             defined = or_(*(arg.defined for arg in args))
             if node.data == "exists":
                 return Partial(defined, any_of(arg.true() for arg in args))
             return Partial(defined, all_of(not_(arg.false()) for arg in args))
-        if node.op == "unbounded":
+        if isinstance(node, Unbounded):
             op, name = node.data
             value = some_number(name, first.true() if op == "exists" else first.false())
             return Partial(some_number(name, first.defined), value if op == "exists" else not_(value))
-        if node.op not in fo.QUANTIFIERS:
-            return Partial(all_of(arg.defined for arg in args), term(node.op, *(arg.value for arg in args)))
+        if not isinstance(node, fo.Quantifier):
+            value = Connective.of(Connective.expect(node).op, *(arg.value for arg in args))
+            return Partial(all_of(arg.defined for arg in args), value)
         if first.defined is TRUE:
             return Partial(TRUE, fo.quantified(node.op, node.data, first.value))
         body = first.true() if node.op == "exists" else not_(first.false())

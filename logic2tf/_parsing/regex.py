@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Generator
+from typing import cast
 
 from lark import Token
 
+from logic2tf._base.boolean import BooleanOp, Connective
 from logic2tf._base.errors import InputError, LimitReached, note
-from logic2tf._base.terms import Term, each, recurse, term
+from logic2tf._base.terms import Term, each, recurse
 from logic2tf._base.vocabulary import QUOTED, unquote
 from logic2tf._logic import regex
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
@@ -110,9 +112,13 @@ class _Reader:
             return self.repeat((yield tree.children[0]), tree.children[1:])
         operands = yield from each(tree.children[tree.data == "complement" :])
         if tree.data == "complement":
-            result = term("not", *operands)
+            result: Term = Connective.of("not", *operands)
         else:
-            result = term(tree.data, *operands) if tree.data in ("or", "and") else regex.concat(operands)
+            result = (
+                Connective.of(cast(BooleanOp, tree.data), *operands)
+                if tree.data in ("or", "and")
+                else regex.concat(operands)
+            )
         self.lengths[result] = sum(self.lengths.get(operand, 1) for operand in operands)
         bracketed = tree.children[-1:] if tree.data == "complement" else tree.children[:-1]
         doubtful = {"complement": "repeat", "concat": "complement"}.get(tree.data)

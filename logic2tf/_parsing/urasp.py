@@ -9,8 +9,9 @@ from lark import Token
 from logic2tf._base.errors import did_you_mean, note
 from logic2tf._base.spec import READ_POSITIONS, At
 from logic2tf._base.vocabulary import QUOTED
-from logic2tf._brasp.vectors import MASKS, Gaze
+from logic2tf._brasp.vectors import AttentionRule, Mask
 from logic2tf._parsing.arithmetic import COMPARISON_SPELLINGS, POWER_HINT
+from logic2tf._parsing.brasp import MASK_SPELLINGS, read_tie
 from logic2tf._parsing.engine import Node, parse_tree, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.urasp_expressions import (
@@ -58,32 +59,28 @@ def _refuse_other_notations(context: Context) -> None:
             raise context.source.error(cause, match.start())
 
 
-def _mask(reader: ExpressionReader, tree: Tree) -> str:
+def _mask(reader: ExpressionReader, tree: Tree) -> Mask:
     tokens = tree.children if isinstance(tree, Node) and tree.data == "comparison" else [tree]
     mask = "".join(COMPARISON_SPELLINGS.get(t, t) if isinstance(t, Token) else "?" for t in tokens)
-    if mask.startswith("i") and mask.endswith("j"):
-        mask = f"j{mask[1:-1].translate(str.maketrans('<>', '><'))}i"
-    if mask not in (*MASKS, "true"):
+    if mask not in (*MASK_SPELLINGS, "true"):
         raise reader.fail("expected a mask: j<i, j>i, j<=i, j>=i, or 1 for none", tree)
-    return "1" if mask == "true" else mask
+    return Mask.NONE if mask == "true" else MASK_SPELLINGS[mask]
 
 
 def _attention(reader: ExpressionReader, name: str, parts: list[Tree]) -> UraspLine:
     tie, head, value, *default = parts
     assert isinstance(head, Node)
     *mask, score = head.children
-    gaze = Gaze(
-        "leftmost" if tie in ("leftmost", "◀") else "rightmost", _mask(reader, *mask) if mask else "1"
-    )
+    rule = AttentionRule(read_tie(tie), _mask(reader, *mask) if mask else Mask.NONE)
     scored, valued = reader.expression(score, ATTENDING), reader.expression(value, ATTENDING)
     fallback = reader.expression(default[0], POSITION_WISE) if default else None
-    if gaze.strict and fallback is None:
+    if rule.strict and fallback is None:
         raise reader.fail(
-            f"{gaze.mask} leaves one position nothing to see; end the line with ': DEFAULT'", head
+            f"{rule.mask} leaves one position nothing to see; end the line with ': DEFAULT'", head
         )
-    if fallback is not None and not gaze.strict:
+    if fallback is not None and not rule.strict:
         note(f"the default of '{name}' is never used: in URASP it is only for a mask that leaves no position")
-    return UraspLine(name, valued, gaze, scored, fallback if gaze.strict else None)
+    return UraspLine(name, valued, rule, scored, fallback if rule.strict else None)
 
 
 def _define(reader: ExpressionReader, tree: Node) -> None:

@@ -6,26 +6,26 @@ from typing import Literal
 
 from logic2tf._base.exact import COMPARISONS, ComparisonOp, LogicOp
 from logic2tf._base.layout import Form, fill, render
-from logic2tf._base.terms import Node, Operator, Term, postorder
+from logic2tf._base.terms import Family, Operator, Term, postorder
 from logic2tf._rasp.atoms import TOKEN_READERS, Atom, AtomOp, spell
 from logic2tf._rasp.syntax import Place
 
 TableOp = Literal["fixed", "member", "item", "entry"]
 
 
-class InputSequence(Node[Literal["input"], str]):
+class InputSequence(Family[Literal["input"], str]):
     """`indices`, or a way to read the tokens."""
 
     __slots__ = ()
 
 
-class ConstantSequence(Node[Literal["constant"], tuple[str, Atom]]):
+class ConstantSequence(Family[Literal["constant"], tuple[str, Atom]]):
     """The atom comes after its type's name: True equals 1, but is another constant."""
 
     __slots__ = ()
 
 
-class Tabulated(Node[TableOp, tuple[ConstantSequence, ...]]):
+class Tabulated(Family[TableOp, tuple[ConstantSequence, ...]]):
     """A list as a sequence (`fixed`), or a sequence searched for in a list (`member`) or indexing one (`item`).
 
     For `entry` the table is a dictionary's keys and values in turn.
@@ -38,7 +38,7 @@ class Elementwise(Operator[AtomOp]):
     __slots__ = ()
 
 
-class Aggregate(Node[Literal["aggregate"], ConstantSequence]):
+class Aggregate(Family[Literal["aggregate"], ConstantSequence]):
     """Of a selector and the values. The payload is the default."""
 
     __slots__ = ()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from logic2tf._brasp.vectors import Gaze
+from logic2tf._brasp.vectors import AttentionRule
 from logic2tf._show.markup import clip, count, width
 from logic2tf._show.notation import Equation
 
@@ -123,7 +123,7 @@ Reads = Sequence[tuple[str, str]]
 """Rows by name, each with where it is read: `i` or `j`."""
 
 
-class Source(NamedTuple):
+class RowSource(NamedTuple):
     """How a row's cells come about."""
 
     equation: Equation
@@ -135,7 +135,7 @@ class Source(NamedTuple):
     failure: str = ""
     """Why the default is used."""
     attended: Sequence[Sequence[int]] | None = None
-    gaze: Gaze | None = None
+    rule: AttentionRule | None = None
     """Given if the head takes the first match that it finds, so that it passed over the positions before."""
 
 
@@ -148,7 +148,7 @@ class Run:
     patterns: Sequence[Pattern]
     outcome: str
     accepted: bool | None = None
-    source: Callable[[str], Source | None] = lambda name: None
+    source: Callable[[str], RowSource | None] = lambda name: None
 
     def grid(self, size: Size) -> Grid:
         return make_grid(self.symbols, self.rows, size)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from logic2tf._brasp.vectors import Gaze
-from logic2tf._show.grid import Pattern, Row, Run, Source, singly
+from logic2tf._brasp.vectors import AttentionRule, Mask, Tie
+from logic2tf._show.grid import Pattern, Row, RowSource, Run, singly
 from logic2tf._show.markup import CODE, ITALIC, clip, styled, sub
 from logic2tf._show.notation import THIN, TIES, Equation, mask_notation
 from logic2tf._show.programs import PLACES, answer_marks, answer_of
-from logic2tf._show.svg_layers import Block, Layer, Stack
+from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 
 Circuit = Mapping[str, Any]
 _EMBEDDINGS = ("embed", "position")
@@ -17,7 +17,8 @@ _EMBEDDINGS = ("embed", "position")
 def _head(head: Circuit) -> str:
     i, j = styled(ITALIC, "i"), styled(ITALIC, "j")
     score = f"{styled(ITALIC, 'q')}{sub(i)} · {styled(ITALIC, 'k')}{sub(j)}"
-    return f"{TIES[head['tie']]}{sub(j)}{THIN}[{mask_notation(Gaze(head['tie'], head['mask']))}, {score}]"
+    rule = AttentionRule(Tie(head["tie"]), Mask(head["mask"]))
+    return f"{TIES[rule.tie]}{sub(j)}{THIN}[{mask_notation(rule)}, {score}]"
 
 
 def model_stack(circuit: Circuit) -> Stack:
@@ -32,7 +33,9 @@ def model_stack(circuit: Circuit) -> Stack:
             inputs.append(name)
         elif coordinate["written_by"] not in circuit["heads"]:
             computed[0 if coordinate["layer"] is None else coordinate["layer"] + 1].append(name)
-    return Stack(inputs, list(map(Layer, heads, computed)), circuit["output"], circuit["at"], first_number=0)
+    return Stack(
+        inputs, list(map(DrawnLayer, heads, computed)), circuit["output"], circuit["at"], first_number=0
+    )
 
 
 def model_run(
@@ -49,18 +52,18 @@ def model_run(
         kind: Any = "input" if writers[name] in _EMBEDDINGS else "line"
         return Row(name, residual[name], kind, choices.get(writers[name]), marks, writers[name])
 
-    def source(name: str) -> Source:
+    def source(name: str) -> RowSource:
         def reads(**roles: str) -> list[tuple[str, str]]:
             edges = (edge for edge in circuit["edges"] if edge["to"] == name)
             return [(edge["from"], roles[edge["role"]]) for edge in edges if edge["role"] in roles]
 
         equation = Equation(styled(CODE, name), styled(CODE, f"what {writers[name]} writes"))
         if writers[name] not in choices:
-            return Source(equation, reads(mlp="i"))
+            return RowSource(equation, reads(mlp="i"))
         head = circuit["heads"][writers[name]]
         choice = f"the {head['tie']} of the positions{PLACES[head['mask']]} with the greatest score"
         attention = choice, "the mask leaves no position", singly(choices[writers[name]])
-        return Source(equation, reads(value="j"), reads(query="i", key="j"), (), *attention)
+        return RowSource(equation, reads(value="j"), reads(query="i", key="j"), (), *attention)
 
     patterns = [
         Pattern(f"{name}, for {clip(', '.join(head['lines']), 60)}", _head(head), singly(choices[name]))

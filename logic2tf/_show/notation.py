@@ -6,13 +6,14 @@ from decimal import Decimal
 from typing import NamedTuple, cast
 
 from logic2tf._base import layout
-from logic2tf._base.boolean import is_connective
+from logic2tf._base.arithmetic import ComparisonChain, Integer, Unknown
+from logic2tf._base.boolean import Atom, is_connective
 from logic2tf._base.layout import Layout, Piece
-from logic2tf._base.predicates import Predicate
+from logic2tf._base.predicates import Numerical, Predicate, name_of
 from logic2tf._base.spec import Spec
 from logic2tf._base.terms import Term, fold
 from logic2tf._brasp.program import Brasp, Head, Line, unwrap
-from logic2tf._brasp.vectors import Gaze
+from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Mask
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._logic.automaton import Automaton, Edge
 from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, count, styled, sub, sup
@@ -51,9 +52,9 @@ def name_notation(name: str) -> str:
 
 
 def signal_notation(signal: Term) -> str:
-    if signal.op == "atom":
+    if isinstance(signal, Atom):
         return _italic("Q") + sub(_italic(signal.data))
-    return name_notation(signal.data.name if signal.op == "predicate" else signal.data)
+    return name_notation(name_of(signal))
 
 
 def _atom(name: str) -> str:
@@ -64,12 +65,12 @@ def _atom(name: str) -> str:
 def _ltl(node: Term) -> Layout:
     if is_connective(node):
         return layout.connective_layout(node, _CONNECTIVES)
-    if node.op == "atom":
+    if isinstance(node, Atom):
         return layout.ATOM, [_atom(node.data)]
     if not node.args:
-        return layout.ATOM, [styled(ROMAN, node.data.name if node.op == "predicate" else node.op)]
-    operator = styled(BOLD, ltl.WINDOWS.get(node.op, node.op))
-    if node.op in ltl.WINDOWS:
+        return layout.ATOM, [styled(ROMAN, node.data.name if isinstance(node, Numerical) else node.op)]
+    operator = styled(BOLD, node.op)
+    if isinstance(node, ltl.Window):
         operator += sub(f"[{node.data.low},{node.data.high}]")
     elif len(node.args) == 2:
         operator += sup(RELATIONS[(">" if node.op in ltl.FUTURE else "<") + ("" if node.data else "=")])
@@ -88,36 +89,38 @@ def _position(position: fo.Position) -> str:
 
 
 def _fo(node: Term) -> Layout:
-    if node.op in fo.QUANTIFIERS:
+    if isinstance(node, fo.Quantifier):
         binder = ("∃" if node.op == "exists" else "∀") + _variable(node.data)
-        nested = node.args[0].op in fo.QUANTIFIERS
+        nested = isinstance(node.args[0], fo.Quantifier)
         return layout.BINDER, [binder + ("" if nested else ".") + THIN, (node.args[0], layout.BINDER)]
-    if node.op == "not" and node.args[0].op in ("less", "equal"):
+    if node.op == "not" and isinstance(node.args[0], fo.Comparison):
         left, right = map(_position, node.args[0].data)
         return layout.TEMPORAL, [f"{right} ≤ {left}" if node.args[0].op == "less" else f"{left} ≠ {right}"]
     if is_connective(node):
         return layout.connective_layout(node, _CONNECTIVES)
-    if node.op == "holds":
+    if isinstance(node, fo.Holds):
         return layout.ATOM, [f"{signal_notation(node.data[0])}({_position(node.data[1])})"]
-    return layout.TEMPORAL, [(" < " if node.op == "less" else " = ").join(map(_position, node.data))]
+    left, right = map(_position, fo.Comparison.expect(node).data)
+    return layout.TEMPORAL, [f"{left} < {right}" if node.op == "less" else f"{left} = {right}"]
 
 
 def _arithmetic(node: Term) -> Layout:
-    if node.op == "variable":
+    if isinstance(node, Unknown):
         return 8, [_italic(node.data)]
-    if node.op == "number":
+    if isinstance(node, Integer):
         return 8 if node.data >= 0 else 4, [format(Decimal(node.data), "f").replace("-", "−")]
     first, last = node.args[0], node.args[-1]
+    if isinstance(node, ComparisonChain):
+        pieces: list[Piece] = [(first, 4)]
+        for symbol, operand in zip(node.data, node.args[1:], strict=True):
+            pieces += [f" {RELATIONS[symbol]} ", (operand, 4)]
+        return 3, pieces
     match node.op:
         case "or" | "and":
-            return layout.infix(node.op == "and", _CONNECTIVES[node.op], node.args, 2)
+            return layout.infix(1 if node.op == "and" else 0, _CONNECTIVES[node.op], node.args, 2)
         case "not":
             return 2, ["¬", (first, 8)]
-        case "compare":
-            pieces: list[Piece] = [(first, 4)]
-            for symbol, operand in zip(node.data, node.args[1:], strict=True):
-                pieces += [f" {RELATIONS[symbol]} ", (operand, 4)]
-            return 3, pieces
+
         case "%":  # its reach is not settled in print, so both sides and the whole are bracketed
             return 4, [(first, 7), f" {styled(ROMAN, 'mod')} ", (last, 7)]
         case "+" | "-":
@@ -158,9 +161,9 @@ def _regex_layout(root: Term) -> Callable[[Term], Layout]:
         base, times = powers[node]
         if times > 1 + (base.op == "letter"):
             return 3, [(base, 4), sup(str(times))]
+        if isinstance(node, regex.Letter):
+            return letters(*node.data)
         match node.op:
-            case "letter":
-                return letters(*node.data)
             case "empty":
                 return 4, ["ε"]
             case "star":
@@ -171,7 +174,7 @@ def _regex_layout(root: Term) -> Callable[[Term], Layout]:
                 return 3, [(node.args[0], 4), sup("+")]
             case "concat":
                 return layout.infix(2, "", node.args, 2)
-        return layout.infix(1, " ∪ " if node.op == "or" else " ∩ ", node.args, 2)
+        return layout.infix(1, {"or": " ∪ ", "and": " ∩ "}[node.op], node.args, 2)
 
     return shape
 
@@ -200,13 +203,17 @@ def expression(root: Term, limit: int | None = None) -> str:
     return balanced(layout.render(root, shape, limit=limit))
 
 
-def mask_notation(gaze: Gaze) -> str:
-    return "⊤" if gaze.mask == "1" else f"{_italic('j')} {RELATIONS[gaze.mask[1:-1]]} {_italic('i')}"
+def mask_notation(rule: AttentionRule) -> str:
+    return (
+        "⊤"
+        if rule.mask == Mask.NONE
+        else f"{_italic('j')} {RELATIONS[MASK_SYMBOLS[rule.mask]]} {_italic('i')}"
+    )
 
 
 def head_notation(head: Head, limit: int | None = None) -> str:
-    gaze, score = head
-    return f"{TIES[gaze.tie]}{sub(_italic('j'))}{THIN}[{mask_notation(gaze)}, {expression(score, limit)}]"
+    rule, score = head
+    return f"{TIES[rule.tie]}{sub(_italic('j'))}{THIN}[{mask_notation(rule)}, {expression(score, limit)}]"
 
 
 def line_equation(line: Line, limit: int | None = None) -> Equation:

@@ -36,7 +36,7 @@ def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
         data["cut"] = any(len(reads) > _MOST_READS for reads in parts.values())
         if source.attended is not None:
             data["attended"] = [None if i is None else source.attended[i] for i in grid.columns]
-            data |= {"choice": source.choice, "failure": source.failure, "gaze": source.gaze}
+            data |= {"choice": source.choice, "failure": source.failure, "gaze": source.rule}
         return data
 
     return {"positions": grid.columns, "rows": list(map(explained, grid.rows))}

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from logic2tf._base import bits
-from logic2tf._base.boolean import leaves
+from logic2tf._base.boolean import Atom, leaves
 from logic2tf._base.spec import At
 from logic2tf._base.terms import Term
 from logic2tf._base.words import Word, symbols
 from logic2tf._brasp.program import Brasp, Evaluation, Head, Line, ref, signal_name, unwrap
 from logic2tf._brasp.trace import evaluation_of, matching
-from logic2tf._show.grid import Mark, Pattern, Reads, Row, Run, Source, singly
+from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import clip
 from logic2tf._show.notation import head_notation, line_equation
-from logic2tf._show.svg_layers import Block, Layer, Stack
+from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 
 _LONGEST_SCORE, _LONGEST_EXPLAINED = 110, 500
 PLACES = {"j<i": " before i", "j>i": " after i", "j<=i": " up to i", "j>=i": " from i on", "1": ""}
@@ -35,7 +35,7 @@ def answer_of(output: str, at: At, row: Sequence[bool]) -> tuple[str, bool | Non
 def _inputs(program: Brasp) -> list[Term]:
     order = program.vocabulary.index
     return sorted(
-        program.inputs, key=lambda signal: order[signal.data] if signal.op == "atom" else len(order)
+        program.inputs, key=lambda signal: order[signal.data] if isinstance(signal, Atom) else len(order)
     )
 
 
@@ -69,24 +69,24 @@ def _patterns(program: Brasp, evaluation: Evaluation) -> list[Pattern]:
     return found
 
 
-def _source(line: Line, evaluation: Evaluation) -> Source:
+def _source(line: Line, evaluation: Evaluation) -> RowSource:
     def reads(expression: Term) -> Reads:
         return [(signal_name(signal), index) for signal, index in map(unwrap, leaves(expression))]
 
     equation = line_equation(line, _LONGEST_EXPLAINED)
     if line.head is None:
-        return Source(equation, reads(line.value))
-    gaze, score = line.head
-    place = PLACES[gaze.mask]
-    return Source(
+        return RowSource(equation, reads(line.value))
+    rule, score = line.head
+    place = PLACES[rule.mask]
+    return RowSource(
         equation,
         reads(line.value),
         reads(score),
         reads(line.default),
-        f"the {gaze.tie} position{place} where the score holds",
+        f"the {rule.tie} position{place} where the score holds",
         f"the score holds at no position{place}",
         singly(evaluation.attended[line.name]),
-        gaze,
+        rule,
     )
 
 
@@ -110,7 +110,7 @@ def program_stack(program: Brasp) -> Stack:
         level = program.layers[line.name]
         (computed[level] if line.head is None else heads[level].setdefault(line.head, [])).append(line.name)
     layers = [
-        Layer(
+        DrawnLayer(
             [Block(f"head {numbers[h]}", head_notation(h, _LONGEST_SCORE), held[h], h) for h in held], names
         )
         for held, names in zip(heads, computed, strict=True)

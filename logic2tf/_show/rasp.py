@@ -9,10 +9,10 @@ from logic2tf._rasp.atoms import Atom, sequence_text
 from logic2tf._rasp.evaluate import evaluate
 from logic2tf._rasp.graph import InputSequence, describe, is_selector, keys_and_queries
 from logic2tf._rasp.program import Rasp
-from logic2tf._show.grid import Pattern, Reads, Row, Run, Source
+from logic2tf._show.grid import Pattern, Reads, Row, RowSource, Run
 from logic2tf._show.markup import CODE, clip, styled
 from logic2tf._show.notation import Equation
-from logic2tf._show.svg_layers import Block, Layer, Stack
+from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 
 _LONGEST_DEFINITION = 160
 
@@ -25,9 +25,9 @@ def rasp_stack(output: str, embedding: Sequence[Step], layers: Sequence[RaspLaye
         title = "head" if head.name == head.definition else f"head {clip(head.name, 40)}"
         return Block(title, styled(CODE, head.definition), names(head.outputs))
 
-    drawn = [Layer(list(map(block, layer.heads)), names(layer.feed_forward)) for layer in layers]
+    drawn = [DrawnLayer(list(map(block, layer.heads)), names(layer.feed_forward)) for layer in layers]
     inputs = [step for step in embedding if not step.reads]
-    before = Layer((), names([step for step in embedding if step not in inputs]))
+    before = DrawnLayer((), names([step for step in embedding if step not in inputs]))
     return Stack(names(inputs), [before, *drawn], output)
 
 
@@ -54,15 +54,15 @@ def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> R
     def reads(operands: Sequence[Term], index: str) -> Reads:
         return [(names[n], index) for n in postorder(operands, lambda n: n not in names) if n in names]
 
-    def source(name: str) -> Source | None:
+    def source(name: str) -> RowSource | None:
         node = by_name[name]
         equation = Equation(styled(CODE, name), styled(CODE, definition(node)))
         if node.op != "aggregate":
-            return None if node.op == "input" else Source(equation, reads(node.args, "i"))
+            return None if node.op == "input" else RowSource(equation, reads(node.args, "i"))
         keys, queries = keys_and_queries(node.args[0])
         score = [*reads(keys, "j"), *reads(queries, "i")]
         words = "which the selector picks", "the selector picks no position"
-        return Source(equation, reads(node.args[1:], "j"), score, (), *words, chosen[node.args[0]])
+        return RowSource(equation, reads(node.args[1:], "j"), score, (), *words, chosen[node.args[0]])
 
     def pattern(selector: Term) -> Pattern:
         users = ", ".join(name for n, name in names.items() if n.op == "aggregate" and n.args[0] is selector)

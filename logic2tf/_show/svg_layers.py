@@ -36,7 +36,7 @@ class Block(NamedTuple):
     """Blocks with the same key are one head, used in several layers."""
 
 
-class Layer(NamedTuple):
+class DrawnLayer(NamedTuple):
     heads: Sequence[Block]
     computed: Sequence[str]
     """What the position-wise step after the heads computes."""
@@ -44,7 +44,7 @@ class Layer(NamedTuple):
 
 class Stack(NamedTuple):
     inputs: Sequence[str]
-    layers: Sequence[Layer]
+    layers: Sequence[DrawnLayer]
     """Layer 0 comes before any attention."""
     output: str
     at: str | None = None

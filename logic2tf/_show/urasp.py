@@ -8,7 +8,7 @@ from logic2tf._base.boolean import atom
 from logic2tf._base.layout import Form, Layout, fill, infix
 from logic2tf._base.terms import Term
 from logic2tf._base.words import Word, symbols
-from logic2tf._show.grid import Mark, Pattern, Reads, Row, Run, Source, singly
+from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import CODE, END, ITALIC, ROMAN, SUP, balanced, clip, styled, sub
 from logic2tf._show.notation import (
     RELATIONS,
@@ -20,7 +20,7 @@ from logic2tf._show.notation import (
     signal_notation,
 )
 from logic2tf._show.programs import PLACES
-from logic2tf._show.svg_layers import Block, Layer, Stack
+from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 from logic2tf._urasp.evaluate import UraspEvaluation
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, PredicateTest, Read, reads_in
 from logic2tf._urasp.lines import UraspLine
@@ -80,14 +80,14 @@ def _expression(root: Term, limit: int | None, least: int = _IF) -> str:
 
 
 def _head(line: UraspLine, limit: int | None) -> str:
-    assert line.gaze is not None
-    mask = f"{mask_notation(line.gaze)}, " if line.masked else ""
-    return f"{TIES[line.gaze.tie]}{sub(styled(ITALIC, 'j'))}{THIN}[{mask}{_expression(line.score, limit)}]"
+    assert line.rule is not None
+    mask = f"{mask_notation(line.rule)}, " if line.masked else ""
+    return f"{TIES[line.rule.tie]}{sub(styled(ITALIC, 'j'))}{THIN}[{mask}{_expression(line.score, limit)}]"
 
 
 def _equation(line: UraspLine, limit: int | None) -> Equation:
-    right = _expression(line.value, limit, _IF if line.gaze is None else _POWER)
-    if line.gaze is not None:
+    right = _expression(line.value, limit, _IF if line.rule is None else _POWER)
+    if line.rule is not None:
         right = f"{_head(line, limit)} {THIN * 2}{right}"
     if line.default is not None:
         right += f" : {_expression(line.default, limit, _POWER)}"
@@ -132,16 +132,16 @@ def urasp_run(program: Urasp, word: Word, evaluation: UraspEvaluation) -> Run:
             line.name, cells, "input" if line.initial else "line", chosen.get(line.name), marks, line.comment
         )
 
-    def source(name: str) -> Source:
+    def source(name: str) -> RowSource:
         line = lines[name]
-        if line.gaze is None:
-            return Source(_equation(line, 500), _reads(line.value))
-        choice = f"the {line.gaze.tie} of the positions{PLACES[line.gaze.mask]} with the greatest score"
+        if line.rule is None:
+            return RowSource(_equation(line, 500), _reads(line.value))
+        choice = f"the {line.rule.tie} of the positions{PLACES[line.rule.mask]} with the greatest score"
         failure = "the mask leaves no position"
         if any(isinstance(j, Undefined) for j in evaluation.attended[name]):
             failure += " (or, where it shows ?, a score has no value)"
         reads = _reads(line.value), _reads(line.score), _reads(line.default)
-        return Source(_equation(line, 500), *reads, choice, failure, singly(chosen[name]))
+        return RowSource(_equation(line, 500), *reads, choice, failure, singly(chosen[name]))
 
     patterns = [
         Pattern(clip(line.name, 60), _head(line, 200), singly(chosen[line.name]))
@@ -157,13 +157,13 @@ def urasp_stack(program: Urasp) -> Stack:
     computed: list[list[str]] = [[]]
     for line in program.lines:
         below = max((levels[name] for name, _ in _reads(*line.expressions)), default=0)
-        level = levels[line.name] = below if line.gaze is None else below + 1
+        level = levels[line.name] = below if line.rule is None else below + 1
         if level == len(heads):
             heads.append([])
             computed.append([])
-        if line.gaze is not None:
+        if line.rule is not None:
             heads[level].append(Block("head", _head(line, 200), [line.name]))
         elif not line.initial:
             computed[level].append(line.name)
     inputs = [line.name for line in program.lines if line.initial]
-    return Stack(inputs, list(map(Layer, heads, computed)), program.output, program.at)
+    return Stack(inputs, list(map(DrawnLayer, heads, computed)), program.output, program.at)

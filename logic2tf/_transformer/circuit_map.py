@@ -72,8 +72,8 @@ def circuit_map(plan: Plan, block_name: Callable[[Stage], str], spare: Sequence[
             head.name: {
                 "layer": head.layer,
                 "head": head.index,
-                "tie": head.gaze.tie,
-                "mask": head.gaze.mask,
+                "tie": head.rule.tie.value,
+                "mask": head.rule.mask.value,
                 "lines": served[head.name],
                 "writes": [names[target] for target in head.copies.values()],
             }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from logic2tf._base.boolean import BooleanOp
 from logic2tf._base.terms import Term
 
 MOST_PRODUCTS = 12
@@ -61,7 +62,7 @@ def _plus(left: Sum, right: Sum) -> Sum:
     return None if left is None or right is None or len(left) + len(right) > MOST_PRODUCTS else left + right
 
 
-def combine(op: str, operands: Sequence[Cover]) -> Cover:
+def combine(op: BooleanOp, operands: Sequence[Cover]) -> Cover:
     """The cover of an `and` or an `or`."""
     if op == "or":
         return combine("and", [operand.negated() for operand in operands]).negated()

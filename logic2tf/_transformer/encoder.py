@@ -3,7 +3,7 @@
 import numpy as np
 
 from logic2tf._base.boolean import FALSE
-from logic2tf._base.predicates import numerical
+from logic2tf._base.predicates import name_of, numerical
 from logic2tf._transformer.inputs import PositionFeature
 from logic2tf._transformer.matrices import (
     Affine,
@@ -39,7 +39,7 @@ def build_encoder(plan: Plan) -> Model:
     vocabulary, count = program.vocabulary, len(program.vocabulary.names)
     weights: dict[str, Floats] = {
         "embed.weight": token_embedding(
-            plan, count, width, lambda atom: np.arange(count) == vocabulary.index[atom.data]
+            plan, count, width, lambda atom: np.arange(count) == vocabulary.index[name_of(atom)]
         ),
         "position.weight": placing([plan.by_position[numerical(p)] for p in program.predicates], width),
     }
@@ -62,7 +62,9 @@ def build_encoder(plan: Plan) -> Model:
             inner, outer = feed_forward(plan, plan.gates[stage], width)
             store(f"{blocks[-1]}.in", inner)
             store(f"{blocks[-1]}.out", outer)
-        layers.append(EncoderLayer(tuple(HeadShape(head.name, *head.gaze) for head in heads), tuple(blocks)))
+        layers.append(
+            EncoderLayer(tuple(HeadShape(head.name, *map(str, head.rule)) for head in heads), tuple(blocks))
+        )
     weights["unembed.weight"] = placing(list(plan.lines.values()), width).T.copy()
     features = tuple(map(PositionFeature, program.predicates))
     return Model(

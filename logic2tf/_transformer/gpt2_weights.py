@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from logic2tf._base.errors import InputError, LimitReached
+from logic2tf._base.predicates import Numerical, name_of
 from logic2tf._base.terms import Term
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.program import Brasp
+from logic2tf._brasp.vectors import Tie
 from logic2tf._transformer.inputs import tabulate, unpack
 from logic2tf._transformer.matrices import (
     Affine,
@@ -134,16 +136,18 @@ class _Gpt2Builder:
         ids, vocabulary = np.arange(self.bos + 1), self.plan.program.vocabulary
         if signal is BOS:
             return np.equal(ids, self.bos)
-        index = vocabulary.index[signal.data]
+        index = vocabulary.index[name_of(signal)]
         return np.equal(ids, index) if vocabulary.letters else np.equal(ids >> index & 1, 1)
 
     def _positions(self) -> Floats:
         slots, rows = np.arange(self.max_length + 1), predicate_rows(self.plan.program, self.max_length)
         table = np.zeros((len(slots), self.width), np.float32)
         table[:, self.position] = slots / self.softmax.span
-        markers = {FIRST: slots == 1, EVEN: slots % 2 == 0, ODD: slots % 2 == 1}
+        markers: dict[Term, Bits] = {FIRST: slots == 1, EVEN: slots % 2 == 0, ODD: slots % 2 == 1}
         for signal, target in self.plan.by_position.items():
-            table[:, target] = markers[signal] if signal in markers else np.append(False, rows[signal.data])
+            table[:, target] = (
+                np.append(False, rows[signal.data]) if isinstance(signal, Numerical) else markers[signal]
+            )
         return table
 
     def _head(self, head: PlannedHead, attention: Affine, output: Affine) -> None:
@@ -155,9 +159,9 @@ class _Gpt2Builder:
         plan, width = self.plan, self.width
         slope = self.softmax.gap * self.softmax.span * math.sqrt(self.head_size)
         preference, place = Affine.zeros(width, 1), Affine.zeros(width, 1)
-        preference.bias[0] = slope if head.gaze.tie == "rightmost" else -slope
+        preference.bias[0] = slope if head.rule.tie == Tie.RIGHTMOST else -slope
         place.weight[self.position] = 1
-        place.weight[plan.coordinates[BOS]] = head.gaze.tie == "leftmost"  # BOS must lose every tie
+        place.weight[plan.coordinates[BOS]] = head.rule.tie == Tie.LEFTMOST  # BOS must lose every tie
         fill(0, 0, preference)
         fill(1, 0, place)
         # A power of two multiplies without rounding, so a false query stays exactly 0.

@@ -113,7 +113,7 @@ class Model:
                     self._affine(f"{head.name}.{part}", before) for part in ("query", "key", "value")
                 )
                 chosen = choices[head.name] = _choose(query, key, head, meter)
-                fetched = np.where(chosen[..., None] >= 0, value[words, chosen], 0)
+                fetched = np.where(chosen[..., None] >= 0, value[words, chosen], np.float32(0))
                 x = x + fetched @ self.weights[f"{head.name}.output.weight"]
             for block in layer.blocks:
                 meter.tick(1 + x.size // 256)

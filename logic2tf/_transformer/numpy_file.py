@@ -16,7 +16,7 @@ from logic2tf._base.files import opened
 from logic2tf._base.predicates import Predicate
 from logic2tf._base.spec import READ_POSITIONS
 from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._brasp.vectors import MASKS, TIES
+from logic2tf._brasp.vectors import Mask, Tie
 from logic2tf._parsing.arithmetic import read_body
 from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.extras import require
@@ -115,7 +115,9 @@ def _model(header: Json, tensors: dict[str, NDArray[Any]]) -> Model:
     coordinates, lines = _names(header["coordinates"]), _names(header["lines"])
     model = Model(vocabulary, header["at"], features, layers, tensors, coordinates, lines, header["output"])
     _expect(model.at in READ_POSITIONS and model.output in lines, "its output is malformed")
-    _expect(all(head.tie in TIES and head.mask in MASKS for head in model.heads), "a head is malformed")
+    _expect(
+        all(head.tie in list(Tie) and head.mask in list(Mask) for head in model.heads), "a head is malformed"
+    )
     circuit = header["circuit"]
     _expect({*circuit["inputs"], *lines} <= set(coordinates), "its map names an unknown coordinate")
     named = {head for line in circuit["lines"].values() for head in line["heads"]}

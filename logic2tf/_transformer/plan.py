@@ -1,16 +1,27 @@
 """Where and when each wire is computed: the residual coordinates, heads and gates, before any matrix exists."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from logic2tf._base.boolean import FALSE, TRUE, is_connective, is_constant, positive
+from logic2tf._base.boolean import FALSE, TRUE, Atom, Connective, is_connective, is_constant, positive
 from logic2tf._base.budget import Meter
 from logic2tf._base.names import Namer
-from logic2tf._base.terms import Term, postorder, term
+from logic2tf._base.terms import Term, postorder, unexpected
 from logic2tf._brasp.program import Brasp, signal_name
-from logic2tf._brasp.vectors import Gaze
+from logic2tf._brasp.vectors import AttentionRule
 from logic2tf._transformer.covers import ALWAYS, MOST_FACTORS, Cover, Product, combine
-from logic2tf._transformer.wiring import BOS, CausalWiring, Lookup, Penalties, Wiring
+from logic2tf._transformer.wiring import (
+    BOS,
+    CausalWiring,
+    Fetch,
+    HeadNode,
+    LineNode,
+    Lookup,
+    Penalties,
+    Rectified,
+    Wiring,
+)
 
 
 class Stage(NamedTuple):
@@ -35,7 +46,7 @@ class ReluGate(NamedTuple):
 class PlannedHead:
     layer: int
     index: int
-    gaze: Gaze
+    rule: AttentionRule
     penalties: Penalties
     copies: dict[Term, int] = field(default_factory=dict)
     """Each vector that it fetches, and the coordinate that receives it."""
@@ -58,8 +69,13 @@ class _Schedule:
         meter = Meter("scheduling the transformer")
         for node in postorder(roots):
             meter.tick(20 + 10 * len(node.args))
-            folds = by_token and node.args and node.op != "head" and self.of_token.issuperset(node.args)
-            if node.op == "atom" or node is BOS or folds:
+            folds = (
+                by_token
+                and node.args
+                and not isinstance(node, HeadNode)
+                and self.of_token.issuperset(node.args)
+            )
+            if isinstance(node, Atom) or node is BOS or folds:
                 self.of_token.add(node)
             if node.op == "not":
                 self.covers[node] = self.covers[node.args[0]].negated()
@@ -70,23 +86,22 @@ class _Schedule:
         cover = Cover.of_wire(node)
         if node in self.of_token or not node.args:
             self.stages[node] = EMBEDDING
-        elif node.op == "head":
+        elif isinstance(node, HeadNode):
             read = [self.stages[positive(arg)].layers for arg in node.args if not is_constant(arg)]
             self.stages[node] = Stage(max([Lookup.of(node).earliest, *read]) + 1, 0)
-        elif node.op == "fetch":
+        elif isinstance(node, Fetch):
             self.stages[node] = self.stages[node.args[0]]
         elif is_connective(node):
             cover = self._junction(node)
             self._gate(node, *cover.smaller())
-        elif node.op == "line":
+        elif isinstance(node, LineNode):
             self._gate(node, *self.covers[node.args[0]].smaller())
-        else:  # rectified: no unit may fire where it is false
-            products = self.covers[node.args[0]].true
-            self._gate(
-                node,
-                [{positive(node.args[0]): node.args[0].op != "not"}] if products is None else products,
-                True,
-            )
+        elif isinstance(node, Rectified):  # no unit may fire where it is false
+            (vector,) = node.args
+            products = self.covers[vector].true
+            self._gate(node, [{positive(vector): vector.op != "not"}] if products is None else products, True)
+        else:
+            unexpected(node)
         self.covers[node] = cover
 
     def _gate(self, node: Term, products: list[Product], value: bool) -> None:
@@ -99,11 +114,11 @@ class _Schedule:
     def _ready(self, cover: Cover) -> Stage:
         return max((self.stages[wire] for wire in cover.wires()), default=EMBEDDING)
 
-    def _junction(self, node: Term) -> Cover:
+    def _junction(self, node: Connective) -> Cover:
         args = list(node.args)
         while len(args) > MOST_FACTORS:
             groups = [args[start : start + MOST_FACTORS] for start in range(0, len(args), MOST_FACTORS)]
-            args = [term(node.op, *group) if len(group) > 1 else group[0] for group in groups]
+            args = [Connective.of(node.op, *group) if len(group) > 1 else group[0] for group in groups]
             for arg in args:
                 if arg not in self.covers:
                     self._place(arg)
@@ -124,7 +139,7 @@ class _Schedule:
         """The wires that must exist for this one to be computed."""
         if node in self.gates:
             return Cover(self.gates[node][0], None).wires()
-        if node.op in ("head", "fetch"):
+        if isinstance(node, HeadNode | Fetch):
             return [positive(arg) for arg in node.args if not is_constant(arg)]
         return []
 
@@ -141,14 +156,11 @@ class Plan:
         self.by_position: dict[Term, int] = {}
         self.heads: dict[int, list[PlannedHead]] = {}
         self.gates: dict[Stage, list[ReluGate]] = {}
-        self._shared: dict[tuple[int, Gaze, Penalties], PlannedHead] = {}
+        self._shared: dict[tuple[int, AttentionRule, Penalties], PlannedHead] = {}
         self._wiring = wiring = (CausalWiring if causal else Wiring)(program)
-        inputs = [*program.inputs, BOS] if causal else program.inputs
-        roots = [
-            *inputs,
-            *(head for heads in wiring.heads.values() for head in heads),
-            *wiring.lines.values(),
-        ]
+        inputs: Sequence[Term] = [*program.inputs, BOS] if causal else program.inputs
+        head_nodes = (head for heads in wiring.heads.values() for head in heads)
+        roots = [*inputs, *head_nodes, *wiring.lines.values()]
         self._schedule = _Schedule(roots, causal, causal or program.vocabulary.letters)
         self._namer = Namer()
         self._done: set[Term] = set()
@@ -176,10 +188,10 @@ class Plan:
 
     def _head(self, node: Term) -> PlannedHead:
         lookup, layer = Lookup.of(node), self._schedule.stages[node].layers - 1
-        key = layer, lookup.gaze, lookup.penalties
+        key = layer, lookup.rule, lookup.penalties
         if key not in self._shared:
             beside = self.heads.setdefault(layer, [])
-            self._shared[key] = PlannedHead(layer, len(beside), lookup.gaze, lookup.penalties)
+            self._shared[key] = PlannedHead(layer, len(beside), lookup.rule, lookup.penalties)
             beside.append(self._shared[key])
         return self._shared[key]
 
@@ -193,17 +205,16 @@ class Plan:
         return len(self.names) - 1
 
     def _allocate(self, node: Term, owner: str) -> None:
-        if node.op == "head":
+        if isinstance(node, HeadNode):
             head = self._head(node)
             for index, value in enumerate(Lookup.of(node).values):
                 if value not in head.copies:
-                    fetch = term("fetch", node, data=index)
+                    fetch = Fetch.make("fetch", index, node)
                     self._schedule.stages[fetch] = self._schedule.stages[node]
                     head.copies[value] = self._new_coordinate(fetch, owner)
-        elif node.op == "fetch":
-            self.coordinates[node] = self._head(node.args[0]).copies[
-                Lookup.of(node.args[0]).values[node.data]
-            ]
+        elif isinstance(node, Fetch):
+            (source,) = node.args
+            self.coordinates[node] = self._head(source).copies[Lookup.of(source).values[node.data]]
         else:
             target = self.coordinates[node] = self._new_coordinate(node, owner)
             if node in self._schedule.gates:

@@ -8,6 +8,7 @@ import numpy as np
 
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import Error, shorten
+from logic2tf._base.predicates import Numerical, name_of
 from logic2tf._base.terms import Term
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._base.words import make_word
@@ -77,10 +78,10 @@ def program_vectors(program: Brasp, tokens: Tokens) -> Bits:
     batch, n = tokens.shape[:2]
 
     def row(signal: Term) -> int:
-        if signal.op == "predicate":
+        if isinstance(signal, Numerical):
             values = np.tile(unpack(signal.data.row(n), n), batch)
         else:
-            index = program.vocabulary.index[signal.data]
+            index = program.vocabulary.index[name_of(signal)]
             values = tokens == index if program.vocabulary.letters else tokens[..., index]
         return int.from_bytes(np.packbits(values.ravel(), bitorder="little").tobytes(), "little")
 

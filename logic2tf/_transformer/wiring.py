@@ -1,15 +1,10 @@
 """A program in terms of what a real head can do: pick the best position, whether or not the score holds there.
 
-The result is a graph of terms. Beside atoms, predicates and connectives it has these nodes:
-
-    line(body)      a line of the program, which gets a residual coordinate of its own
-    head(...)       a head; see `Lookup`
-    fetch(head)     one of the head's values, at the position that it picked
-    rectified(v)    a copy that is exactly 0 where it is false, even after rounding
+The result is a graph of terms. Beside atoms, predicates and connectives it has the families declared here.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from logic2tf._base.boolean import (
     FALSE,
@@ -20,20 +15,59 @@ from logic2tf._base.boolean import (
     is_constant,
     ite,
     junction,
-    leaves,
     map_leaves,
     not_,
     or_,
+    positive,
     replace,
 )
 from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, term
+from logic2tf._base.terms import Family, Operator, Term
 from logic2tf._brasp.normal import score_cases
-from logic2tf._brasp.program import Brasp, Line, unwrap
-from logic2tf._brasp.vectors import BACK, HERE_OR_BACK, Gaze, at_j, gather, mixes, only_j, parts
+from logic2tf._brasp.program import Brasp, Line, Ref, signals_read, unwrap
+from logic2tf._brasp.vectors import (
+    BACK,
+    HERE_OR_BACK,
+    AttentionRule,
+    Mask,
+    at_j,
+    gather,
+    is_connective_on_j,
+    only_j,
+    parts,
+)
+
+
+class LineNode(Family[Literal["line"], str]):
+    """A line of the program, which gets a residual coordinate of its own."""
+
+    __slots__ = ()
+
+
+class HeadNode(Family[Literal["head"], tuple[AttentionRule, int, int]]):
+    """A head; see `Lookup`."""
+
+    __slots__ = ()
+
+
+class Fetch(Family[Literal["fetch"], int]):
+    """One of a head's values, at the position that it picked."""
+
+    __slots__ = ()
+
+
+class Rectified(Operator[Literal["rectified"]]):
+    """A copy that is exactly 0 where it is false, even after rounding."""
+
+    __slots__ = ()
+
+
+class Marker(Family[Literal["marker"], str]):
+    __slots__ = ()
+
 
 # What a decoder's embeddings mark: the token before the word, the first letter, and each slot's parity.
-BOS, FIRST, EVEN, ODD = (term("marker", data=name) for name in ("<bos>", "<first>", "<even>", "<odd>"))
+BOS, FIRST, EVEN, ODD = (Marker.make("marker", name) for name in ("<bos>", "<first>", "<even>", "<odd>"))
 
 Penalties = tuple[tuple[Term, Term], ...]
 """Pairs of a query and a key. A score fails from i at j if, in some pair, both hold."""
@@ -42,7 +76,7 @@ Penalties = tuple[tuple[Term, Term], ...]
 class Lookup(NamedTuple):
     """A head that scores j with -sum(query(i) * key(j)) over `penalties`, so every match ties at 0."""
 
-    gaze: Gaze
+    rule: AttentionRule
     penalties: Penalties
     values: tuple[Term, ...]
     earliest: int = 0
@@ -50,13 +84,13 @@ class Lookup(NamedTuple):
 
     def node(self) -> Term:
         factors = [factor for pair in self.penalties for factor in pair]
-        return term("head", *factors, *self.values, data=(self.gaze, len(factors), self.earliest))
+        return HeadNode.make("head", (self.rule, len(factors), self.earliest), *factors, *self.values)
 
     @classmethod
     def of(cls, node: Term) -> "Lookup":
-        gaze, count, earliest = node.data
+        rule, count, earliest = HeadNode.expect(node).data
         pairs = zip(node.args[:count:2], node.args[1:count:2], strict=True)
-        return cls(gaze, tuple(pairs), node.args[count:], earliest)
+        return cls(rule, tuple(pairs), node.args[count:], earliest)
 
 
 class Wiring:
@@ -72,12 +106,12 @@ class Wiring:
         for line in program.lines:
             meter.tick(20)
             operands = [map_leaves(expression, self._wire) for expression in line.expressions]
-            body = operands[0] if line.head is None else self._attend(line, line.head.gaze, *operands)
-            self.lines[line.name] = term("line", body, data=line.name)
+            body = operands[0] if line.head is None else self._attend(line, line.head.rule, *operands)
+            self.lines[line.name] = LineNode.make("line", line.name, body)
 
     def _wire(self, leaf: Term) -> Term:
         signal, index = unwrap(leaf)
-        vector = self.lines[signal.data] if signal.op == "ref" else signal
+        vector = self.lines[signal.data] if isinstance(signal, Ref) else signal
         return at_j(vector) if index == "j" else vector
 
     def _penalties(self, score: Term) -> Penalties:
@@ -93,27 +127,33 @@ class Wiring:
         lookup = lookup._replace(values=tuple(dict.fromkeys(lookup.values)))
         head = lookup.node()
         self.heads.setdefault(line.name, []).append(head)
-        fetched = {value: term("fetch", head, data=index) for index, value in enumerate(lookup.values)}
+        fetched: dict[Term, Term] = {v: Fetch.make("fetch", k, head) for k, v in enumerate(lookup.values)}
         self.roles.update(dict.fromkeys(fetched.values(), role))
         for query, key in lookup.penalties:
-            self.roles[key.args[0] if key.op == "not" else key] = "key"
-            self.roles[query.args[0] if query.op == "not" else query] = "query"
+            self.roles[positive(key)] = "key"
+            self.roles[positive(query)] = "query"
         return fetched
 
-    def _attend(self, line: Line, gaze: Gaze, score: Term, value: Term, default: Term) -> Term:
+    def _attend(self, line: Line, rule: AttentionRule, score: Term, value: Term, default: Term) -> Term:
         value = gather(value)
         wanted = parts(value)[1]
-        found, fetched = self._look(line, gaze, gather(score), wanted)
-        return ite(found, replace(value, {at_j(part): fetched[part] for part in wanted}, mixes), default)
+        found, fetched = self._look(line, rule, gather(score), wanted)
+        return ite(
+            found, replace(value, {at_j(part): fetched[part] for part in wanted}, is_connective_on_j), default
+        )
 
-    def _look(self, line: Line, gaze: Gaze, score: Term, wanted: list[Term]) -> tuple[Term, dict[Term, Term]]:
+    def _look(
+        self, line: Line, rule: AttentionRule, score: Term, wanted: list[Term]
+    ) -> tuple[Term, dict[Term, Term]]:
         """Whether some position matches, and the `wanted` vectors at the chosen one."""
-        read = (unwrap(leaf)[0] for leaf in leaves(*line.expressions[:2]))
-        earliest = max((self.program.layers[signal.data] for signal in read if signal.op == "ref"), default=0)
+        read = signals_read(*line.expressions[:2])
+        earliest = max(
+            (self.program.layers[signal.data] for signal in read if isinstance(signal, Ref)), default=0
+        )
         penalties, plain = self._penalties(score), only_j(score)
         # A head that the mask leaves no position writes 0, so fetching TRUE tells whether there was one.
         evidence = [plain] if plain is not None else [TRUE, *(key for _, key in penalties)]
-        fetched = self._fetch(line, Lookup(gaze, penalties, (*evidence, *wanted), earliest))
+        fetched = self._fetch(line, Lookup(rule, penalties, (*evidence, *wanted), earliest))
         self.roles[fetched[evidence[0]]] = "found"
         if plain is not None:
             return fetched[plain], fetched
@@ -124,7 +164,7 @@ class Wiring:
 
 def _rectified(vector: Term) -> Term:
     embedded = not vector.args and not is_connective(vector)
-    return vector if embedded or is_constant(vector) else term("rectified", vector)
+    return vector if embedded or is_constant(vector) else Rectified.of("rectified", vector)
 
 
 class CausalWiring(Wiring):
@@ -136,18 +176,20 @@ class CausalWiring(Wiring):
         lookup = Lookup(HERE_OR_BACK, ((EVEN, EVEN), (ODD, ODD)), moved)
         return {TRUE: TRUE, FALSE: FALSE} | (self._fetch(line, lookup, "previous") if moved else {})
 
-    def _look(self, line: Line, gaze: Gaze, score: Term, wanted: list[Term]) -> tuple[Term, dict[Term, Term]]:
-        assert not gaze.looks_right
-        if gaze == BACK and score is TRUE:
+    def _look(
+        self, line: Line, rule: AttentionRule, score: Term, wanted: list[Term]
+    ) -> tuple[Term, dict[Term, Term]]:
+        assert not rule.looks_right
+        if rule == BACK and score is TRUE:
             return not_(FIRST), self._previous(line, wanted)
         keys, offered = dict(self._penalties(score)), {vector: vector for vector in wanted}
-        if gaze.strict:  # each slot speaks for the one before it, and the first letter for none
+        if rule.strict:  # each slot speaks for the one before it, and the first letter for none
             offered = self._previous(line, [*keys.values(), *wanted])
             keys = {query: offered[key] for query, key in keys.items()}
             keys[TRUE] = or_(FIRST, keys.get(TRUE, FALSE))
         real = not_(BOS)
         penalties = tuple((_rectified(query), _rectified(and_(real, key))) for query, key in keys.items())
         values = (real, *(offered[vector] for vector in wanted))
-        fetched = self._fetch(line, Lookup(Gaze(gaze.tie, "j<=i"), penalties, values))
+        fetched = self._fetch(line, Lookup(AttentionRule(rule.tie, Mask.UP_TO), penalties, values))
         self.roles[fetched[real]] = "found"
         return fetched[real], {vector: fetched[offered[vector]] for vector in wanted}

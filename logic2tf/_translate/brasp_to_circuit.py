@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from logic2tf._base import bits
-from logic2tf._base.boolean import TRUE, is_connective, is_constant
+from logic2tf._base.boolean import TRUE, Atom, BooleanOp, is_connective, is_constant
+from logic2tf._base.predicates import Numerical
 from logic2tf._base.terms import Term, postorder
 from logic2tf._brasp.program import Brasp
-from logic2tf._brasp.vectors import Gaze, mixes
+from logic2tf._brasp.vectors import AtJ, Attend, Tie, is_connective_on_j
 from logic2tf._circuits.network import BooleanCircuit, CircuitBuilder
 
 
@@ -15,32 +16,29 @@ class _Translator:
         self.builder, self.n = builder, builder.length
         self.rows: dict[Term, list[int]] = {}
 
-    def _connect(self, op: str, signals: Sequence[int]) -> int:
+    def _connect(self, op: BooleanOp, signals: Sequence[int]) -> int:
         if op == "not":
             return self.builder.not_(signals[0])
-        return self.builder.all_of(signals) if op == "and" else self.builder.any_of(signals)
+        return {"and": self.builder.all_of, "or": self.builder.any_of}[op](signals)
 
     def _across(self, root: Term, i: int, span: range) -> list[int]:
         """A score or a value at i and each j of a span."""
         known: dict[Term, list[int]] = {}
-        for node in postorder([root], mixes):
+        for node in postorder([root], is_connective_on_j):
             self.builder.meter.tick(len(span) // 4)
-            if mixes(node):
+            if is_connective_on_j(node):
                 columns = zip(*(known[arg] for arg in node.args), strict=True)
                 known[node] = [self._connect(node.op, column) for column in columns]
-            elif node.op == "j":
+            elif isinstance(node, AtJ):
                 known[node] = [self.rows[node.args[0]][j] for j in span]
             else:
                 known[node] = [self.rows[node][i]] * len(span)
         return known[root]
 
-    def _attention(self, head: Term, i: int) -> int:
-        builder, (score, value, default) = self.builder, head.args
-        gaze: Gaze = head.data
-        span = range(
-            0 if gaze.looks_left else i + gaze.strict, self.n if gaze.looks_right else i + 1 - gaze.strict
-        )
-        span = span if gaze.tie == "leftmost" else span[::-1]
+    def _attention(self, head: Attend, i: int) -> int:
+        builder, rule, (score, value, default) = self.builder, head.data, head.args
+        span = rule.visible(i, self.n)
+        span = span if rule.tie == Tie.LEFTMOST else span[::-1]
         ways: list[int] = []
         misses: list[int] = []
         for match, given in zip(self._across(score, i, span), self._across(value, i, span), strict=True):
@@ -54,12 +52,12 @@ class _Translator:
             return [builder.constant(node is TRUE)] * self.n
         if is_connective(node):
             return [self._connect(node.op, [self.rows[arg][i] for arg in node.args]) for i in positions]
-        if node.op == "atom":
+        if isinstance(node, Atom):
             return [builder.atom(node.data, i) for i in positions]
-        if node.op == "predicate":
+        if isinstance(node, Numerical):
             return list(map(builder.constant, bits.unpack(node.data.row(self.n), self.n)))
         # A position that sees nothing has its default early.
-        return builder.level([self._attention(node, i) for i in positions])
+        return builder.level([self._attention(Attend.expect(node), i) for i in positions])
 
 
 def brasp_to_circuit(program: Brasp, length: int) -> BooleanCircuit:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from logic2tf._base import layout
-from logic2tf._base.boolean import FALSE, TRUE, all_of, and_, is_constant, map_leaves, not_, or_
+from logic2tf._base.boolean import FALSE, TRUE, Connective, all_of, and_, is_constant, map_leaves, not_, or_
 from logic2tf._base.names import Namer
 from logic2tf._base.predicates import Predicate, numerical
-from logic2tf._base.terms import Term, term
-from logic2tf._brasp.program import Brasp, Head, Line, unwrap
-from logic2tf._brasp.vectors import reads_j
+from logic2tf._base.terms import Term
+from logic2tf._brasp.program import Brasp, Head, Line, Ref, unwrap
+from logic2tf._brasp.vectors import AttentionRule, Mask, Tie, reads_j
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
 
@@ -18,20 +18,18 @@ def _less(left: str, right: str) -> Term:
     return fo.comparison("less", Position(left), Position(right))
 
 
-def _visible(mask: str, j: str) -> Term:
-    if mask == "1":
+def _visible(rule: AttentionRule, j: str) -> Term:
+    if rule.mask == Mask.NONE:
         return TRUE
-    low, high = (j, "x") if "<" in mask else ("x", j)
-    return not_(_less(high, low)) if "=" in mask else _less(low, high)
+    low, high = (j, "x") if rule.looks_left else ("x", j)
+    return _less(low, high) if rule.strict else not_(_less(high, low))
 
 
 def _implies(conditions: Sequence[Term], consequence: Term) -> Term:
     condition = all_of(conditions)
-    return (
-        or_(not_(condition), consequence)
-        if is_constant(condition) or is_constant(consequence)
-        else term("implies", condition, consequence)
-    )
+    if is_constant(condition) or is_constant(consequence):
+        return or_(not_(condition), consequence)
+    return Connective.of("implies", condition, consequence)
 
 
 def program_to_fo_text(program: Brasp) -> str:
@@ -40,25 +38,23 @@ def program_to_fo_text(program: Brasp) -> str:
     )
     names = {}
     for line in program.lines:
-        wish = re.sub(r"\W", "_", line.name)
-        names[line.name] = namer.fresh(wish if fo.is_plain_name(wish) else f"line_{wish}")
+        preferred = re.sub(r"\W", "_", line.name)
+        names[line.name] = namer.fresh(preferred if fo.is_plain_name(preferred) else f"line_{preferred}")
 
     def read(expression: Term, j: str) -> Term:
         def leaf(node: Term) -> Term:
             signal, index = unwrap(node)
             # A macro is applied just as a predicate is.
-            called = numerical(Predicate(names[signal.data])) if signal.op == "ref" else signal
+            called = numerical(Predicate(names[signal.data])) if isinstance(signal, Ref) else signal
             return fo.holds(called, Position(j if index == "j" else "x"))
 
         return map_leaves(expression, leaf)
 
     def attention(line: Line, head: Head) -> Term:
-        tie, mask = head.gaze
-        match = and_(_visible(mask, "y"), read(head.score, "y"))
-        preferred = _less("z", "y") if tie == "leftmost" else _less("y", "z")
-        best = fo.quantified(
-            "forall", "z", _implies([_visible(mask, "z"), preferred], not_(read(head.score, "z")))
-        )
+        match = and_(_visible(head.rule, "y"), read(head.score, "y"))
+        preferred = _less("z", "y") if head.rule.tie == Tie.LEFTMOST else _less("y", "z")
+        no_rival = _implies([_visible(head.rule, "z"), preferred], not_(read(head.score, "z")))
+        best = fo.quantified("forall", "z", no_rival)
 
         def chosen(value: Term) -> Term:
             body = and_(match, read(value, "y"), best if reads_j(value) else TRUE)
@@ -75,15 +71,5 @@ def program_to_fo_text(program: Brasp) -> str:
         f"let {names[line.name]}(x) := {layout.render(body, fo.shape)}"
         for line, body in zip(program.lines, bodies, strict=True)
     ]
-    position = "x" if program.at == "every" else program.at
-    return (
-        "\n".join(
-            [
-                *program.header(),
-                *["at every"] * (position == "x"),
-                *macros,
-                f"{names[program.output]}({position})",
-            ]
-        )
-        + "\n"
-    )
+    at, position = (["at every"], "x") if program.at == "every" else ([], program.at)
+    return "\n".join([*program.header(), *at, *macros, f"{names[program.output]}({position})"]) + "\n"

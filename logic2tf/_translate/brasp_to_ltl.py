@@ -14,52 +14,57 @@ from logic2tf._base.boolean import (
     not_,
     or_,
 )
-from logic2tf._base.terms import Term, fold, term
+from logic2tf._base.terms import Term, fold
 from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import Gaze, Graph
-from logic2tf._logic.ltl import FIRST, LAST, Ltl
+from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, Mask, Tie
+from logic2tf._logic.ltl import FIRST, LAST, Ltl, TemporalOp, temporal
+
+_Operators = tuple[TemporalOp, TemporalOp, TemporalOp]
+_PAST: _Operators = "Y", "O", "S"
+_FUTURE: _Operators = "X", "F", "U"
 
 
 def _nearest(backward: bool, strict: bool, where: Term, value: Term) -> Term:
     """The value at the nearest match on one side; false if there is none."""
-    step, reach, until = "YOS" if backward else "XFU"
+    step, reach, until = _PAST if backward else _FUTURE
     if value is FALSE:
         return FALSE
     if where is TRUE:
         if not strict:
             return value
-        return not_(FIRST if backward else LAST) if value is TRUE else term(step, value)
+        return not_(FIRST if backward else LAST) if value is TRUE else temporal(step, value)
     if value is TRUE:
-        return term(step, term(reach, where)) if strict else term(reach, where)
+        return temporal(step, temporal(reach, where)) if strict else temporal(reach, where)
     alternatives = junction(where, "or")
     if value in alternatives:  # the shape that `a U b` compiles to
-        return term(
-            until, not_(any_of(each for each in alternatives if each is not value)), value, data=strict
+        return temporal(
+            until, not_(any_of(each for each in alternatives if each is not value)), value, strict=strict
         )
-    return term(until, not_(where), and_(where, value), data=strict)
+    return temporal(until, not_(where), and_(where, value), strict=strict)
 
 
-def _chosen(gaze: Gaze, where: Term, value: Term) -> Term:
+def _chosen(rule: AttentionRule, where: Term, value: Term) -> Term:
     """The value at the chosen position; false if there is none."""
-    backward = gaze.tie == "rightmost"
-    if gaze.mask != "1" and (gaze.looks_left == backward or value is TRUE):
-        return _nearest(gaze.looks_left, gaze.strict, where, value)
+    backward = rule.tie == Tie.RIGHTMOST
+    if rule.mask != Mask.NONE and (rule.looks_left == backward or value is TRUE):
+        return _nearest(rule.looks_left, rule.strict, where, value)
     # The farthest match is the one with no other beyond it.
     winner = where if value is TRUE else and_(where, value, not_(_nearest(not backward, True, where, TRUE)))
-    if gaze.mask == "1":
+    if rule.mask == Mask.NONE:
         return or_(_nearest(True, False, winner, TRUE), _nearest(False, False, winner, TRUE))
-    return _nearest(gaze.looks_left, gaze.strict, winner, TRUE)
+    return _nearest(rule.looks_left, rule.strict, winner, TRUE)
 
 
 def _negation(formula: Term) -> Term:
-    dual = {"F": "G", "O": "H"}.get(formula.op)
-    return term(dual, not_(formula.args[0])) if dual else not_(formula)
+    if formula.op not in ("F", "O"):
+        return not_(formula)
+    return temporal("G" if formula.op == "F" else "H", not_(formula.args[0]))
 
 
 def _formula(node: Term, args: Sequence[Term]) -> Term:
     if node.op == "not":
         return _negation(args[0])
-    if node.op != "attend":
+    if not isinstance(node, Attend):
         return connect(node.op, args) if is_connective(node) else args[0] if args else node
     where, value, default = args
     if where is FALSE:
@@ -67,11 +72,9 @@ def _formula(node: Term, args: Sequence[Term]) -> Term:
     if default is TRUE:
         return _negation(_chosen(node.data, where, not_(value)))
     found = _chosen(node.data, where, value)
-    return (
-        found
-        if is_constant(default)
-        else or_(found, and_(_negation(_chosen(node.data, where, TRUE)), default))
-    )
+    if is_constant(default):
+        return found
+    return or_(found, and_(_negation(_chosen(node.data, where, TRUE)), default))
 
 
 def graph_to_ltl(graph: Graph) -> Ltl:

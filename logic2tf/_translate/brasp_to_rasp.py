@@ -4,22 +4,33 @@ RASP averages over all that it selects, and has no leftmost or rightmost. So one
 next selects the one with the right number. A head that only asks whether there is a match takes one layer.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from logic2tf._base.boolean import FALSE, TRUE, is_connective, is_constant, map_leaves
+from logic2tf._base.boolean import FALSE, TRUE, Atom, BooleanOp, interpret, is_constant, map_leaves
 from logic2tf._base.budget import Meter
 from logic2tf._base.errors import InputError
 from logic2tf._base.files import tidy
-from logic2tf._base.terms import Term, fold
+from logic2tf._base.terms import Term
 from logic2tf._base.vocabulary import spell
 from logic2tf._brasp.normal import score_cases
 from logic2tf._brasp.program import Brasp, Head, Line, ref, signal_name
-from logic2tf._brasp.vectors import AHEAD, BACK, Gaze, gather, mixes, only_j, reads_j
+from logic2tf._brasp.vectors import (
+    AHEAD,
+    BACK,
+    HERE_OR_AHEAD,
+    HERE_OR_BACK,
+    MASK_SYMBOLS,
+    AttentionRule,
+    Tie,
+    gather,
+    is_connective_on_j,
+    only_j,
+    reads_j,
+)
 from logic2tf._rasp.predicates import predicate_expression
 from logic2tf._rasp.program import FORMAT_VERSION, SETTING
 from logic2tf._rasp.writer import Code, Writer
 
-_MASKS = {"j<i": "<", "j<=i": "<=", "j>i": ">", "j>=i": ">="}
 _SEEN = """\
 # How many matches there are up to and including each position.
 _up_to_here = select(indices, indices, <=);
@@ -33,9 +44,9 @@ def _match(matches, number) {
 # The number of the nearest match on one side. Any other head wants the first or last match of the word.
 _NEAREST = {
     BACK: "_seen({0}) - indicator({0})",
-    Gaze("rightmost", "j<=i"): "_seen({0})",
+    HERE_OR_BACK: "_seen({0})",
     AHEAD: "_seen({0}) + 1",
-    Gaze("leftmost", "j>=i"): "(_seen({0}) - indicator({0})) + 1",
+    HERE_OR_AHEAD: "(_seen({0}) - indicator({0})) + 1",
 }
 
 
@@ -50,14 +61,14 @@ def _simplified(line: Line) -> Line:
     def simple(expression: Term) -> Term:
         return map_leaves(expression, lambda leaf: leaf)
 
-    head = line.head and Head(line.head.gaze, simple(line.head.score))
+    head = line.head and Head(line.head.rule, simple(line.head.score))
     return Line(line.name, simple(line.value), head, simple(line.default), line.comment)
 
 
 class _ProgramWriter:
     def __init__(self, program: Brasp) -> None:
         self.program, self.writer = program, Writer()
-        self.names: dict[Term, str] = {TRUE: "True", FALSE: "False"}
+        self.names: dict[Term, str] = {}
         self.selectors: dict[Head, str] = {}
         self.counts_matches = False
 
@@ -76,18 +87,13 @@ class _ProgramWriter:
             )
         return "not (tokens in [" + ", ".join(f'"{letter}"' for letter in others) + "])"
 
-    def joined(self, root: Term, enter: Callable[[Term], bool], leaf: Callable[[Term], str]) -> str:
-        def write(node: Term, args: Sequence[str]) -> str:
-            if not args:
-                return leaf(node)
-            return (
-                self.writer.prefix("not ", args[0]) if node.op == "not" else self.writer.infix(node.op, args)
-            )
-
-        return fold([root], write, enter)[root]
+    def join(self, op: BooleanOp, args: Sequence[str]) -> str:
+        if op in ("true", "false"):
+            return op.capitalize()
+        return self.writer.prefix("not ", args[0]) if op == "not" else self.writer.infix(op, args)
 
     def vector(self, expression: Term) -> str:
-        return self.joined(expression, is_connective, self.names.__getitem__)
+        return interpret(expression, self.join, self.names.__getitem__)
 
     def sequence(self, expression: Term) -> str:
         """Like `vector`, but a constant has a value at each position too."""
@@ -103,27 +109,27 @@ class _ProgramWriter:
                 return f"select({self.vector(node.args[0])}, True, ==)"
             return f"select(True, {self.vector(node)}, ==)"
 
-        return self.joined(gather(score), mixes, leaf)
+        return interpret(gather(score), self.join, leaf, is_connective_on_j)
 
-    def masked(self, gaze: Gaze, selector: str) -> str:
-        mask = [f"select(indices, indices, {_MASKS[gaze.mask]})"] if gaze.mask in _MASKS else []
+    def masked(self, rule: AttentionRule, selector: str) -> str:
+        mask = [f"select(indices, indices, {MASK_SYMBOLS[rule.mask]})"] if rule.mask in MASK_SYMBOLS else []
         return self.writer.infix("and", [selector, *mask])
 
-    def winner(self, gaze: Gaze, where: Term) -> str:
+    def winner(self, rule: AttentionRule, where: Term) -> str:
         """The selector of the one position that a head takes, for a score that reads only j."""
-        if where is TRUE and gaze in _NEAREST:
-            offset = {BACK: " - 1", AHEAD: " + 1"}.get(gaze, "")
+        if where is TRUE and rule in _NEAREST:
+            offset = {BACK: " - 1", AHEAD: " + 1"}.get(rule, "")
             return f"select(indices, indices{offset}, ==)"
         if where is TRUE:
             return self.masked(
-                gaze, f"select(indices, {'0' if gaze.tie == 'leftmost' else 'length - 1'}, ==)"
+                rule, f"select(indices, {'0' if rule.tie == 'leftmost' else 'length - 1'}, ==)"
             )
         self.counts_matches = True
         matches = self.writer.temporary(self.vector(where))
-        if gaze in _NEAREST:
-            return f"_match({matches}, {_NEAREST[gaze].format(matches)})"
-        number = "1" if gaze.tie == "leftmost" else f"count({matches}, True)"
-        return self.masked(gaze, f"_match({matches}, {number})")
+        if rule in _NEAREST:
+            return f"_match({matches}, {_NEAREST[rule].format(matches)})"
+        number = "1" if rule.tie == Tie.LEFTMOST else f"count({matches}, True)"
+        return self.masked(rule, f"_match({matches}, {number})")
 
     def selector(self, line: Line, head: Head) -> str:
         """A match's number depends on the score, so a score that reads i is split into cases that do not."""
@@ -132,7 +138,7 @@ class _ProgramWriter:
             for where, when in score_cases(gather(head.score), self.program.vocabulary).items():
                 if where is not FALSE and when is not FALSE:
                     guard = [] if when is TRUE else [self.matching(when)]
-                    cases.append(self.writer.infix("and", [*guard, self.winner(head.gaze, where)]))
+                    cases.append(self.writer.infix("and", [*guard, self.winner(head.rule, where)]))
             chosen = self.writer.infix("or", cases or [self.matching(FALSE)])
             self.selectors[head] = self.writer.define(f"{line.name}_head", chosen)
         return self.selectors[head]
@@ -140,7 +146,7 @@ class _ProgramWriter:
     def attention(self, line: Line, head: Head) -> str:
         value, default = gather(line.value), self.vector(line.default)
         if not reads_j(value):
-            found = f"has_focus({self.writer.short(self.masked(head.gaze, self.matching(head.score)))})"
+            found = f"has_focus({self.writer.short(self.masked(head.rule, self.matching(head.score)))})"
             if is_constant(value) and is_constant(line.default) and value is not line.default:
                 return found if value is TRUE else f"not {found}"
             return self.writer.choose(self.vector(value), found, default)
@@ -149,18 +155,18 @@ class _ProgramWriter:
             return f"aggregate({selector}, {self.vector(fetched)}, {default})"
 
         def leaf(node: Term) -> str:
-            return (
-                f"aggregate({selector}, {self.vector(node.args[0])}, False)"
-                if reads_j(node)
-                else self.vector(node)
-            )
+            if reads_j(node):
+                return f"aggregate({selector}, {self.vector(node.args[0])}, False)"
+            return self.vector(node)
 
-        return self.writer.choose(self.joined(value, mixes, leaf), f"has_focus({selector})", default)
+        return self.writer.choose(
+            interpret(value, self.join, leaf, is_connective_on_j), f"has_focus({selector})", default
+        )
 
     def statements(self) -> list[str]:
         program, define, meter = self.program, self.writer.define, Meter("writing RASP")
         for signal in program.inputs:
-            if signal.op == "atom":
+            if isinstance(signal, Atom):
                 self.names[signal] = define(signal_name(signal), self.atom(signal.data))
             else:
                 self.names[signal] = define(signal.data.name, predicate_expression(signal.data, self.writer))

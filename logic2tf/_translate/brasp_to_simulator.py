@@ -7,29 +7,15 @@ from logic2tf._base.boolean import TRUE, map_leaves
 from logic2tf._base.errors import InputError
 from logic2tf._base.names import Namer
 from logic2tf._base.terms import Term
-from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
+from logic2tf._brasp.program import Brasp, Head, Line, Ref, ref, unwrap
 from logic2tf._brasp.vectors import FROM_START, at_j
 
 _MASKS = {"[j>i,": "[i<j,", "[j>=i,": "[i<=j,"}
 # The simulator hands expressions to math.js, where these are not free.
 _TAKEN = (
-    "i",
-    "j",
-    "and",
-    "or",
-    "not",
-    "xor",
-    "mod",
-    "to",
-    "in",
-    "end",
-    "true",
-    "false",
-    "null",
-    "undefined",
-    "NaN",
-    "Infinity",
-)
+    "i", "j", "and", "or", "not", "xor", "mod", "to", "in", "end",
+    "true", "false", "null", "undefined", "NaN", "Infinity",
+)  # fmt: skip
 
 
 def program_to_simulator(program: Brasp) -> str:
@@ -43,16 +29,16 @@ def program_to_simulator(program: Brasp) -> str:
             f"the simulator has no numerical predicates, but the program reads '{program.predicates[0].name}'"
         )
     namer = Namer([*_TAKEN, *(f"Q_{name}" for name in vocabulary.names)])
-    wishes = {line.name: re.sub("[^A-Za-z0-9_]", "_", line.name) for line in program.lines}
+    stems = {line.name: re.sub("[^A-Za-z0-9_]", "_", line.name) for line in program.lines}
     # It also makes names of its own by adding _i and _j.
     names = {
-        name: namer.fresh(re.sub("^(?=[^A-Za-z])", "P", re.sub("_[ij]$", r"\g<0>_", wish)))
-        for name, wish in wishes.items()
+        name: namer.fresh(re.sub("^(?=[^A-Za-z])", "P", re.sub("_[ij]$", r"\g<0>_", stem)))
+        for name, stem in stems.items()
     }
 
     def renamed(leaf: Term) -> Term:
         signal, index = unwrap(leaf)
-        signal = ref(names[signal.data]) if signal.op == "ref" else signal
+        signal = ref(names[signal.data]) if isinstance(signal, Ref) else signal
         return at_j(signal) if index == "j" else signal
 
     lines = []

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import TRUE, Connective, is_connective, is_constant
+from logic2tf._base.boolean import TRUE, Atom, Connective, is_connective, is_constant
 from logic2tf._base.names import Namer, slug
+from logic2tf._base.predicates import name_of
 from logic2tf._base.terms import Term, fold
 from logic2tf._brasp.program import Brasp, ref, unwrap
 from logic2tf._urasp.expressions import ONE, ZERO, chain, choose, holds, make, numerical_test, read
@@ -19,9 +20,8 @@ def brasp_to_urasp(program: Brasp) -> Urasp:
     namer = Namer([*names.values(), *(predicate.name for predicate in program.predicates)])
     lines = []
     for signal in program.inputs:
-        is_atom = signal.op == "atom"
-        names[signal] = namer.fresh(f"is_{slug(signal.data if is_atom else signal.data.name)}")
-        test = holds(signal.data) if is_atom else numerical_test(signal.data)
+        names[signal] = namer.fresh(f"is_{slug(name_of(signal))}")
+        test = holds(signal.data) if isinstance(signal, Atom) else numerical_test(signal.data)
         lines.append(UraspLine(names[signal], test, initial=True))
 
     def convert(node: Term, args: Sequence[Term]) -> Term:
@@ -40,8 +40,8 @@ def brasp_to_urasp(program: Brasp) -> Urasp:
             lines.append(UraspLine(name, converted[line.value], comment=line.comment))
             continue
         # URASP attends to a position even if no score holds, where B-RASP takes its default.
-        gaze, (score, value, default) = line.head.gaze, (converted[root] for root in line.expressions)
+        rule, (score, value, default) = line.head.rule, (converted[root] for root in line.expressions)
         value = score if (value, default) == (ONE, ZERO) else choose(score, value, default)
-        fallback = default if gaze.strict else None
-        lines.append(UraspLine(name, value, gaze, score, fallback, comment=line.comment))
+        fallback = default if rule.strict else None
+        lines.append(UraspLine(name, value, rule, score, fallback, comment=line.comment))
     return Urasp(program.vocabulary, program.at, tuple(lines), names[ref(program.output)], (1,))

@@ -19,7 +19,7 @@ from logic2tf._base.predicates import Predicate, numerical
 from logic2tf._base.terms import Term
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, Cost, Gaze, Graph, cost, fetch
+from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Cost, Graph, cost, fetch
 from logic2tf._logic import fo
 
 _MODEST_WORK = 200_000
@@ -41,13 +41,13 @@ def _best(results: Sequence[list[Term]], strict: bool) -> list[Term]:
 
 
 def _cascades(
-    machine: Machine, letter_term: LetterTerm, gaze: Gaze, phases: Sequence[Term] = ()
+    machine: Machine, letter_term: LetterTerm, rule: AttentionRule, phases: Sequence[Term] = ()
 ) -> list[list[Term]]:
     """The machine in each style that takes modest work. A wider style is tried only while it can help."""
     results: list[list[Term]] = []
     for style in Style:
         work = 4 * _MODEST_WORK if style is Style.NARROW else _MODEST_WORK // 3
-        result = attempt(work, partial(cascade, machine, letter_term, gaze, style, phases))
+        result = attempt(work, partial(cascade, machine, letter_term, rule, style, phases))
         if result is None and style is not Style.NARROW:
             break
         results += [] if result is None else [result]
@@ -57,30 +57,34 @@ def _cascades(
 
 
 def machine_vectors(
-    machine: Machine, letter_term: LetterTerm, gaze: Gaze, strict: bool = False, phases: Sequence[Term] = ()
+    machine: Machine,
+    letter_term: LetterTerm,
+    rule: AttentionRule,
+    strict: bool = False,
+    phases: Sequence[Term] = (),
 ) -> list[Term]:
     """A vector for each answer of a counter-free machine. With `strict`, judge them by their `--mask` form."""
 
     def layered(part: Machine, letters: LetterTerm) -> list[Term]:
         return _best(
-            _cascades(part, letters, gaze, phases) or [cascade(part, letters, gaze, Style.NARROW, phases)],
+            _cascades(part, letters, rule, phases) or [cascade(part, letters, rule, Style.NARROW, phases)],
             strict,
         )
 
     if phases or len(components(machine.step)) == 1:
         return layered(machine, letter_term)
-    results = _cascades(machine, letter_term, gaze)
-    staged = partial(in_stages, machine, letter_term, gaze, layered)
+    results = _cascades(machine, letter_term, rule)
+    staged = partial(in_stages, machine, letter_term, rule, layered)
     if not results:
         return staged()
     other = attempt(2 * _MODEST_WORK, staged) if cost(*results[-1]).depth > 1 else None
     return _best(results + ([other] if other else []), strict)
 
 
-def language_vector(automaton: Dfa, gaze: Gaze, strict: bool = False) -> Term:
-    """The vector that says whether the automaton accepts what it has read, coming from the gaze's side."""
+def language_vector(automaton: Dfa, rule: AttentionRule, strict: bool = False) -> Term:
+    """The vector that says whether the automaton accepts what it has read, coming from the rule's side."""
     classes, machine = language_machine(automaton)
-    return machine_vectors(machine, classes.term, gaze, strict)[0]
+    return machine_vectors(machine, classes.term, rule, strict)[0]
 
 
 def either_way(automaton: Dfa, strict: bool = False) -> Graph:
@@ -92,25 +96,25 @@ def either_way(automaton: Dfa, strict: bool = False) -> Graph:
     )
     first, *others = sorted(sides, key=lambda side: len(side[0]))
     found = [(language_vector(*first, strict), first[1])]
-    for other, gaze in others:
-        vector = attempt(3 * _MODEST_WORK, partial(language_vector, other, gaze, strict))
-        found += [] if vector is None else [(vector, gaze)]
+    for other, rule in others:
+        vector = attempt(3 * _MODEST_WORK, partial(language_vector, other, rule, strict))
+        found += [] if vector is None else [(vector, rule)]
     found.sort(key=lambda pair: pair[1] != BACK)
     (vector,) = _best([[vector] for vector, _ in found], strict)
     return Graph(vocabulary, "last" if (vector, BACK) in found else "first", vector)
 
 
-def periodic_vector(machine: Machine, letter_term: LetterTerm, gaze: Gaze, period: int) -> Term:
+def periodic_vector(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, period: int) -> Term:
     """The answer of a machine whose counters vanish once the position modulo the period is known."""
     count, prefix = variable("i"), "i"
-    if gaze != BACK:
+    if rule != BACK:
         count, prefix = calculate("-", calculate("-", variable("n"), number(1)), count), "rest"
     remainder = calculate("%", count, number(period))
     phases = [
         numerical(Predicate(f"{prefix}_mod_{period}_is_{phase}", compare(remainder, "==", number(phase))))
         for phase in range(period)
     ]
-    return machine_vectors(machine, letter_term, gaze, phases=phases)[0]
+    return machine_vectors(machine, letter_term, rule, phases=phases)[0]
 
 
 def _suffix_machine(tables: RowTables, crossings: Sequence[Sequence[int]]) -> Machine:

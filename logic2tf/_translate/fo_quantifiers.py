@@ -9,7 +9,7 @@ The formulas here are first-order formulas part-way through translation. They us
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from logic2tf._base.boolean import (
     FALSE,
@@ -29,7 +29,7 @@ from logic2tf._base.boolean import (
     replace,
 )
 from logic2tf._base.budget import Meter, OverBudget
-from logic2tf._base.terms import Term, postorder, term
+from logic2tf._base.terms import Family, Term, postorder
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.normal import score_cases
 from logic2tf._brasp.vectors import (
@@ -38,7 +38,8 @@ from logic2tf._brasp.vectors import (
     FROM_START,
     HERE_OR_AHEAD,
     HERE_OR_BACK,
-    Gaze,
+    AttentionRule,
+    at_i,
     at_j,
     attend,
     fetch,
@@ -57,6 +58,14 @@ class NoPattern(Exception):
     """The quantifier needs the automaton route."""
 
 
+class Between(Family[Literal["between"], tuple[Term, str, str]]):
+    __slots__ = ()
+
+
+class _Seen(Family[Literal["seen"], Term]):
+    __slots__ = ()
+
+
 def at(vector: Term, variable: str) -> Term:
     if vector.op == "not":
         return not_(at(vector.args[0], variable))
@@ -65,13 +74,13 @@ def at(vector: Term, variable: str) -> Term:
 
 def as_vector(formula: Term) -> Term:
     """A formula with at most one variable, read at that variable."""
-    return map_leaves(formula, lambda leaf: leaf.data[0] if leaf.op == "holds" else leaf)
+    return map_leaves(formula, lambda leaf: leaf.data[0] if isinstance(leaf, fo.Holds) else leaf)
 
 
 def between(vector: Term, low: str, high: str) -> Term:
     if vector is FALSE or low == high:
         return FALSE
-    return term("between", data=(vector, low, high), uses=(low, high))
+    return Between.make("between", (vector, low, high), uses=(low, high))
 
 
 def shift(vector: Term, distance: int) -> Term:
@@ -83,13 +92,13 @@ def shift(vector: Term, distance: int) -> Term:
     return vector
 
 
-def order(op: str, left: Position, right: Position) -> Term:
+def order(op: fo.ComparisonOp, left: Position, right: Position) -> Term:
     if left.base != right.base:
         return fo.comparison(op, left, right)
     return constant(left.offset < right.offset if op == "less" else left.offset == right.offset)
 
 
-def _distance_test(leaf: Term, origin: str) -> tuple[int, Callable[[int], bool]]:
+def _distance_test(leaf: fo.Comparison, origin: str) -> tuple[int, Callable[[int], bool]]:
     """A comparison as a test of d = other - origin, and the last d before the answer can change."""
     left, right = leaf.data
     if left.base == origin:
@@ -112,7 +121,7 @@ class Eliminator:
         self.variable = variable
         self.meter = Meter("splitting a quantifier into cases")
         self.cases = 0
-        self._reached: dict[tuple[Gaze, Term], Term] = {}
+        self._reached: dict[tuple[AttentionRule, Term], Term] = {}
 
     def _count_case(self, depth: int = 0) -> None:
         self.meter.tick(20)
@@ -128,7 +137,10 @@ class Eliminator:
 
     def eliminate(self, formula: Term) -> Term:
         others = sorted(formula.free - {self.variable})
-        if any(leaf.op == "exists" and (self._mentions(leaf) or len(others) < 2) for leaf in leaves(formula)):
+        if any(
+            isinstance(leaf, fo.Quantifier) and (self._mentions(leaf) or len(others) < 2)
+            for leaf in leaves(formula)
+        ):
             raise NoPattern
         if not others:
             return somewhere(FROM_START, as_vector(formula))
@@ -150,17 +162,17 @@ class Eliminator:
         step = 1 if distance > 0 else -1
 
         def read(leaf: Term) -> Term:
-            if leaf.op == "holds":
+            if isinstance(leaf, fo.Holds):
                 return at_j(leaf.data[0]) if self._mentions(leaf) else leaf.data[0]
-            if leaf.op in ("less", "equal"):
+            if isinstance(leaf, fo.Comparison):
                 return constant(_distance_test(leaf, x)[1](distance))
-            if leaf.op != "between":
+            if not isinstance(leaf, Between):
                 return leaf
             vector, low, _ = leaf.data
             if not distance or (low == x) != (distance > 0):
                 return FALSE
             near = [shift(vector, step * k) for k in range(1, min(abs(distance), passed + 1))]
-            return or_(*near, at_j(term("seen", data=vector)) if abs(distance) > passed else FALSE)
+            return or_(*near, at_j(_Seen.make("seen", vector)) if abs(distance) > passed else FALSE)
 
         return gather(map_leaves(formula, read))
 
@@ -170,11 +182,11 @@ class Eliminator:
 
     def _beside_one(self, formula: Term, x: str) -> Term:
         atoms = leaves(formula)
-        pivots = [(leaf.op, _distance_test(leaf, x)[0]) for leaf in atoms if leaf.op in ("less", "equal")]
-        low = min([0, *(pivot + (op == "less") for op, pivot in pivots)])
+        pivots = [(leaf.op, _distance_test(leaf, x)[0]) for leaf in atoms if isinstance(leaf, fo.Comparison)]
+        low = min([0, *(pivot + 1 if op == "less" else pivot for op, pivot in pivots)])
         high = max([0, *(pivot for _, pivot in pivots)])
         Meter("writing an offset as single steps", _MAX_SHIFT).tick(high - low)
-        spans = any(leaf.op == "between" for leaf in atoms)
+        spans = any(isinstance(leaf, Between) for leaf in atoms)
         before, after = self._pair(formula, x, low - 1, -low), self._pair(formula, x, high + 1, high)
         exact = {d: self._pair(formula, x, d, abs(d)) for d in range(low, high + 1)}
         if not spans and low == high:
@@ -189,8 +201,8 @@ class Eliminator:
     def _in_one_look(self, before: Term, here: Term, after: Term) -> Term:
         """With only `<` and `=` between the variables, the formula itself can be the score."""
 
-        def look(gaze: Gaze, score: Term) -> Term:
-            return attend(gaze, score, TRUE, FALSE) if score.free else and_(score, somewhere(gaze, TRUE))
+        def look(rule: AttentionRule, score: Term) -> Term:
+            return attend(rule, score, TRUE, FALSE) if score.free else and_(score, somewhere(rule, TRUE))
 
         if before is here is after:
             return look(FROM_START, here)
@@ -198,31 +210,29 @@ class Eliminator:
             return or_(look(BACK, before), look(HERE_OR_AHEAD, after))
         if here is before:
             return or_(look(HERE_OR_BACK, before), look(AHEAD, after))
-        itself = map_leaves(here, lambda leaf: leaf.args[0] if leaf.op == "j" else leaf)
-        return or_(look(BACK, before), itself, look(AHEAD, after))
+        return or_(look(BACK, before), at_i(here), look(AHEAD, after))
 
-    def _reach(self, gaze: Gaze, goal: Term) -> Term:
+    def _reach(self, rule: AttentionRule, goal: Term) -> Term:
         """Some position on one side meets the goal, which may ask what has been seen on the way."""
-        flags = [leaf for leaf in leaves(goal) if leaf.op == "seen"]
+        flags = [leaf for leaf in leaves(goal) if isinstance(leaf, _Seen)]
         if not flags:
-            return somewhere(gaze, goal)
-        if (gaze, goal) not in self._reached:
+            return somewhere(rule, goal)
+        if (rule, goal) not in self._reached:
             # Stop at the first position that meets the goal or is news, and go on from there.
             met = replace(goal, dict.fromkeys(flags, FALSE))
-            onward = self._go_on(gaze, goal, flags, FALSE)
-            self._reached[gaze, goal] = fetch(
-                gaze, or_(*(flag.data for flag in flags), met), or_(met, onward)
-            )
-        return self._reached[gaze, goal]
+            onward = self._go_on(rule, goal, flags, FALSE)
+            stop = or_(*(flag.data for flag in flags), met)
+            self._reached[rule, goal] = fetch(rule, stop, or_(met, onward))
+        return self._reached[rule, goal]
 
-    def _go_on(self, gaze: Gaze, goal: Term, flags: Sequence[Term], news: Term) -> Term:
+    def _go_on(self, rule: AttentionRule, goal: Term, flags: Sequence[_Seen], news: Term) -> Term:
         if goal is FALSE:
             return FALSE
         self._count_case(len(flags))
         if not flags:
-            return self._reach(gaze, goal) if news is TRUE else FALSE
-        seen = self._go_on(gaze, replace(goal, {flags[0]: TRUE}), flags[1:], TRUE)
-        return ite(flags[0].data, seen, self._go_on(gaze, goal, flags[1:], news))
+            return self._reach(rule, goal) if news is TRUE else FALSE
+        seen = self._go_on(rule, replace(goal, {flags[0]: TRUE}), flags[1:], TRUE)
+        return ite(flags[0].data, seen, self._go_on(rule, goal, flags[1:], news))
 
     # Several other variables: split until only bounds and a vector are left.
 
@@ -234,10 +244,11 @@ class Eliminator:
         def read(leaf: Term) -> Term:
             if not self._mentions(leaf):
                 return leaf
-            if leaf.op == "holds":
+            if isinstance(leaf, fo.Holds):
                 return at(shift(leaf.data[0], place.offset), place.base)
-            if leaf.op != "between":
-                return order(leaf.op, *map(moved, leaf.data))
+            if not isinstance(leaf, Between):
+                comparison = fo.Comparison.expect(leaf)
+                return order(comparison.op, *map(moved, comparison.data))
             if place.offset:
                 raise NoPattern
             return between(leaf.data[0], *(moved(Position(end)).base for end in leaf.data[1:]))
@@ -246,7 +257,7 @@ class Eliminator:
 
     def _pinned(self, formula: Term) -> Iterator[Position]:
         for conjunct in junction(formula, "and"):
-            if conjunct.op == "equal" and self._mentions(conjunct):
+            if isinstance(conjunct, fo.Comparison) and conjunct.op == "equal" and self._mentions(conjunct):
                 own, other = conjunct.data[:: 1 if conjunct.data[0].base == self.variable else -1]
                 yield Position(other.base, other.offset - own.offset)
 
@@ -254,11 +265,9 @@ class Eliminator:
         if bounds.below and bounds.above:
             return all_of(between(vector, low, high) for low in bounds.below for high in bounds.above)
         sides = [(AHEAD, low) for low in bounds.below] + [(BACK, high) for high in bounds.above]
-        return (
-            all_of(at(somewhere(gaze, vector), end) for gaze, end in sides)
-            if sides
-            else somewhere(FROM_START, vector)
-        )
+        if not sides:
+            return somewhere(FROM_START, vector)
+        return all_of(at(somewhere(rule, vector), end) for rule, end in sides)
 
     def _among_many(self, formula: Term, bounds: _Bounds, depth: int) -> Term:
         if formula is FALSE:
@@ -273,8 +282,8 @@ class Eliminator:
 
         for place in self._pinned(formula):
             return placed(place)
-        relations = [leaf for leaf in self._own_leaves(formula) if leaf.op != "holds"]
-        comparisons = [leaf for leaf in relations if leaf.op != "between"]
+        relations = [leaf for leaf in self._own_leaves(formula) if not isinstance(leaf, fo.Holds)]
+        comparisons = [leaf for leaf in relations if isinstance(leaf, fo.Comparison)]
         if comparisons:
             (other,) = comparisons[0].free - {self.variable}
             tests = {leaf: _distance_test(leaf, other)[1] for leaf in comparisons if other in leaf.free}

@@ -19,12 +19,13 @@ from logic2tf._base.boolean import (
     not_,
 )
 from logic2tf._base.budget import Meter
+from logic2tf._base.predicates import Numerical
 from logic2tf._base.terms import Term, fold
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.vectors import FROM_END, FROM_START, Graph, Label, fetch, negate
 from logic2tf._logic import fo
 from logic2tf._logic.fo import ANCHORS, Position
-from logic2tf._translate.fo_quantifiers import Eliminator, NoPattern, as_vector, at, order, shift
+from logic2tf._translate.fo_quantifiers import Between, Eliminator, NoPattern, as_vector, at, order, shift
 
 _LONGEST_COMMENT = 96
 _MOST_REORDERED = 8
@@ -33,7 +34,7 @@ _MOST_REORDERED = 8
 def _at_position(vector: Term, base: str) -> Term:
     if base not in ANCHORS:
         return at(vector, base)
-    if vector.op == "predicate" and not vector.data.reads_position:
+    if isinstance(vector, Numerical) and not vector.data.reads_position:
         return vector
     return fetch(FROM_START if base == "first" else FROM_END, TRUE, vector)
 
@@ -51,33 +52,42 @@ def _less(left: Position, right: Position) -> Term:
 
 
 def _atom(node: Term) -> Term:
-    left, right = node.data
-    if node.op == "holds":
-        outside = right.offset < 0 if right.base == "first" else right.base == "last" and right.offset > 0
-        return FALSE if outside else _at_position(shift(left, right.offset), right.base)
+    if isinstance(node, fo.Holds):
+        signal, (base, offset) = node.data
+        outside = (base == "first" and offset < 0) or (base == "last" and offset > 0)
+        return FALSE if outside else _at_position(shift(signal, offset), base)
+    comparison = fo.Comparison.expect(node)
+    left, right = comparison.data
     if left.base not in ANCHORS and right.base not in ANCHORS:
-        return order(node.op, left, right)
-    return (
-        _less(left, right) if node.op == "less" else and_(not_(_less(left, right)), not_(_less(right, left)))
-    )
+        return order(comparison.op, left, right)
+    if comparison.op == "less":
+        return _less(left, right)
+    return and_(not_(_less(left, right)), not_(_less(right, left)))
 
 
 def _as_quantifiers(formula: Term) -> Term:
     """The formula in plain first-order terms, for the automaton builder."""
 
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
-        if not node.free and node.op != "exists" and not is_connective(node):
-            return fo.holds(node, Position("first"))
-        if node.op == "exists":
-            return fo.quantified("exists", node.data, args[0])
-        if node.op != "between":
-            return connect(node.op, args) if is_connective(node) else node
+        if is_connective(node):
+            return connect(node.op, args)
+        if isinstance(node, fo.Quantifier):
+            return fo.quantified(node.op, node.data, args[0])
+        if not isinstance(node, Between):
+            return node if node.free else fo.holds(node, Position("first"))
         vector, low, high = node.data
         middle = Position(f"{low}..{high}")
         inside = and_(order("less", Position(low), middle), order("less", middle, Position(high)))
         return fo.quantified("exists", middle.base, and_(inside, at(vector, middle.base)))
 
     return fold([formula], rebuild, lambda node: node.op == "exists" or is_connective(node))[formula]
+
+
+def _miniscoped(variable: str, body: Term) -> tuple[list[Term], list[Term]]:
+    """The conjuncts that do not mention the variable, and the disjuncts of the rest."""
+    conjuncts = junction(body, "and")
+    core = all_of(part for part in conjuncts if variable in part.free)
+    return [part for part in conjuncts if variable not in part.free], junction(core, "or")
 
 
 class _Translator:
@@ -88,18 +98,14 @@ class _Translator:
 
     def by_pattern(self, variable: str, body: Term) -> Term:
         """The quantifier pushed inward and removed; raises NoPattern if some part resists."""
-        conjuncts = junction(body, "and")
-        core = all_of(part for part in conjuncts if variable in part.free)
-        outside = [part for part in conjuncts if variable not in part.free]
+        outside, disjuncts = _miniscoped(variable, body)
         groups: dict[frozenset[str], list[Term]] = {}
-        for disjunct in junction(core, "or"):
+        for disjunct in disjuncts:
             groups.setdefault(disjunct.free, []).append(disjunct)
-        self.meter.tick(len(conjuncts))
+        self.meter.tick(len(junction(body, "and")))
         results = [
-            Eliminator(self.vocabulary, variable).eliminate(any_of(group))
-            if variable in free
-            else any_of(group)
-            for free, group in groups.items()
+            Eliminator(self.vocabulary, variable).eliminate(part) if variable in free else part
+            for free, part in zip(groups, map(any_of, groups.values()), strict=True)
         ]
         return and_(*outside, any_of(results))
 
@@ -108,8 +114,8 @@ class _Translator:
         block, pending, conjuncts = [variable], junction(body, "and")[::-1], []
         while pending:
             part = pending.pop()
-            movable = part.op == "exists" and part.data not in body.free and part.data not in block
-            if movable and variable in part.free and len(block) < _MOST_REORDERED:
+            movable = variable in part.free and len(block) < _MOST_REORDERED
+            if movable and isinstance(part, fo.Quantifier) and part.data not in {*body.free, *block}:
                 block.append(part.data)
                 pending += junction(part.args[0], "and")[::-1]
             else:
@@ -134,11 +140,9 @@ class _Translator:
         return body
 
     def without_pattern(self, variable: str, body: Term) -> Term:
-        conjuncts = junction(body, "and")
-        outside = [part for part in conjuncts if variable not in part.free]
-        core = all_of(part for part in conjuncts if variable in part.free)
+        outside, disjuncts = _miniscoped(variable, body)
         alternatives = []
-        for disjunct in junction(core, "or"):
+        for disjunct in disjuncts:
             kernel = fo.quantified("exists", variable, disjunct) if variable in disjunct.free else disjunct
             if len(kernel.free) <= 1 and any(leaf.op == "exists" for leaf in leaves(kernel)):
                 from logic2tf._translate.dfa_to_brasp import kernel_to_vector
@@ -152,7 +156,7 @@ class _Translator:
         self.meter.tick()
         if is_connective(node):
             return connect(node.op, args)
-        if not args:
+        if not isinstance(node, fo.Quantifier):
             result = _atom(node)
         elif node.op == "exists":
             result = self.exists(node.data, args[0])

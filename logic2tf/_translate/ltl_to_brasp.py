@@ -1,22 +1,14 @@
 """LTL to B-RASP: one head for each distinct temporal subformula, and one for each step of a window."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from logic2tf._base.boolean import FALSE, TRUE, and_, connect, constant, is_connective, not_, or_
 from logic2tf._base.budget import Meter
 from logic2tf._base.names import Namer, slug
-from logic2tf._base.terms import Term, postorder, term
-from logic2tf._brasp.vectors import (
-    AHEAD,
-    BACK,
-    HERE_OR_AHEAD,
-    HERE_OR_BACK,
-    Graph,
-    Label,
-    fetch,
-    nowhere,
-    somewhere,
-)
+from logic2tf._base.predicates import Signal, name_of
+from logic2tf._base.terms import Term, postorder
+from logic2tf._brasp.vectors import AHEAD, BACK, Attend, Graph, Label, fetch, nowhere, somewhere
 from logic2tf._logic import ltl
 
 _LONGEST_NAME = 32
@@ -36,8 +28,9 @@ def _vector(node: Term, args: Sequence[Term]) -> Term:
         return nowhere(BACK if node is ltl.FIRST else AHEAD, TRUE)
     if not args:
         return node
-    strict, reflexive = (AHEAD, HERE_OR_AHEAD) if node.op in ltl.FUTURE else (BACK, HERE_OR_BACK)
-    match node.op:
+    strict = AHEAD if node.op in ltl.FUTURE else BACK
+    reflexive = strict.non_strict()
+    match op := ltl.Temporal.expect(node).op:
         case "X" | "Y":
             return fetch(strict, TRUE, args[0], FALSE)
         case "wX" | "Z":
@@ -46,31 +39,35 @@ def _vector(node: Term, args: Sequence[Term]) -> Term:
             return somewhere(reflexive, args[0])
         case "G" | "H":
             return nowhere(reflexive, not_(args[0]))
-    # The nearest position that settles the matter decides; if none does, weak operators hold.
-    left, right = args
-    settles = or_(not_(left), right) if node.op in ("U", "W", "S") else or_(left, not_(right))
-    return fetch(strict if node.data else reflexive, settles, right, constant(node.op in ("W", "R", "T")))
+        # The nearest position that settles the matter decides; if none does, weak operators hold.
+        case "U" | "W" | "S":
+            settles = or_(not_(args[0]), args[1])
+        case "R" | "M" | "T":
+            settles = or_(args[0], not_(args[1]))
+        case _:
+            assert_never(op)
+    return fetch(strict if node.data else reflexive, settles, args[1], constant(op in ("W", "R", "T")))
 
 
-def _unrolled(node: Term, args: Sequence[Term]) -> tuple[Term, list[tuple[Term, Term]]]:
+def _unrolled(node: ltl.Window, args: Sequence[Term]) -> tuple[Term, list[tuple[Term, Term]]]:
     """A window's vector, and each of its heads with the formula that the head computes.
 
     The window starts as [0,0], grows to its width and then moves away, by one head a step. Every step is a
     window itself, so windows on the same operands share their first steps.
     """
-    op, width = ltl.WINDOWS[node.op], node.data.high - node.data.low
-    gaze, neighbour = (AHEAD, "X") if node.op in ltl.FUTURE else (BACK, "Y")
+    op, width = node.op, node.data.high - node.data.low
+    rule = AHEAD if node.op in ltl.FUTURE else BACK
     universal = op in ("G", "H")
     hold, goal = args[0] if len(args) == 2 else TRUE, args[-1]
     vector, heads = goal, []
     for high in range(node.data.high):
         low = max(0, high - width)  # `vector` is now the window [low,high]
-        head = fetch(gaze, TRUE, vector, constant(universal))
+        head = fetch(rule, TRUE, vector, constant(universal))
         if len(args) == 1:
             heads.append((head, ltl.window(op, low + 1, high + 1, *node.args)))
         else:
             nearer = ltl.window(op, low, high, *node.args) if high else node.args[1]
-            heads.append((head, term(neighbour, nearer)))
+            heads.append((head, ltl.temporal("X" if rule == AHEAD else "Y", nearer)))
         vector = and_(hold, head)
         if high < width:
             vector = and_(goal, vector) if universal else or_(goal, vector)
@@ -78,17 +75,15 @@ def _unrolled(node: Term, args: Sequence[Term]) -> tuple[Term, list[tuple[Term, 
 
 
 def _operator(node: Term) -> str:
-    if node.op in ltl.WINDOWS:
-        return f"{_SPOKEN[ltl.WINDOWS[node.op]]}_{node.data.low}_{node.data.high}"
+    if isinstance(node, ltl.Window):
+        return f"{_SPOKEN[node.op]}_{node.data.low}_{node.data.high}"
     return _SPOKEN.get(node.op, node.op)
 
 
 def _spoken(node: Term, operands: Sequence[str]) -> str:
     """The subformula in words, or nothing if that is too long for a name."""
     if not node.args:
-        words = slug(
-            node.data if node.op == "atom" else node.data.name if node.op == "predicate" else node.op
-        )
+        words = slug(name_of(node) if isinstance(node, Signal) else node.op)
     elif all(operands):
         operator = _operator(node)
         words = f"{operator}_{operands[0]}" if len(operands) == 1 else f"_{operator}_".join(operands)
@@ -122,12 +117,12 @@ def ltl_to_graph(formula: ltl.Ltl) -> Graph:
         meter.tick()
         speak(node)
         args = [vectors[arg] for arg in node.args]
-        if node.op in ltl.WINDOWS:
+        if isinstance(node, ltl.Window):
             steps.tick(node.data.high)
             vectors[node], heads = _unrolled(node, args)
             for head, meaning in heads:
                 meter.tick(10)
-                if head.op == "attend":
+                if isinstance(head, Attend):
                     speak(meaning)
                     label(head, meaning)
         else:

@@ -9,23 +9,26 @@ from logic2tf._automata.graphs import shortest_paths
 from logic2tf._automata.letters import opaque
 from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
 from logic2tf._base import bits
-from logic2tf._base.boolean import (
-    FALSE,
-    TRUE,
-    any_of,
-    connect,
-    is_connective,
-    is_constant,
-    junction,
-    not_,
-)
+from logic2tf._base.boolean import FALSE, TRUE, any_of, connect, is_connective, is_constant, junction, not_
 from logic2tf._base.errors import LimitReached, NotExpressible
+from logic2tf._base.predicates import Numerical
 from logic2tf._base.spec import Spec
 from logic2tf._base.terms import Term, each, fold, recurse
 from logic2tf._base.witness import Witness
 from logic2tf._base.words import Word, chosen_rows, make_word, positions
 from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import BACK, Gaze, Graph, attend, only_j, rebuild, somewhere
+from logic2tf._brasp.vectors import (
+    BACK,
+    AtJ,
+    Attend,
+    AttentionRule,
+    Graph,
+    Mask,
+    attend,
+    only_j,
+    rebuild,
+    somewhere,
+)
 from logic2tf._translate.delay import lookahead, somewhere_delayed
 from logic2tf._translate.dfa_to_brasp import machine_vectors
 
@@ -47,7 +50,7 @@ def _with_every_predicate(spec: Spec, word: Word) -> Word:
     return make_word(spec.vocabulary, positions(word), {**unset, **chosen_rows(word)})
 
 
-def beyond_witness(spec: Spec, error: LooksBeyond, gaze: Gaze) -> Witness | None:
+def beyond_witness(spec: Spec, error: LooksBeyond, rule: AttentionRule) -> Witness | None:
     """The witness, if the source's own semantics confirm it."""
     short, long = (_with_every_predicate(spec, word) for word in error.words)
     here, there = error.positions
@@ -56,7 +59,7 @@ def beyond_witness(spec: Spec, error: LooksBeyond, gaze: Gaze) -> Witness | None
             return None
     if spec.meaning(short)[here] == spec.meaning(long)[there]:
         return None
-    added = "a later" if gaze == BACK else "an earlier"
+    added = "a later" if rule == BACK else "an earlier"
     places = f"position {here} of {short} and position {there} of {long}"
     text = f"{places} have different values, so the value depends on {added} position"
     for name, row in chosen_rows(long).items():
@@ -67,24 +70,24 @@ def beyond_witness(spec: Spec, error: LooksBeyond, gaze: Gaze) -> Witness | None
 
 
 @contextmanager
-def looks_beyond(spec: Spec, gaze: Gaze) -> Iterator[None]:
+def looks_beyond(spec: Spec, rule: AttentionRule) -> Iterator[None]:
     """Report a row that cannot be computed from one side."""
     try:
         yield
     except LooksBeyond as error:
-        mask, witness = "future" if gaze == BACK else "past", beyond_witness(spec, error, gaze)
+        mask, witness = "future" if rule == BACK else "past", beyond_witness(spec, error, rule)
         if witness is None:
             raise LimitReached(
                 f"whether this row has a {mask}-masked program depends on its numerical predicates"
             ) from None
         # A predicate can tell the witness's two positions apart: by n, and from the right also by i.
-        barred = " that read n" if gaze == BACK else ""
+        barred = " that read n" if rule == BACK else ""
         cause = f"this row has no {mask}-masked program without numerical predicates{barred}"
         raise NotExpressible(cause, witness) from None
 
 
-def reading_machine(automaton: Dfa, is_row: bool, gaze: Gaze) -> tuple[Classes, Machine]:
-    """The machine of an automaton that reads from the gaze's side. A row must be settled by what it has read."""
+def reading_machine(automaton: Dfa, is_row: bool, rule: AttentionRule) -> tuple[Classes, Machine]:
+    """The machine of an automaton that reads from the rule's side. A row must be settled by what it has read."""
     if not is_row:
         return language_machine(automaton)
     tables = row_tables(automaton)
@@ -92,20 +95,25 @@ def reading_machine(automaton: Dfa, is_row: bool, gaze: Gaze) -> tuple[Classes, 
         for letter, after in enumerate(tables.marked[state]):
             for end, rest in shortest_paths(after, lambda q: enumerate(tables.suffix[q])):
                 if tables.accepting[end] != tables.accepting[after]:
-                    short, order = [*path(), letter], 1 if gaze == BACK else -1
+                    short, order = [*path(), letter], 1 if rule == BACK else -1
                     words = (
                         tables.classes.word(short[::order]),
                         tables.classes.word((short + rest())[::order]),
                     )
-                    raise LooksBeyond(words, (len(short) - 1,) * 2 if gaze == BACK else (0, len(rest())))
+                    raise LooksBeyond(words, (len(short) - 1,) * 2 if rule == BACK else (0, len(rest())))
     output = [[tables.accepting[target] for target in row] for row in tables.marked]
     return tables.classes, Machine(tables.prefix, output).minimal()
 
 
+def sees_whole_word(head: Attend) -> bool:
+    """Whether a head, read at the end that it looks from, could do without its mask."""
+    return not head.data.strict and is_constant(head.args[2]) and None not in map(only_j, head.args[:2])
+
+
 class _Restrictor:
-    def __init__(self, graph: Graph, gaze: Gaze) -> None:
-        self.graph, self.gaze = graph, gaze
-        self.edge = graph.at if graph.at == "every" else "last" if gaze == BACK else "first"
+    def __init__(self, graph: Graph, rule: AttentionRule) -> None:
+        self.graph, self.rule = graph, rule
+        self.edge = graph.at if graph.at == "every" else "last" if rule == BACK else "first"
         self.allowed: dict[Term, bool] = {}
         self.labels = dict(graph.labels)
 
@@ -113,10 +121,11 @@ class _Restrictor:
         def check(node: Term, below: Sequence[bool]) -> bool:
             if node in self.allowed:
                 return self.allowed[node]
-            hidden = node.op == "attend" and (
-                node.data.looks_right if self.gaze == BACK else node.data.looks_left
-            )
-            return all(below) and not hidden
+            if isinstance(node, Attend) and (
+                node.data.looks_right if self.rule == BACK else node.data.looks_left
+            ):
+                return False
+            return all(below)
 
         self.allowed |= fold([vector], check, lambda node: node not in self.allowed)
         return self.allowed[vector]
@@ -124,17 +133,11 @@ class _Restrictor:
     def seen_from_the_edge(self, vector: Term) -> Term | None:
         """A vector that gives the same answer where the new program is read, if one is easy to find."""
         if self.graph.at != self.edge:
-            if vector.op == "predicate" and not vector.data.reads_position:
+            if isinstance(vector, Numerical) and not vector.data.reads_position:
                 return vector
-            sees_all = vector.op == "attend" and not vector.data.strict
-            if (
-                not sees_all
-                or only_j(vector.args[0]) is None
-                or only_j(vector.args[1]) is None
-                or not is_constant(vector.args[2])
-            ):
+            if not isinstance(vector, Attend) or not sees_whole_word(vector):
                 return None
-            vector = attend(Gaze(vector.data.tie, "1"), *vector.args)
+            vector = attend(AttentionRule(vector.data.tie, Mask.NONE), *vector.args)
         return normal.at_edge(Graph(self.graph.vocabulary, self.edge, vector)).root
 
     def by_automaton(self, vector: Term) -> Term:
@@ -142,7 +145,7 @@ class _Restrictor:
         self.is_allowed(vector)
 
         def is_ready(node: Term) -> bool:
-            return node.op == "attend" and self.allowed[node]
+            return isinstance(node, Attend) and self.allowed[node]
 
         def cut(node: Term, args: Sequence[Term]) -> Term:
             return opaque(node) if is_ready(node) else rebuild(node, args)
@@ -150,11 +153,11 @@ class _Restrictor:
         graph = Graph(
             self.graph.vocabulary, self.graph.at, fold([vector], cut, lambda node: not is_ready(node))[vector]
         )
-        automaton = program_dfa(graph if self.gaze == BACK else graph.mirrored())
-        classes, machine = reading_machine(automaton, graph.at == "every", self.gaze)
-        return machine_vectors(machine, classes.term, self.gaze, strict=True)[0]
+        automaton = program_dfa(graph if self.rule == BACK else graph.mirrored())
+        classes, machine = reading_machine(automaton, graph.at == "every", self.rule)
+        return machine_vectors(machine, classes.term, self.rule, strict=True)[0]
 
-    def search(self, head: Term) -> Generator[Term, Term, Term]:
+    def search(self, head: Attend) -> Generator[Term, Term, Term]:
         """A head that asks only whether something occurs. Each alternative in it is taken on its own."""
         where = head.args[0].args[0]
         alternatives = [part for part in junction(where, "or") if not self.is_allowed(part)]
@@ -162,10 +165,10 @@ class _Restrictor:
             alternatives.append(any_of(part for part in junction(where, "or") if self.is_allowed(part)))
             found = yield any_of(somewhere(head.data, part) for part in alternatives)
         else:
-            steps = lookahead(where, self.gaze, self.is_allowed)
+            steps = lookahead(where, self.rule, self.is_allowed)
             if self.edge == "every" or head.data.strict or not _SHORTEST_DELAY <= steps < float("inf"):
                 return self.by_automaton(head)
-            found = somewhere_delayed(where, int(steps), self.gaze, self.is_allowed)
+            found = somewhere_delayed(where, int(steps), self.rule, self.is_allowed)
         return found if head.args[1] is TRUE else not_(found)
 
     def restrict(self, vector: Term) -> Generator[Term, Term, Term]:
@@ -173,7 +176,11 @@ class _Restrictor:
             result = connect(vector.op, (yield from each(vector.args)))
         elif (direct := self.seen_from_the_edge(vector)) is not None and self.is_allowed(direct):
             result = direct
-        elif vector.op == "attend" and vector.args[0].op == "j" and set(vector.args[1:]) == {TRUE, FALSE}:
+        elif (
+            isinstance(vector, Attend)
+            and isinstance(vector.args[0], AtJ)
+            and set(vector.args[1:]) == {TRUE, FALSE}
+        ):
             result = yield from self.search(vector)
         else:
             result = self.by_automaton(vector)
@@ -182,9 +189,9 @@ class _Restrictor:
         return result
 
 
-def one_sided(graph: Graph, gaze: Gaze) -> Graph:
-    """The same language or row, from heads that all look the gaze's way. Raises LooksBeyond for some rows."""
+def one_sided(graph: Graph, rule: AttentionRule) -> Graph:
+    """The same language or row, from heads that all look the rule's way. Raises LooksBeyond for some rows."""
     graph = normal.at_edge(graph)
-    restrictor = _Restrictor(graph, gaze)
+    restrictor = _Restrictor(graph, rule)
     root = recurse(restrictor.restrict, graph.root)
     return Graph(graph.vocabulary, restrictor.edge, root, restrictor.labels)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NoReturn
 
-from logic2tf._automata.classes import Examiner
+from logic2tf._automata.classes import Classifier
 from logic2tf._automata.counters import Counters
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_program import program_dfa, same_values
@@ -26,19 +26,20 @@ from logic2tf._brasp.vectors import (
     BACK,
     FROM_END,
     FROM_START,
-    Gaze,
+    Attend,
+    AttentionRule,
     Graph,
+    Mask,
     at_j,
     attend,
     fetch,
     heads_in,
-    only_j,
     reads_j,
     rebuild,
     somewhere,
 )
 from logic2tf._translate.dfa_to_brasp import machine_vectors
-from logic2tf._translate.one_sided import looks_beyond, reading_machine
+from logic2tf._translate.one_sided import looks_beyond, reading_machine, sees_whole_word
 from logic2tf._translate.sources import automaton_of
 from logic2tf._translate.targets import Target
 from logic2tf._translate.unmasked import unmasked_vector
@@ -61,11 +62,10 @@ def _refuse_if(witness: Witness | None) -> None:
         raise _Outside(witness)
 
 
-def _unmasked_leaf(leaf: Term, edge: Gaze) -> Term:
-    if leaf.op != "attend":
+def _unmasked_leaf(leaf: Term, edge: AttentionRule) -> Term:
+    if not isinstance(leaf, Attend):
         return fetch(edge, TRUE, leaf)
-    whole = not leaf.data.strict and is_constant(leaf.args[2]) and None not in map(only_j, leaf.args[:2])
-    return attend(Gaze(leaf.data.tie, "1"), *leaf.args) if whole else leaf
+    return attend(AttentionRule(leaf.data.tie, Mask.NONE), *leaf.args) if sees_whole_word(leaf) else leaf
 
 
 def as_it_stands(graph: Graph, target: Target) -> Graph | None:
@@ -75,30 +75,30 @@ def as_it_stands(graph: Graph, target: Target) -> Graph | None:
         graph = graph.with_root(map_leaves(graph.root, lambda leaf: _unmasked_leaf(leaf, edge)), graph.at)
     elif graph.at not in ("every", "last" if target.side == BACK else "first"):
         return None
-    masks = {gaze.mask for gaze in target.gazes}
+    masks = {rule.mask for rule in target.rules}
     fits = (
-        head.data in target.gazes if reads_j(head.args[1]) else head.data.mask in masks
+        head.data in target.rules if reads_j(head.args[1]) else head.data.mask in masks
         for head in heads_in(graph.root)
     )
     return graph if all(fits) else None
 
 
-def _non_strict(graph: Graph, classes: Classes, gaze: Gaze) -> Graph:
+def _non_strict(graph: Graph, classes: Classes, rule: AttentionRule) -> Graph:
     """Run a program of strict heads on the word without its repetitions."""
     kinds = [classes.term([a], [a]) for a in range(len(classes.guards))]
     another_letter = any_of(and_(kind, not_(at_j(kind))) for kind in kinds)
 
     def loosened(node: Term, args: Sequence[Term]) -> Term:
-        return attend(gaze, *args) if node.op == "attend" else rebuild(node, args)
+        return attend(rule, *args) if isinstance(node, Attend) else rebuild(node, args)
 
     def skipping(node: Term, args: Sequence[Term]) -> Term:
-        if node.op != "attend":
+        if not isinstance(node, Attend):
             return rebuild(node, args)
         score, value, default = args
         if is_constant(default):
-            return attend(gaze, another_letter, at_j(attend(gaze, score, value, default)), default)
+            return attend(rule, another_letter, at_j(attend(rule, score, value, default)), default)
         found, chosen = (
-            attend(gaze, another_letter, at_j(attend(gaze, score, v, FALSE)), FALSE) for v in (TRUE, value)
+            attend(rule, another_letter, at_j(attend(rule, score, v, FALSE)), FALSE) for v in (TRUE, value)
         )
         return ite(found, chosen, default)
 
@@ -108,20 +108,20 @@ def _non_strict(graph: Graph, classes: Classes, gaze: Gaze) -> Graph:
     )
 
 
-def _one_sided_graph(automaton: Dfa, spec: Spec, target: Target, side: Gaze) -> Graph:
+def _one_sided_graph(automaton: Dfa, spec: Spec, target: Target, side: AttentionRule) -> Graph:
     classes, machine = reading_machine(automaton, spec.at == "every", side)
-    examiner = Examiner(classes, machine, mirrored=side == AHEAD)
+    classifier = Classifier(classes, machine, mirrored=side == AHEAD)
     graph = Graph(
         spec.vocabulary, spec.at if spec.at == "every" else "last" if side == BACK else "first", TRUE
     )
     if target.farthest:
-        _refuse_if(examiner.cycle())
+        _refuse_if(classifier.cycle())
         return replace(graph, root=in_stages(machine, classes.term, side, _no_cycles)[0])
-    _refuse_if(examiner.stutter())
+    _refuse_if(classifier.stutter())
     counter = Counters(machine).any_counter()
-    _refuse_if(counter and examiner.counter(counter))
+    _refuse_if(counter and classifier.counter(counter))
     strict = normal.strict(replace(graph, root=machine_vectors(machine, classes.term, side, strict=True)[0]))
-    return _non_strict(strict, classes, target.gazes[0])
+    return _non_strict(strict, classes, target.rules[0])
 
 
 def _no_cycles(machine: Machine, _: object) -> NoReturn:
@@ -130,7 +130,7 @@ def _no_cycles(machine: Machine, _: object) -> NoReturn:
 
 def _unmasked_language(automaton: Dfa) -> Term:
     classes, machine = language_machine(automaton)
-    _refuse_if(Examiner(classes, machine).order())
+    _refuse_if(Classifier(classes, machine).order())
     return unmasked_vector(classes, machine)
 
 
@@ -141,6 +141,9 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool)
     """
     classes, cases = row_tables(prepare(program_dfa(graph))).classes, []
 
+    def automaton(vector: Term) -> Dfa:
+        return prepare(program_dfa(graph.with_root(vector, "first")))
+
     def place(word: Word, vector: Term) -> int:
         if not replayable:
             raise _OutsideWithFreePredicates
@@ -149,11 +152,7 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool)
     for letter in range(len(classes.guards)):
         kind = classes.term([letter], [letter])
         true, false = and_(kind, graph.root), and_(kind, not_(graph.root))
-        mixed = prepare(
-            program_dfa(
-                graph.with_root(and_(somewhere(FROM_START, true), somewhere(FROM_START, false)), "first")
-            )
-        )
+        mixed = automaton(and_(somewhere(FROM_START, true), somewhere(FROM_START, false)))
         kinds, machine = language_machine(mixed)
         for state, path in shortest_paths(0, lambda q, step=machine.step: enumerate(step[q])):  # type: ignore[misc]
             if any(machine.output[state]):
@@ -164,14 +163,7 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool)
                 )
                 raise _Outside(Witness("position", text, (word, word), places))
         try:
-            cases.append(
-                and_(
-                    kind,
-                    _unmasked_language(
-                        prepare(program_dfa(graph.with_root(somewhere(FROM_START, true), "first")))
-                    ),
-                )
-            )
+            cases.append(and_(kind, _unmasked_language(automaton(somewhere(FROM_START, true)))))
         except _Outside as outside:
             words = outside.witness.words
             places = place(words[0], kind), place(words[1], kind)

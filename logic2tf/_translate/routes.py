@@ -7,7 +7,7 @@ from logic2tf._base.errors import NotExpressible
 from logic2tf._base.spec import Spec
 from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
-from logic2tf._brasp.vectors import BACK, Gaze, Graph
+from logic2tf._brasp.vectors import BACK, AttentionRule, Graph
 from logic2tf._translate.sources import AUTOMATON_KINDS, automaton_of, direct_graph
 from logic2tf._translate.targets import Target
 
@@ -36,7 +36,7 @@ def line_by_line(spec: Spec, target: Target) -> Graph:
 
 def _periodic_graph(spec: Spec, target: Target) -> Graph | None:
     """None for a star-free language, which needs no predicates. Raises NotExpressible if they do not suffice."""
-    from logic2tf._automata.classes import Examiner
+    from logic2tf._automata.classes import Classifier
     from logic2tf._automata.counters import Counters
     from logic2tf._automata.machine import language_machine
     from logic2tf._translate.dfa_to_brasp import periodic_vector
@@ -46,21 +46,21 @@ def _periodic_graph(spec: Spec, target: Target) -> Graph | None:
     counter = counters.any_counter()
     if counter is None:
         return None
-    period, examiner = counters.period(), Examiner(classes, machine)
+    period, classifier = counters.period(), Classifier(classes, machine)
     if not isinstance(period, int):
         cause = "the language is not star-free, and no periodic predicate makes up for that"
-        raise NotExpressible(cause, examiner.counter(period if target.periodic else counter))
+        raise NotExpressible(cause, classifier.counter(period if target.periodic else counter))
     if not target.periodic:
         cause = f"the language is not star-free; --periodic compiles it with predicates on i % {period}"
-        raise NotExpressible(cause, examiner.counter(counter))
-    gaze: Gaze = target.side or BACK
-    if gaze != BACK:
+        raise NotExpressible(cause, classifier.counter(counter))
+    rule: AttentionRule = target.side or BACK
+    if rule != BACK:
         classes, machine = language_machine(automaton_of(spec, mirrored=True))
         period = math.lcm(period, mirrored if isinstance(mirrored := Counters(machine).period(), int) else 1)
     return Graph(
         spec.vocabulary,
-        "last" if gaze == BACK else "first",
-        periodic_vector(machine, classes.term, gaze, period),
+        "last" if rule == BACK else "first",
+        periodic_vector(machine, classes.term, rule, period),
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from logic2tf._base.errors import InputError, require_choice
-from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, MASKS, TIES, Gaze
+from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Mask, Tie
 
 MASK_OPTIONS = ("any", "both", "future", "past", "none")
 
@@ -18,7 +18,7 @@ class Target:
     def __post_init__(self) -> None:
         require_choice("--mask", self.mask, MASK_OPTIONS)
         if self.tie is not None:
-            require_choice("--tie", self.tie, TIES)
+            require_choice("--tie", self.tie, [tie.value for tie in Tie])
         if (self.tie or self.non_strict) and self.side is None:
             raise InputError(
                 f"{'--tie' if self.tie else '--non-strict'} goes with --mask future or --mask past"
@@ -27,7 +27,7 @@ class Target:
             raise InputError(f"--non-strict and --tie {self.tie} are different targets; give one of them")
 
     @property
-    def side(self) -> Gaze | None:
+    def side(self) -> AttentionRule | None:
         """The nearest strict head on the one side that may be seen."""
         return {"future": BACK, "past": AHEAD}.get(self.mask)
 
@@ -41,12 +41,12 @@ class Target:
         return self.mask == "none" or self.non_strict or self.farthest
 
     @property
-    def gazes(self) -> tuple[Gaze, ...]:
+    def rules(self) -> tuple[AttentionRule, ...]:
         if self.side is not None:
-            mask = self.side.mask.replace("i", "=i") if self.non_strict else self.side.mask
-            return (Gaze(self.tie or self.side.tie, mask),)
-        everything = tuple(Gaze(tie, mask) for tie in TIES for mask in MASKS)
+            rule = AttentionRule(Tie(self.tie or self.side.tie), self.side.mask)
+            return (rule.non_strict() if self.non_strict else rule,)
+        everything = tuple(AttentionRule(tie, mask) for tie in Tie for mask in Mask)
         return {"both": (BACK, AHEAD), "none": (FROM_START, FROM_END)}.get(self.mask, everything)
 
     def __str__(self) -> str:
-        return " and ".join(f"{tie} [{mask}]" for tie, mask in self.gazes) + " attention alone"
+        return " and ".join(f"{tie} [{mask}]" for tie, mask in self.rules) + " attention alone"

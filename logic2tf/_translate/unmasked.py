@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from logic2tf._automata.machine import Classes, Machine
-from logic2tf._automata.synthesis import Feature, Synthesiser
+from logic2tf._automata.synthesis import Candidate, Synthesiser
 from logic2tf._base import bits
 from logic2tf._base.boolean import FALSE, TRUE, all_of, and_, any_of, ite, not_, or_
 from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term
-from logic2tf._brasp.vectors import FROM_END, FROM_START, Gaze, fetch, somewhere
+from logic2tf._brasp.vectors import FROM_END, FROM_START, AttentionRule, fetch, somewhere
 
 _MOST_LETTERS_TABULATED = 5
 _MAX_WORK = 5_000_000
@@ -21,11 +21,11 @@ class _Orders:
         self.meter = Meter("writing an unmasked program", _MAX_WORK)
         self.occurs = [somewhere(FROM_START, classes.term([a], [a])) for a in machine.letters]
 
-    def outermost(self, gaze: Gaze, a: int, b: int) -> Term:
+    def outermost(self, rule: AttentionRule, a: int, b: int) -> Term:
         """Of all the a's and b's, the leftmost (or rightmost) is an a."""
         self.meter.tick(50)
         others = [c for c in self.machine.letters if c != b]
-        return fetch(gaze, self.classes.term([a, b], [a, b]), self.classes.term([a], others))
+        return fetch(rule, self.classes.term([a, b], [a, b]), self.classes.term([a], others))
 
     def by_table(self) -> Term:
         machine, letters = self.machine, self.machine.letters
@@ -39,13 +39,15 @@ class _Orders:
         def leads(order: Sequence[int], a: int, b: int) -> bool:
             return next((c for c in order if c in (a, b)), None) == a
 
-        features = [Feature(self.occurs[a], bits.pack(a in firsts for firsts, _ in rows)) for a in letters]
+        features = [Candidate(self.occurs[a], bits.pack(a in firsts for firsts, _ in rows)) for a in letters]
         for a, b in permutations(letters, 2):
             features.append(
-                Feature(self.outermost(FROM_END, a, b), bits.pack(leads(row[1][::-1], a, b) for row in rows))
+                Candidate(
+                    self.outermost(FROM_END, a, b), bits.pack(leads(row[1][::-1], a, b) for row in rows)
+                )
             )
             features.append(
-                Feature(self.outermost(FROM_START, a, b), bits.pack(leads(row[0], a, b) for row in rows))
+                Candidate(self.outermost(FROM_START, a, b), bits.pack(leads(row[0], a, b) for row in rows))
             )
         accepted = bits.pack(
             machine.output[machine.run(0, firsts + lasts[:-1])][lasts[-1]] for firsts, lasts in rows
@@ -58,9 +60,9 @@ class _Orders:
         """Run the machine on the letters in order of first occurrence, and then in order of last occurrence."""
         machine, letters = self.machine, self.machine.letters
         inside, answer = {0: TRUE}, FALSE
-        for gaze in (FROM_START, FROM_END):
+        for rule in (FROM_START, FROM_END):
             before = {
-                (a, b): self.outermost(gaze, a, b) if gaze == FROM_START else self.outermost(gaze, b, a)
+                (a, b): self.outermost(rule, a, b) if rule == FROM_START else self.outermost(rule, b, a)
                 for a, b in permutations(letters, 2)
             }
             waiting = list(self.occurs)
@@ -82,6 +84,6 @@ class _Orders:
 
 
 def unmasked_vector(classes: Classes, machine: Machine) -> Term:
-    """The language of a machine that passes `Examiner.order`. The vector is the same at every position."""
+    """The language of a machine that passes `Classifier.order`. The vector is the same at every position."""
     orders = _Orders(classes, machine)
     return orders.by_table() if len(machine.letters) <= _MOST_LETTERS_TABULATED else orders.by_simulation()

@@ -137,7 +137,7 @@ class _CaseSplitter:
 
     def _attention(self, line: UraspLine) -> Cases:
         """Try the scores from the best down: each head has the next as its default."""
-        assert line.gaze is not None
+        assert line.rule is not None
         scores, values = (recurse(self._ordinary, root, self._memo) for root in (line.score, line.value))
         result = {} if line.default is None else recurse(self._ordinary, line.default, self._memo)
         rising: list[Value] = [*sorted(filter(is_number, scores)), *(s for s in scores if not is_number(s))]
@@ -146,13 +146,13 @@ class _CaseSplitter:
             given: Cases = values if is_number(score) else {why_no_number(score): TRUE}
             self.meter.tick(100 * (len(given) + len(result)))
             result = {
-                value: attend(line.gaze, where, given.get(value, FALSE), result.get(value, FALSE))
+                value: attend(line.rule, where, given.get(value, FALSE), result.get(value, FALSE))
                 for value in given | result
             }
         return self._merge(result.items())
 
     def add(self, line: UraspLine) -> None:
-        if line.gaze is not None:
+        if line.rule is not None:
             cases = self._attention(line)
         elif line.initial:
             cases = recurse(self._initial, fold([line.value], self._project)[line.value], self._memo)

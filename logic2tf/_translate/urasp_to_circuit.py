@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from logic2tf._base.terms import Term, postorder, unexpected
+from logic2tf._brasp.vectors import Tie
 from logic2tf._circuits.network import BooleanCircuit, CircuitBuilder
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read, is_mixed
 from logic2tf._urasp.lines import UraspLine
@@ -84,7 +85,7 @@ class _CellWiring:
 
     def _winners(self, line: UraspLine, i: int, span: range) -> Cell:
         """The position attended to. A score wins if every other position has a worse one."""
-        side = 1 if line.gaze is not None and line.gaze.tie == "rightmost" else -1
+        side = 1 if line.rule is not None and line.rule.tie == Tie.RIGHTMOST else -1
         entries = [
             (score, j, wires)
             for j, cell in zip(span, self._across(line.score, i, span), strict=True)
@@ -100,7 +101,7 @@ class _CellWiring:
             if not wires:
                 outcomes = [(winner, wires)]
                 continue
-            if len(beaten) + (j not in beaten) == len(span):
+            if len(beaten) == (len(span) if j in beaten else len(span) - 1):
                 self.builder.meter.tick(len(span))
                 outcomes.append((winner, (*wires, *(wire for k, wire in beaten.items() if k != j))))
             worse[j] = worse.get(j, ()) + wires
@@ -135,7 +136,7 @@ class _CellWiring:
             if not is_mixed(node) and node not in self._rows:
                 self._rows[node] = self._row(node)
         self.lines[line.name] = self._level(
-            self._rows[line.value] if line.gaze is None else self._attention(line)
+            self._rows[line.value] if line.rule is None else self._attention(line)
         )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from logic2tf._base.budget import OverBudget
 from logic2tf._base.terms import Term, postorder
+from logic2tf._brasp.vectors import Tie
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import constant, substitute
 from logic2tf._urasp.lines import UraspLine
@@ -98,12 +99,12 @@ def unbounded_part(lines: tuple[UraspLine, ...], ranges: Ranges) -> tuple[UraspL
 def place(program: Urasp) -> Placement:
     ranges, attention = Ranges(program), program.attention
     deciding, infinite = unbounded_part(program.lines, ranges) or (None, False)
-    gazes = [line.gaze for line in attention if line.gaze is not None]
+    rules = [line.rule for line in attention if line.rule is not None]
     unseparated = (line for line in attention if deciding is not None and not _separable(line, ranges))
     return Placement(
         masked=any(line.masked for line in attention),
-        future_only=not any(gaze.looks_right for gaze in gazes),
-        leftmost=any(gaze.tie == "leftmost" for gaze in gazes),
+        future_only=not any(rule.looks_right for rule in rules),
+        leftmost=any(rule.tie == Tie.LEFTMOST for rule in rules),
         finite=True if deciding is None else False if infinite else None,
         deciding=deciding,
         bilinear=all(is_bilinear(line.score) for line in attention),

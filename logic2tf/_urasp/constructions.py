@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
-from typing import cast
 
 from logic2tf._base.errors import InputError, LimitReached, note
-from logic2tf._base.exact import ComparisonOp
 from logic2tf._base.names import Namer
 from logic2tf._base.terms import Term
-from logic2tf._brasp.vectors import Gaze
+from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Tie
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import ONE, ZERO, constant, make, product, read
 from logic2tf._urasp.growth import Growth
@@ -57,20 +55,20 @@ class _Editor:
 
     def unmasked(self, line: UraspLine, score: Term) -> UraspLine:
         """The line without its mask. The position that saw nothing now has to choose its default itself."""
-        assert line.gaze is not None
+        assert line.rule is not None
         value = line.value
         if line.default is not None:
-            edge = ZERO if line.gaze.looks_left else make("-", self.length(), ONE)
+            edge = ZERO if line.rule.looks_left else make("-", self.length(), ONE)
             value = ex.choose(make("==", self.position("i"), edge), line.default, value)
         return replace(
-            line, gaze=UNMASKED._replace(tie=line.gaze.tie), score=score, value=value, default=None
+            line, rule=UNMASKED._replace(tie=line.rule.tie), score=score, value=value, default=None
         )
 
-    def rewrite(self, change: Callable[[UraspLine, Gaze], UraspLine]) -> Urasp:
+    def rewrite(self, change: Callable[[UraspLine, AttentionRule], UraspLine]) -> Urasp:
         for line in self.program.lines:
-            if line.gaze is None:
+            if line.rule is None:
                 self._names.setdefault(line.value, line.name)
-            changed = line if line.gaze is None else change(line, line.gaze)
+            changed = line if line.rule is None else change(line, line.rule)
             self.lines.append(changed)
         if ex.printed_size([root for line in self.lines for root in line.expressions]) > _MOST_OPERATIONS:
             raise LimitReached(
@@ -83,7 +81,7 @@ def remove_ties(program: Urasp) -> Urasp:
     """Remark 2.5: add j * eps / (2 n) to each score, where distinct scores are at least eps apart."""
     editor = _Editor(program)
 
-    def change(line: UraspLine, gaze: Gaze) -> UraspLine:
+    def change(line: UraspLine, rule: AttentionRule) -> UraspLine:
         scores = editor.ranges(line.score)
         if scores.values is not None:
             ordered = sorted(filter(is_number, scores.values))
@@ -92,8 +90,8 @@ def remove_ties(program: Urasp) -> Urasp:
         else:  # two fractions differ by at least one over the product of their denominators
             steps = editor.bound(Growth(2) * scores.denominator * scores.denominator, line)
         nudge = make("/", editor.position("j"), product(steps, editor.length()))
-        score = make("+" if gaze.tie == "rightmost" else "-", line.score, nudge)
-        return replace(line, gaze=gaze._replace(tie="rightmost"), score=score)
+        score = make("+" if rule.tie == Tie.RIGHTMOST else "-", line.score, nudge)
+        return replace(line, rule=rule._replace(tie=Tie.RIGHTMOST), score=score)
 
     return editor.rewrite(change)
 
@@ -102,14 +100,14 @@ def simulate_masks(program: Urasp) -> Urasp:
     """Remark 2.13: give a hidden position the score K - 1, where no score is below K."""
     editor = _Editor(program)
 
-    def change(line: UraspLine, gaze: Gaze) -> UraspLine:
+    def change(line: UraspLine, rule: AttentionRule) -> UraspLine:
         if not line.masked:
             return line
         scores = editor.ranges(line.score)
         least = (
             make("neg", editor.bound(scores.size, line)) if scores.least is None else constant(scores.least)
         )
-        visible = make(cast(ComparisonOp, gaze.mask[1:-1]), editor.position("j"), editor.position("i"))
+        visible = make(MASK_SYMBOLS[rule.mask], editor.position("j"), editor.position("i"))
         return editor.unmasked(line, make("if", line.score, visible, make("-", least, ONE)))
 
     return editor.rewrite(change)
@@ -142,7 +140,7 @@ def tabulate_scores(program: Urasp) -> Urasp:
     editor = _Editor(program)
     separator = Separator(editor.ranges)
 
-    def change(line: UraspLine, _: Gaze) -> UraspLine:
+    def change(line: UraspLine, _: AttentionRule) -> UraspLine:
         columns = separator.tabulate(line.score)
         if columns is None:
             note(
@@ -161,7 +159,7 @@ def make_bilinear(program: Urasp) -> Urasp:
     def coordinate(factor: Term, wanted: str, index: str) -> Term:
         return read(editor.define(ex.read_at_i(factor), "one" if factor is ONE else wanted), index)
 
-    def change(line: UraspLine, _: Gaze) -> UraspLine:
+    def change(line: UraspLine, _: AttentionRule) -> UraspLine:
         if is_bilinear(line.score):
             return line
         pairs = [
@@ -185,18 +183,18 @@ def unmask_binary(program: Urasp) -> Urasp:
     """
     editor = _Editor(program)
 
-    def change(line: UraspLine, gaze: Gaze) -> UraspLine:
+    def change(line: UraspLine, rule: AttentionRule) -> UraspLine:
         if not line.masked:
             return line
         i, j, n = editor.position("i"), editor.position("j"), editor.length()
         # Positive exactly where the mask holds, and greater for a farther position.
-        ahead, behind = (product(_TWO, side) for side in ((i, j) if gaze.looks_left else (j, i)))
-        distance = make("-", make("-" if gaze.strict else "+", ahead, ONE), behind)
+        ahead, behind = (product(_TWO, side) for side in ((i, j) if rule.looks_left else (j, i)))
+        distance = make("-", make("-" if rule.strict else "+", ahead, ONE), behind)
         nearness, weight = ONE, product(_FOUR, n)
-        if gaze.looks_left == (gaze.tie == "rightmost"):
-            nearness = make("**", _FOUR, j if gaze.looks_left else make("-", editor.length("j"), j))
+        if rule.looks_left == (rule.tie == Tie.RIGHTMOST):
+            nearness = make("**", _FOUR, j if rule.looks_left else make("-", editor.length("j"), j))
             weight = product(weight, make("**", _FOUR, n))
         score = product(distance, nearness, ex.total([product(weight, line.score), ONE]))
-        return replace(editor.unmasked(line, score), gaze=UNMASKED)
+        return replace(editor.unmasked(line, score), rule=UNMASKED)
 
     return editor.rewrite(change)

@@ -8,6 +8,7 @@ from logic2tf._base import bits
 from logic2tf._base.budget import Meter
 from logic2tf._base.terms import Term, postorder, unexpected
 from logic2tf._base.words import Word, atom_row, positions
+from logic2tf._brasp.vectors import Tie
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read, is_mixed
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, why_no_number
@@ -82,7 +83,7 @@ def _best(scores: Sequence[Any], candidates: Sequence[int], tie: str) -> Choice:
     """Among candidates listed from left to right."""
     if not all(map(is_number, scores)):
         return why_no_number(next(score for score in scores if not is_number(score)))
-    order = range(len(scores)) if tie == "leftmost" else reversed(range(len(scores)))
+    order = range(len(scores)) if tie == Tie.LEFTMOST else reversed(range(len(scores)))
     return candidates[max(order, key=scores.__getitem__)] if scores else None
 
 
@@ -99,21 +100,21 @@ def _running_best(line: UraspLine, tie: str, scores: list[Value], order: range) 
 
 
 def _choices(line: UraspLine, score: _Table, n: int) -> list[Choice]:
-    assert line.gaze is not None
+    assert line.rule is not None
     if "i" not in line.score.free:
-        step = 1 if line.gaze.looks_left else -1
-        return list(_running_best(line, line.gaze.tie, score.rows[line.score], range(n)[::step]))[::step]
+        step = 1 if line.rule.looks_left else -1
+        return list(_running_best(line, line.rule.tie, score.rows[line.score], range(n)[::step]))[::step]
     spans = [line.visible(i, n) for i in range(n)]
     # Charged in advance, so that a word that is far too long is refused at once.
     Meter(_STEP, _MAX_WORK).tick(sum(map(len, spans)) * max(1, len(score.mixed)))
-    return [_best(score.across(i, span), span, line.gaze.tie) for i, span in enumerate(spans)]
+    return [_best(score.across(i, span), span, line.rule.tie) for i, span in enumerate(spans)]
 
 
 def evaluate(lines: Sequence[UraspLine], word: Word) -> UraspEvaluation:
     result, meter, n = UraspEvaluation({}, {}), Meter(_STEP), len(word)
     for line in lines:
         tables = {root: _Table(root, word, result.rows, meter) for root in line.expressions}
-        if line.gaze is None:
+        if line.rule is None:
             row = tables[line.value].rows[line.value]
         else:
             row = []

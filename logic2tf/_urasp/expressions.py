@@ -12,7 +12,7 @@ from logic2tf._base.boolean import atom
 from logic2tf._base.exact import ATOM, IF, PRODUCT, PYTHON_FORMS, SIGN, bit_size
 from logic2tf._base.layout import Layout, fill, infix, render
 from logic2tf._base.predicates import Predicate
-from logic2tf._base.terms import Node, Operator, Term, fold, postorder
+from logic2tf._base.terms import Family, Operator, Term, fold, postorder
 from logic2tf._brasp.program import signal_name
 from logic2tf._urasp.values import OPERATIONS, Undefined, UraspOp, Value, is_number, spell_value
 
@@ -22,7 +22,7 @@ FUNCTIONS = {"abs": 1, "min": 2, "max": 2, "prime": 1, "square": 1, "is_number":
 _MOST_BITS_FOLDED = 64
 
 
-class Constant(Node[Literal["constant"], Value]):
+class Constant(Family[Literal["constant"], Value]):
     __slots__ = ()
 
 
@@ -32,17 +32,17 @@ class Given(Operator[Literal["letter", "i", "n"]]):
     __slots__ = ()
 
 
-class AtomTest(Node[Literal["holds"], str]):
+class AtomTest(Family[Literal["holds"], str]):
     """`Q_name(i)`, in the initial line."""
 
     __slots__ = ()
 
 
-class PredicateTest(Node[Literal["predicate_holds"], Predicate]):
+class PredicateTest(Family[Literal["predicate_holds"], Predicate]):
     __slots__ = ()
 
 
-class Read(Node[Literal["read"], tuple[str, str]]):
+class Read(Family[Literal["read"], tuple[str, str]]):
     """The name of an earlier line, and whether it is read at i or j."""
 
     __slots__ = ()

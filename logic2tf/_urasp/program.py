@@ -43,7 +43,7 @@ class Urasp(Spec):
 
     @property
     def attention(self) -> list[UraspLine]:
-        return [line for line in self.lines if line.gaze is not None]
+        return [line for line in self.lines if line.rule is not None]
 
     def meaning(self, word: Word) -> tuple[bool, ...]:
         row = evaluate(self.needed, word).rows[self.output]

@@ -6,12 +6,13 @@ from logic2tf._base.boolean import is_connective, leaves
 from logic2tf._base.gates import LOW
 from logic2tf._base.terms import Term, postorder
 from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
+from logic2tf._brasp.vectors import Mask, Tie
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 
 def encode_brasp(program: Brasp, word: SymbolicWord) -> Row:
     gates, positions = word.gates, range(word.bound)
-    rows = {signal: word.signal(signal) for signal in program.inputs}
+    rows: dict[Term, Row] = {signal: word.signal(signal) for signal in program.inputs}
 
     def evaluate(expression: Term, i: int | None = None) -> Row:
         """The expression for each j, at this i; or without one, with i and j the same."""
@@ -27,19 +28,19 @@ def encode_brasp(program: Brasp, word: SymbolicWord) -> Row:
 
     def choices(head: Head, value: Term, i: int | None) -> Sequence[tuple[int, int]]:
         """For each mask position: whether a visible position matches, and the chosen one's value or false."""
-        score, values, (tie, mask) = evaluate(head.score, i), evaluate(value, i), head.gaze
-        rightward = head.gaze.looks_left
+        score, values, (tie, mask) = evaluate(head.score, i), evaluate(value, i), head.rule
+        rightward = head.rule.looks_left
         found, chosen, seen = LOW, LOW, []
         for j in positions if rightward else reversed(positions):
             before = found, chosen
-            match = score[j] if mask in ("j<i", "j<=i") else gates.and_(word.alive[j], score[j])
-            if (tie == "rightmost") == rightward:
+            match = score[j] if mask in (Mask.BEFORE, Mask.UP_TO) else gates.and_(word.alive[j], score[j])
+            if (tie == Tie.RIGHTMOST) == rightward:
                 chosen = gates.ite(match, values[j], chosen)
             else:
                 chosen = gates.ite(found, chosen, gates.and_(match, values[j]))
             found = gates.or_(found, match)
-            seen.append(before if head.gaze.strict else (found, chosen))
-        return seen[-1:] * word.bound if mask == "1" else seen if rightward else seen[::-1]
+            seen.append(before if head.rule.strict else (found, chosen))
+        return seen[-1:] * word.bound if mask == Mask.NONE else seen if rightward else seen[::-1]
 
     def attention(line: Line, head: Head) -> Row:
         if any(unwrap(leaf)[1] == "i" for leaf in leaves(head.score, line.value)):

@@ -15,9 +15,8 @@ _Key = tuple[Term, Assignment]
 
 def _atom(node: Term, assignment: Assignment, word: SymbolicWord) -> int:
     gates, place = word.gates, dict(assignment, first=0)
-    left, right = node.data
-    if node.op == "holds":
-        row = word.signal(left)
+    if isinstance(node, fo.Holds):
+        row, right = word.signal(node.data[0]), node.data[1]
         if right.base == "last":
             inside = [n for n in range(1, word.bound + 1) if 0 <= n - 1 + right.offset < n]
             return gates.any_of(gates.and_(word.is_last[n - 1], row[n - 1 + right.offset]) for n in inside)
@@ -25,6 +24,7 @@ def _atom(node: Term, assignment: Assignment, word: SymbolicWord) -> int:
         if not 0 <= index < word.bound:
             return LOW
         return gates.and_(word.alive[index], row[index]) if right.offset > 0 else row[index]
+    left, right = fo.Comparison.expect(node).data
     test = operator.lt if node.op == "less" else operator.eq
 
     def holds(n: int) -> bool:
@@ -41,17 +41,13 @@ def encode_fo(formula: fo.Fo, word: SymbolicWord) -> Row:
     def literal(key: _Key) -> Generator[_Key, int, int]:
         node, assignment = key
         gates.meter.tick(3)
-        if node.op in fo.QUANTIFIERS:
+        if isinstance(node, fo.Quantifier):
             body, flip = node.args[0], node.op == "forall"
             cases = yield from each(
                 (body, restrict((*assignment, (node.data, i)), body)) for i in range(word.bound)
             )
-            return (
-                gates.any_of(
-                    [gates.and_(alive, case ^ flip) for alive, case in zip(word.alive, cases, strict=False)]
-                )
-                ^ flip
-            )
+            witnesses = [gates.and_(word.alive[i], case ^ flip) for i, case in enumerate(cases)]
+            return gates.any_of(witnesses) ^ flip
         if not is_connective(node):
             return _atom(node, assignment, word)
         decisive = {"and": LOW, "implies": LOW, "or": HIGH}.get(node.op)

@@ -1,6 +1,7 @@
 """LTL on a symbolic word, by each operator's recurrence. A window is written out position by position."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from logic2tf._base.boolean import is_connective
 from logic2tf._base.gates import HIGH, LOW, Gates
@@ -11,7 +12,7 @@ from logic2tf._verify.symbolic import Row, SymbolicWord
 TRUE_AT_THE_EDGE = frozenset({"wX", "Z", "G", "H", "W", "R", "T"})
 
 
-def recurrence(gates: Gates, op: str, operands: Sequence[int], beyond: int) -> int:
+def recurrence(gates: Gates, op: ltl.TemporalOp, operands: Sequence[int], beyond: int) -> int:
     """A reflexive operator at one position, from its operands there and its own value one step further."""
     match op:
         case "F" | "O":
@@ -22,17 +23,19 @@ def recurrence(gates: Gates, op: str, operands: Sequence[int], beyond: int) -> i
             return gates.or_(operands[1], gates.and_(operands[0], beyond))
         case "R" | "M" | "T":
             return gates.and_(operands[1], gates.or_(operands[0], beyond))
-    return operands[0]  # the neighbour operators
+        case "X" | "wX" | "Y" | "Z":
+            return operands[0]
+    assert_never(op)
 
 
-def reads_neighbour(node: Term) -> bool:
+def reads_neighbour(node: ltl.Temporal) -> bool:
     """Whether the operator's value is that of its recurrence at the neighbouring position."""
-    return node.op in ("X", "wX", "Y", "Z") or bool(node.data)
+    return node.op in ("X", "wX", "Y", "Z") or node.data
 
 
-def _window_at(node: Term, rows: Sequence[Row], word: SymbolicWord, i: int) -> int:
+def _window_at(node: ltl.Window, rows: Sequence[Row], word: SymbolicWord, i: int) -> int:
     """Some position of the word in the window has the goal, and the left operand, if any, holds on the way."""
-    gates, flip = word.gates, ltl.WINDOWS[node.op] in ("G", "H")  # G a is !F !a
+    gates, flip = word.gates, node.op in ("G", "H")  # G a is !F !a
     outward = range(i, word.bound) if node.op in ltl.FUTURE else range(i, -1, -1)
     found, held = LOW, HIGH
     for distance, j in enumerate(outward[: node.data.high + 1]):
@@ -55,10 +58,10 @@ def encode_ltl(formula: ltl.Ltl, word: SymbolicWord) -> Row:
             return [HIGH if i == 0 else LOW for i in positions]
         if node is ltl.LAST:
             return [word.alive[i + 1] ^ 1 for i in positions]
-        if not rows:
-            return word.signal(node)
-        if node.op in ltl.WINDOWS:
+        if isinstance(node, ltl.Window):
             return [_window_at(node, rows, word, i) for i in positions]
+        if not isinstance(node, ltl.Temporal):
+            return word.signal(node)
         edge = beyond = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
         result, ahead = [LOW] * word.bound, node.op in ltl.FUTURE
         for i in reversed(positions) if ahead else positions:

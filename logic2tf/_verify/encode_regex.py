@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import assert_never
 
+from logic2tf._base.boolean import is_connective
 from logic2tf._base.gates import HIGH, LOW
 from logic2tf._base.terms import Term, fold
-from logic2tf._logic.regex import Regex
+from logic2tf._logic.regex import Letter, Regex, Regular
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _Spans = list[dict[int, int]]
@@ -24,13 +26,18 @@ def encode_regex(regex: Regex, word: SymbolicWord) -> Row:
         return {end: gates.any_of(literals) for end, literals in ways.items()}
 
     def spans(node: Term, args: Sequence[_Spans]) -> _Spans:
-        match node.op:
-            case "letter":
-                names, negated = node.data
-                tests = [
-                    gates.any_of(word.atoms[name][i] for name in names) ^ negated for i in range(word.bound)
-                ]
-                return [{i + 1: test} for i, test in enumerate(tests)] + [{}]
+        if isinstance(node, Letter):
+            names, negated = node.data
+            tests = [gates.any_of(word.atoms[name][i] for name in names) ^ negated for i in range(word.bound)]
+            return [{i + 1: test} for i, test in enumerate(tests)] + [{}]
+        if is_connective(node):
+            gates.meter.tick(len(args) * word.bound**2 // 2)
+            rows = (
+                {j: gates.connect(node.op, [arg[i].get(j, LOW) for arg in args]) for j in starts[i:]}
+                for i in starts
+            )
+            return [{end: literal for end, literal in row.items() if literal != LOW} for row in rows]
+        match op := Regular.expect(node).op:
             case "empty":
                 return [{i: HIGH} for i in starts]
             case "concat":
@@ -40,12 +47,7 @@ def encode_regex(regex: Regex, word: SymbolicWord) -> Row:
                 for i in reversed(starts):
                     table[i] = followed(args[0][i], table) | {i: HIGH}
                 return table
-        gates.meter.tick(len(args) * word.bound**2 // 2)
-        rows = (
-            {j: gates.connect(node.op, [arg[i].get(j, LOW) for arg in args]) for j in starts[i:]}
-            for i in starts
-        )
-        return [{end: literal for end, literal in row.items() if literal != LOW} for row in rows]
+        assert_never(op)
 
     whole = fold([regex.root], spans)[regex.root][0]
     return word.read([whole.get(end, LOW) for end in starts[1:]], "last")

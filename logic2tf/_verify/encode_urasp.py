@@ -8,6 +8,7 @@ from logic2tf._base.gates import HIGH, LOW
 from logic2tf._base.predicates import numerical
 from logic2tf._base.sat import Solver
 from logic2tf._base.terms import Term, postorder, unexpected
+from logic2tf._brasp.vectors import Tie
 from logic2tf._urasp.expressions import LENGTH, AtomTest, Constant, Given, Operation, PredicateTest, Read
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
@@ -92,7 +93,7 @@ class _Encoder:
 
     def _attend(self, line: UraspLine, i: int) -> Iterator[tuple[Value, int]]:
         """Go through the scores from the best down; the first that occurs decides."""
-        assert line.gaze is not None
+        assert line.rule is not None
         gates, undecided = self.gates, HIGH
         candidates: list[tuple[Number, int, int]] = []
         for j in line.visible(i, self.n):
@@ -104,7 +105,7 @@ class _Encoder:
                 else:
                     yield why_no_number(score), gates.and_(undecided, occurs)
                     undecided = gates.and_(undecided, occurs ^ 1)
-        side = 1 if line.gaze.tie == "rightmost" else -1
+        side = 1 if line.rule.tie == Tie.RIGHTMOST else -1
         wins: dict[int, list[int]] = {}
         for _, j, occurs in sorted(candidates, key=lambda entry: (entry[0], side * entry[1]), reverse=True):
             if undecided == LOW:
@@ -125,7 +126,7 @@ class _Encoder:
             for root in line.expressions:
                 self._prepare(root)
             self.rows[line.name] = [
-                self._cell(line.value, i, i) if line.gaze is None else self._merge(self._attend(line, i))
+                self._cell(line.value, i, i) if line.rule is None else self._merge(self._attend(line, i))
                 for i in range(self.n)
             ]
         return self.rows[program.output]

@@ -14,7 +14,7 @@ from logic2tf._automata.machine import Table, minimal_blocks, quotient
 from logic2tf._base import bits
 from logic2tf._base.budget import Meter
 from logic2tf._base.gates import HIGH, LOW, Gates
-from logic2tf._verify.network import Network, image
+from logic2tf._verify.network import RegisterNetwork, image
 from logic2tf._verify.problem import Outcome, Problem
 
 _MOST_INPUTS = 7
@@ -55,7 +55,7 @@ class _Layered:
         inner = gates.cone(updates, lambda each: each < block[0])
         read = {literal >> 1 for literal in [*updates, *(x for each in inner for x in gates.fanins[each])]}
         layer = 1 + max((self.layers[images[each] >> 1] for each in read if each < block[0]), default=0)
-        return layer + (layer % 2 == problem.registers[node].rightward)
+        return layer + 1 if layer % 2 == problem.registers[node].rightward else layer
 
     def _conjunction(self, literals: Sequence[int]) -> int:
         by_layer = defaultdict(list)
@@ -125,7 +125,7 @@ def _add_layer(
     return _Bimachine(near, machine.far, output, wanted)
 
 
-def search_states(network: Network, goal: int) -> Outcome:
+def search_states(network: RegisterNetwork, goal: int) -> Outcome:
     problem = Problem(network, [goal])
     circuit, meter = _Layered(problem), Meter("searching the states")
     last = max(circuit.layers.values()) | 1

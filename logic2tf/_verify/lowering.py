@@ -1,18 +1,20 @@
 """LTL and programs as networks, each from its own definition."""
 
 from collections.abc import Generator, Sequence
+from itertools import compress
 
-from logic2tf._base.boolean import is_connective, leaves
+from logic2tf._base.boolean import Atom, interpret, is_connective, leaves
 from logic2tf._base.budget import Meter
 from logic2tf._base.gates import HIGH, LOW
 from logic2tf._base.periodicity import ModularCounter
-from logic2tf._base.predicates import Predicate
+from logic2tf._base.predicates import Numerical, Predicate
 from logic2tf._base.terms import Term, fold, recurse
 from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
+from logic2tf._brasp.vectors import AtJ, Tie
 from logic2tf._logic import ltl
 from logic2tf._verify.encode_ltl import TRUE_AT_THE_EDGE, reads_neighbour, recurrence
-from logic2tf._verify.network import Network
+from logic2tf._verify.network import RegisterNetwork
 
 _LARGEST_TABLE = 20_000
 _MOST_WINDOW_STEPS = 20_000
@@ -21,7 +23,7 @@ _MOST_WINDOW_STEPS = 20_000
 class Lowering:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.network = Network()
+        self.network = RegisterNetwork()
         self.gates = gates = self.network.gates
         count = len(vocabulary.names)
         literals = gates.one_of(count) if vocabulary.letters else [gates.variable() for _ in range(count)]
@@ -53,25 +55,21 @@ class Lowering:
         )
 
     def signal(self, node: Term) -> int:
-        if node.op == "atom":
+        if isinstance(node, Atom):
             return self.atoms[node.data]
-        if node.data not in self.predicates:
-            self.predicates[node.data] = self._predicate(node.data)
-        return self.predicates[node.data]
+        predicate = Numerical.expect(node).data
+        if predicate not in self.predicates:
+            self.predicates[predicate] = self._predicate(predicate)
+        return self.predicates[predicate]
 
     def condition(self, root: Term) -> int:
         """A Boolean term over atoms and predicates."""
-        return fold(
-            [root],
-            lambda node, args: (
-                self.gates.connect(node.op, args) if is_connective(node) else self.signal(node)
-            ),
-        )[root]
+        return interpret(root, self.gates.connect, self.signal)
 
-    def _window(self, node: Term, args: Sequence[int]) -> int:
+    def _window(self, node: ltl.Window, args: Sequence[int]) -> int:
         """A register for each step. They are made from the window's far end inward."""
         self._steps.tick(node.data.high)
-        gates, flip = self.gates, ltl.WINDOWS[node.op] in ("G", "H")  # G a is !F !a
+        gates, flip = self.gates, node.op in ("G", "H")  # G a is !F !a
         hold, goal = args[0] if len(args) == 2 else HIGH, args[-1] ^ flip
         found = goal
         for distance in reversed(range(node.data.high)):
@@ -87,10 +85,10 @@ class Lowering:
                 return gates.connect(node.op, args)
             if node is ltl.FIRST or node is ltl.LAST:
                 return network.loop(node is ltl.FIRST, HIGH, LOW) ^ 1
-            if not args:
-                return self.signal(node)
-            if node.op in ltl.WINDOWS:
+            if isinstance(node, ltl.Window):
                 return self._window(node, args)
+            if not isinstance(node, ltl.Temporal):
+                return self.signal(node)
             edge = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
             beyond = network.recurrence(
                 node.op in ltl.PAST, edge, lambda own: recurrence(gates, node.op, args, own)
@@ -102,39 +100,35 @@ class Lowering:
     def _choice(self, head: Head, match: int, value: int, default: int) -> int:
         """The value at the chosen match, or the default."""
         gates, network = self.gates, self.network
-        nearest_from_left = head.gaze.tie == "rightmost"
+        nearest_from_left = head.rule.tie == Tie.RIGHTMOST
         flip = HIGH if default == HIGH else LOW
 
         def nearest(rightward: bool, where: int, otherwise: int) -> int:
             found = network.recurrence(rightward, flip, lambda own: gates.ite(where, value, own))
-            return (
-                found
-                if otherwise == flip
-                else gates.ite(network.loop(rightward, where, HIGH), found, otherwise)
-            )
+            if otherwise == flip:
+                return found
+            return gates.ite(network.loop(rightward, where, HIGH), found, otherwise)
 
         # Positions are consulted in the tie's order: the far side, then this one, then the near side.
         result = default
-        if head.gaze.looks_left if nearest_from_left else head.gaze.looks_right:
+        if head.rule.looks_left if nearest_from_left else head.rule.looks_right:
             result = nearest(nearest_from_left, match, result)
-        if not head.gaze.strict:
+        if not head.rule.strict:
             result = gates.ite(match, value, result)
-        if head.gaze.looks_right if nearest_from_left else head.gaze.looks_left:
+        if head.rule.looks_right if nearest_from_left else head.rule.looks_left:
             beyond = LOW if value in (LOW, HIGH) else network.loop(not nearest_from_left, match, HIGH)
             result = nearest(not nearest_from_left, gates.and_(match, beyond ^ 1), result)
         return result
 
     def program(self, program: Brasp) -> int:
         gates = self.gates
-        rows = {signal: self.signal(signal) for signal in program.inputs}
+        rows: dict[Term, int] = {signal: self.signal(signal) for signal in program.inputs}
 
         def evaluate(expression: Term, assumed: dict[Term, int]) -> int:
             def literal(node: Term, args: Sequence[int]) -> int:
-                return (
-                    gates.connect(node.op, args)
-                    if is_connective(node)
-                    else assumed.get(node, rows[unwrap(node)[0]])
-                )
+                if is_connective(node):
+                    return gates.connect(node.op, args)
+                return assumed.get(node, rows[unwrap(node)[0]])
 
             known = fold([expression], literal, is_connective)
             gates.meter.tick(4 * len(known))
@@ -142,8 +136,8 @@ class Lowering:
 
         def attention(line: Line, head: Head) -> int:
             """By cases on what the score and the value read at i."""
-            local = [leaf for leaf in leaves(head.score, line.value) if leaf.op != "j"]
-            is_letter = [self.vocabulary.letters and leaf.op == "atom" for leaf in local]
+            local = [leaf for leaf in leaves(head.score, line.value) if not isinstance(leaf, AtJ)]
+            is_letter = [self.vocabulary.letters and isinstance(leaf, Atom) for leaf in local]
             default = evaluate(line.default, {})
 
             def case(values: tuple[int, ...]) -> Generator[tuple[int, ...], int, int]:
@@ -152,7 +146,7 @@ class Lowering:
                     return self._choice(
                         head, evaluate(head.score, assumed), evaluate(line.value, assumed), default
                     )
-                if is_letter[len(values)] and any(map(min, values, is_letter)):
+                if is_letter[len(values)] and HIGH in compress(values, is_letter):
                     return (yield (*values, LOW))
                 return gates.ite(rows[local[len(values)]], (yield (*values, HIGH)), (yield (*values, LOW)))
 

@@ -66,16 +66,14 @@ def _sentence(lowering: Lowering, formula: fo.Fo, at: At) -> int:
     def literal(node: Term) -> Generator[Term, int, int]:
         if is_connective(node):
             return lowering.gates.connect(node.op, (yield from each(node.args)))
-        if node.op in fo.QUANTIFIERS:
+        if isinstance(node, fo.Quantifier):
             (body,), flip = node.args, HIGH if node.op == "exists" else LOW
             parts = junction(not_(body) if flip else body, "and")
             closed = [part for part in parts if node.data not in part.free]
             if closed:
-                rest = [fo.quantified("forall", node.data, all_of(p for p in parts if node.data in p.free))]
-                return (
-                    lowering.gates.all_of((yield from each(closed + rest * (len(closed) < len(parts)))))
-                    ^ flip
-                )
+                if rest := [part for part in parts if node.data in part.free]:
+                    closed.append(fo.quantified("forall", node.data, all_of(rest)))
+                return lowering.gates.all_of((yield from each(closed))) ^ flip
         return _language(lowering, language_dfa(replace(formula, root=node, at="last")), at)
 
     return recurse(literal, formula.root)

@@ -25,7 +25,7 @@ class Loop(NamedTuple):
     hold: int
 
 
-class Network:
+class RegisterNetwork:
     def __init__(self) -> None:
         self.gates = Gates("encoding the check for all lengths")
         self.registers: dict[int, Register] = {}

@@ -7,7 +7,7 @@ from logic2tf._base import budget
 from logic2tf._base.budget import OverBudget, attempt
 from logic2tf._base.gates import LOW
 from logic2tf._verify import explicit, reach
-from logic2tf._verify.network import Network
+from logic2tf._verify.network import RegisterNetwork
 from logic2tf._verify.problem import Outcome, Problem, make_problem
 from logic2tf._verify.split import Splitter
 from logic2tf._verify.sweep import Sweeper
@@ -36,7 +36,7 @@ def _first_outcome(methods: Iterator[Method]) -> Outcome | None:
     return next((outcome for method in methods if (outcome := method()) is not None), None)
 
 
-def _refute_by_parts(splitter: Splitter, network: Network, work: int) -> Outcome | None:
+def _refute_by_parts(splitter: Splitter, network: RegisterNetwork, work: int) -> Outcome | None:
     def impossible(goals: Sequence[int]) -> bool:
         outcome = _first_outcome(_state_searches(make_problem(network, goals), work, thorough=False))
         return outcome is not None and outcome.word is None
@@ -44,11 +44,11 @@ def _refute_by_parts(splitter: Splitter, network: Network, work: int) -> Outcome
     return Outcome(None) if splitter.refutes(impossible) else None
 
 
-def _swept(network: Network, goal: int) -> int:
+def _swept(network: RegisterNetwork, goal: int) -> int:
     return network.at_start(Sweeper(network).sweep(goal))
 
 
-def _methods(network: Network, goal: int, compares: bool) -> Iterator[Method]:
+def _methods(network: RegisterNetwork, goal: int, compares: bool) -> Iterator[Method]:
     problem = make_problem(network, [goal])
     unrolling, splitter = Unrolling(problem), Splitter(network, goal)
     longest = int(_LARGEST_UNROLLING * budget.scale() / len(problem.nodes))
@@ -72,7 +72,7 @@ def _methods(network: Network, goal: int, compares: bool) -> Iterator[Method]:
                 goal, problem, splitter = merged, smaller, Splitter(network, merged)
 
 
-def solve(network: Network, goal: int, compares: bool) -> Outcome:
+def solve(network: RegisterNetwork, goal: int, compares: bool) -> Outcome:
     """A shortest word whose first position meets the goal. `compares` says that two sides may share signals."""
     outcome = Outcome(None) if goal == LOW else _first_outcome(_methods(network, goal, compares))
     if outcome is None:

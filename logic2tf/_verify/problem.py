@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from logic2tf._base.gates import HIGH, LOW, Gates
-from logic2tf._verify.network import Network, Register, image
+from logic2tf._verify.network import Register, RegisterNetwork, image
 
 Inputs = list[set[int]]
 """A word: for each position, the input nodes that are true."""
@@ -34,7 +34,7 @@ def conjuncts(gates: Gates, literals: Iterable[int]) -> tuple[list[int], set[int
 
 @dataclass(frozen=True)
 class Problem:
-    network: Network
+    network: RegisterNetwork
     goals: Sequence[int]
     """These must hold at the first position."""
     invariants: Sequence[int] = ()
@@ -54,7 +54,7 @@ class Problem:
         return [node for node in self.nodes if node and not fanins[node] and node not in self.registers]
 
 
-def make_problem(network: Network, goals: Sequence[int]) -> Problem:
+def make_problem(network: RegisterNetwork, goals: Sequence[int]) -> Problem:
     """A goal that says "and nowhere later" of something needs no register: it is an invariant."""
     gates = network.gates
     parts, implied = conjuncts(gates, goals)

@@ -28,7 +28,8 @@ def structural_order(problem: Problem) -> list[int]:
         below = [updates[node]] if node in updates else [literal >> 1 for literal in fanins[node]]
         if finished:
             keys[node] = max(keys[each] for each in below) if below else len(order)
-            order += [node] * (node > 0 and not fanins[node])
+            if node > 0 and not fanins[node]:
+                order.append(node)
         elif node not in keys:
             keys[node] = -1
             pending += [

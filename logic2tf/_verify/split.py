@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from logic2tf._base.budget import Meter
 from logic2tf._base.gates import LOW
-from logic2tf._verify.network import Network
+from logic2tf._verify.network import RegisterNetwork
 from logic2tf._verify.problem import conjuncts
 
 _MOST_NESTED_CASES = 3
@@ -13,7 +13,7 @@ _MOST_NESTED_CASES = 3
 class Splitter:
     """Leaving parts out only weakens a goal, so a poor grouping can lose a proof but never invent one."""
 
-    def __init__(self, network: Network, goal: int) -> None:
+    def __init__(self, network: RegisterNetwork, goal: int) -> None:
         self._network, self._goal = network, goal
         self._refuted: set[tuple[int, ...]] = set()
         self._supports: dict[int, int] = {}

@@ -7,7 +7,7 @@ from random import Random
 from logic2tf._base.budget import Meter
 from logic2tf._base.gates import LOW
 from logic2tf._base.sat import Solver
-from logic2tf._verify.network import Network, image
+from logic2tf._verify.network import RegisterNetwork, image
 
 _LENGTH = 12
 _WORDS = 192
@@ -19,7 +19,7 @@ _FAILURES_IN_A_ROW = 200
 class Sweeper:
     """Rebuilds a network in place, node by node. The inputs keep their numbers."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: RegisterNetwork) -> None:
         self.network, self.gates = network, network.gates
         self.meter = Meter("merging equal signals")
         self.solver = Solver(self.gates, "merging equal signals")

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from logic2tf._base import bits
+from logic2tf._base.boolean import Atom, BooleanOp
 from logic2tf._base.gates import HIGH, LOW, Gates
-from logic2tf._base.predicates import Predicate
+from logic2tf._base.predicates import Numerical, Predicate
 from logic2tf._base.spec import At
 from logic2tf._base.terms import Term
 from logic2tf._base.vocabulary import Vocabulary
@@ -59,13 +60,14 @@ class SymbolicWord:
 
     def signal(self, node: Term) -> Row:
         """The row of an atom or a numerical predicate."""
-        if node.op == "atom":
+        if isinstance(node, Atom):
             return self.atoms[node.data]
-        if node.data not in self._predicates:
-            self._predicates[node.data] = [self._predicate_at(node.data, i) for i in range(self.bound)]
-        return self._predicates[node.data]
+        predicate = Numerical.expect(node).data
+        if predicate not in self._predicates:
+            self._predicates[predicate] = [self._predicate_at(predicate, i) for i in range(self.bound)]
+        return self._predicates[predicate]
 
-    def connect(self, op: str, rows: Sequence[Row]) -> Row:
+    def connect(self, op: BooleanOp, rows: Sequence[Row]) -> Row:
         return [self.gates.connect(op, [row[i] for row in rows]) for i in range(self.bound)]
 
     def read(self, row: Row, at: At) -> Row:

@@ -124,9 +124,8 @@ def search_all_lengths(question: Question, stand_ins: tuple[Spec, ...]) -> Findi
             if found and found[0]:
                 return found[0]
             cleared = bound if found else cleared
-        raise LimitReached(
-            f"{error}" + f" (there is no witness up to length {cleared})" * bool(cleared)
-        ) from None
+        progress = f" (there is no witness up to length {cleared})" if cleared else ""
+        raise LimitReached(f"{error}{progress}") from None
     if finding is None and not all(map(_is_direct, question.specs)):
         # The translator builds its automata in the same way, so short words get a second, independent check.
         missed = attempt(_CROSS_CHECK_WORK, lambda: search_bounded(question, _CROSS_CHECK_LENGTH))

@@ -33,8 +33,8 @@ def replay(subject, name, witness):
         assert len({accepts(subject, parts["u"], parts["v"] * m, parts["w"]) for m in range(4, 11)}) == 2
     elif name == "fo_mod":
         assert len(parts["v"]) == len(parts["x"])
-        mixes = ((parts["x"] * (6 - m), parts["v"] * m) for m in range(7))
-        assert len({accepts(subject, parts["u"], *mix, parts["w"]) for mix in mixes}) == 2
+        is_connective_on_j = ((parts["x"] * (6 - m), parts["v"] * m) for m in range(7))
+        assert len({accepts(subject, parts["u"], *mix, parts["w"]) for mix in is_connective_on_j}) == 2
     elif name == "leftmost_only":
         start = parts["u"] + (parts["x"] + parts["y"]) * 4
         assert accepts(subject, start, parts["w"]) != accepts(subject, start, parts["x"], parts["w"])

@@ -38,7 +38,7 @@ def test_normal_forms_keep_every_value(rng):
     plain, strict = (lt.Program(assemble(rewrite(graph))) for rewrite in (normal.plain, normal.strict))
     assert_agree(program, plain, words)
     assert_agree(program, strict, words)
-    assert {head.gaze for head in strict._spec.heads} <= {BACK, AHEAD}
+    assert {head.rule for head in strict._spec.heads} <= {BACK, AHEAD}
 
 
 @given(generate.randoms)

@@ -4,7 +4,7 @@ import random
 import pytest
 
 import logic2tf as lt
-from tests.campaign import GAZES
+from tests.campaign import RULES
 from tests.support import corpus, generate
 from tests.support.oracle import all_words, assert_agree, meaning
 
@@ -27,7 +27,7 @@ def test_corpus_sentences(row, mask):
     if mask == "any":
         assert program.depth <= row.get("cascade_depth", program.depth)
     else:
-        assert {head.gaze for head in program._spec.heads} <= GAZES[mask]
+        assert {head.rule for head in program._spec.heads} <= RULES[mask]
         assert program.at == ("last" if mask == "future" else "first")
 
 

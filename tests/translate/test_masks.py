@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from tests.campaign import GAZES, masked_program
+from tests.campaign import RULES, masked_program
 from tests.support import generate
 from tests.support.oracle import assert_agree, meaning, words_up_to
 
@@ -20,14 +20,14 @@ RESTRICTED = [
 def test_programs_keep_their_meaning_under_every_mask(rng):
     text, options = generate.program_and_options(rng, most_lines=5, most_predicates=1)
     program = lt.parse(text, **options)
-    for mask in GAZES:
+    for mask in RULES:
         assert_agree(program, masked_program(program, mask) or program, generate.words(rng, options))
 
 
-@pytest.mark.parametrize(("target", "gazes"), RESTRICTED, ids=[str(target) for target, _ in RESTRICTED])
+@pytest.mark.parametrize(("target", "rules"), RESTRICTED, ids=[str(target) for target, _ in RESTRICTED])
 @settings(max_examples=80)
 @given(rng=generate.randoms)
-def test_restricted_targets_compile_or_give_a_witness(target, gazes, rng):
+def test_restricted_targets_compile_or_give_a_witness(target, rules, rng):
     options, names = generate.vocabulary(rng)
     formula = lt.parse(
         generate.ltl(rng, names, rng.randint(1, 5)), at=rng.choice([None, None, "every"]), **options
@@ -41,7 +41,7 @@ def test_restricted_targets_compile_or_give_a_witness(target, gazes, rng):
             places = (0, 0) if target["mask"] == "past" else (-1, -1)
         assert meaning(formula, witness.words[0])[places[0]] != meaning(formula, witness.words[1])[places[1]]
         return
-    assert {head.gaze for head in program._spec.heads} <= gazes
+    assert {head.rule for head in program._spec.heads} <= rules
     assert lt.check(formula, program, all_lengths=True).status == "equivalent"
     assert_agree(formula, program, generate.words(rng, options))
 

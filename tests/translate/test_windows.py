@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from tests.campaign import GAZES, masked_program
+from tests.campaign import RULES, masked_program
 from tests.support import generate
 from tests.support.oracle import meaning, words_up_to
 from tests.translate.test_masks import RESTRICTED
@@ -55,7 +55,7 @@ def random_case(rng, most):
 def test_windows_keep_their_meaning_on_every_route(rng):
     formula, expected, options = random_case(rng, 3)
     programs = [lt.translate(formula, optimise=False), lt.translate(formula)]
-    programs += filter(None, (masked_program(formula, mask) for mask in GAZES))
+    programs += filter(None, (masked_program(formula, mask) for mask in RULES))
     copies = [lt.parse(str(formula), from_="ltl"), pickle.loads(pickle.dumps(formula))]
     for word in generate.words(rng, options, longest=12):
         for subject in [formula, *copies, *programs, lt.parse(str(programs[1]))]:

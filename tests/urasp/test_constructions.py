@@ -29,7 +29,7 @@ def assert_promise_kept(name, result):
     if name in ("bilinear", "unmask-bilinear"):
         assert all(is_bilinear(line.score) for line in lines)
     if name == "mask":
-        assert {line.gaze for line in lines} <= {("rightmost", "j<i"), ("leftmost", "j>i")}
+        assert {line.rule for line in lines} <= {("rightmost", "j<i"), ("leftmost", "j>i")}
     if name == "boolean":
         ranges = Ranges(result._spec)
         assert all(ranges(line.score).binary and ranges(read(line.name)).binary for line in lines)
@@ -130,7 +130,7 @@ def test_awkward_brasp_names():
 def test_masked_finite_programs_keep_their_mask_in_4_8():
     generated = generate.program(random.Random(3), finite=True, masks=["j<i"])
     result = construct(generated.parse(), "4.8")
-    assert {line.gaze.mask for line in result._spec.attention} == {"j<i"}
+    assert {line.rule.mask for line in result._spec.attention} == {"j<i"}
 
 
 def test_example_4_2_has_three_products():
