@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from logic2tf._api.loading import load, parse
 from logic2tf._api.objects import Formula, Program, Specification, Trace
 from logic2tf._api.translating import translate
-from logic2tf._base.errors import Error, InputError, LimitReached, Note, NotExpressible
-from logic2tf._base.version import VERSION as __version__
-from logic2tf._base.witness import Witness
-from logic2tf._base.words import Word
+from logic2tf._errors import Error, InputError, LimitReached, Note
+from logic2tf._version import VERSION as __version__
+from logic2tf._words.witness import NotExpressible, Witness
+from logic2tf._words.words import Word
 
 if _TYPE_CHECKING:
     from logic2tf._api.checking import check, sat

@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from logic2tf._base.budget import Meter, OverBudget, allowance_left, attempt, limited
-from logic2tf._base.errors import InputError, LimitReached
+from logic2tf._budget import Meter, OverBudget, allowance_left, attempt, limited
+from logic2tf._errors import InputError, LimitReached
 
 
 def work(ticks, limit=float("inf")):

@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import logic2tf as lt
-from logic2tf._base import budget
-from logic2tf._base.errors import collected_notes, note
-from logic2tf._base.terms import Family
+from logic2tf import _budget as budget
+from logic2tf._errors import collected_notes, note
+from logic2tf._terms.terms import Family
 
 THREADS = 8
 CALLS = {

@@ -7,15 +7,16 @@ from typing import Unpack
 from logic2tf._api.options import Common, limits_of, reading_of, require_count
 from logic2tf._api.reading import SpecLike, resolve, unwrap
 from logic2tf._api.verdict import Verdict
-from logic2tf._base.budget import OverBudget
-from logic2tf._base.errors import InputError, LimitReached, NotExpressible
-from logic2tf._base.spec import Spec
 from logic2tf._brasp.assemble import assemble
+from logic2tf._budget import OverBudget
 from logic2tf._driver.inputs import resolve_pair
 from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._errors import InputError, LimitReached
+from logic2tf._spec import Spec
 from logic2tf._translate.sources import direct_graph
 from logic2tf._verify.bounded import search_bounded
 from logic2tf._verify.question import Mode, Question
+from logic2tf._words.witness import NotExpressible
 
 DEFAULT_MAX_LENGTH = 32
 

@@ -8,12 +8,12 @@ from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.pipeline import Target, compile_program
 from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._base.errors import InputError
-from logic2tf._base.spec import Spec
 from logic2tf._brasp.program import Brasp
 from logic2tf._circuits import formats
 from logic2tf._circuits.network import BooleanCircuit
+from logic2tf._errors import InputError
 from logic2tf._parsing.words import WordReader
+from logic2tf._spec import Spec
 from logic2tf._translate.brasp_to_circuit import brasp_to_circuit
 from logic2tf._translate.urasp_to_circuit import urasp_to_circuit
 from logic2tf._urasp.program import Urasp

@@ -12,13 +12,13 @@ from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._automata.classes import Classifier
 from logic2tf._automata.counters import Counters
 from logic2tf._automata.machine import language_machine
-from logic2tf._base.budget import OverBudget
-from logic2tf._base.errors import Error, InputError
-from logic2tf._base.spec import Spec
-from logic2tf._base.witness import Witness
-from logic2tf._base.words import positions
+from logic2tf._budget import OverBudget
+from logic2tf._errors import Error, InputError
+from logic2tf._spec import Spec
 from logic2tf._translate.sources import exact_automaton
 from logic2tf._verify.question import Inconsistent
+from logic2tf._words.witness import Witness
+from logic2tf._words.words import positions
 
 # For each class: its name, all the conditions on its transformers, and the flags that compile to them.
 CLASSES = {

@@ -8,10 +8,8 @@ from typing import Any, TextIO, cast
 
 from logic2tf._api.objects import Program, Specification, Trace
 from logic2tf._api.verdict import Verdict
-from logic2tf._base.budget import attempt
-from logic2tf._base.spec import Spec
-from logic2tf._base.words import make_word, symbols
 from logic2tf._brasp.program import Brasp
+from logic2tf._budget import attempt
 from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show import fragments, results
@@ -25,6 +23,8 @@ from logic2tf._show.svg import Caption, document
 from logic2tf._show.svg_automaton import automaton_figure
 from logic2tf._show.svg_layers import Stack, layers_figure
 from logic2tf._show.terminal import run_text
+from logic2tf._spec import Spec
+from logic2tf._words.words import make_word, symbols
 
 Bundle = dict[str, Any]
 _MOST_PLAIN_LINES, _LONGEST_PLAIN_LINE = 200, 1000

@@ -15,11 +15,9 @@ from logic2tf._api.options import Common, limits_of
 from logic2tf._api.reading import SpecLike, resolve, wrap
 from logic2tf._api.translating import translate
 from logic2tf._api.verdict import Verdict
-from logic2tf._base.errors import Error, InputError, LimitReached, collected_notes, require_choice
-from logic2tf._base.files import write_text
-from logic2tf._base.spec import Spec
-from logic2tf._base.vocabulary import spell
 from logic2tf._driver.pipeline import Target
+from logic2tf._errors import Error, InputError, LimitReached, collected_notes, require_choice
+from logic2tf._files import write_text
 from logic2tf._parsing.specs import kind_of_file, names_a_file
 from logic2tf._parsing.word_files import is_trace, read_one_word
 from logic2tf._show import fragments
@@ -29,6 +27,8 @@ from logic2tf._show.markup import ROMAN, styled
 from logic2tf._show.notation import FORMULAS, one_line, title
 from logic2tf._show.scene import VIEWS, Comparison, Scene
 from logic2tf._show.svg import Caption
+from logic2tf._spec import Spec
+from logic2tf._words.vocabulary import spell
 
 if TYPE_CHECKING:
     from logic2tf._api.transformer import Transformer

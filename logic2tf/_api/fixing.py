@@ -6,10 +6,10 @@ from typing import Any, Unpack
 from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of
 from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._base.errors import InputError
-from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._errors import InputError
 from logic2tf._parsing.urasp_restrictions import Position, read_restriction, restriction_text
 from logic2tf._verify.fixing import fewest_letters
+from logic2tf._words.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, repr=False)

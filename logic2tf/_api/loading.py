@@ -7,8 +7,8 @@ from typing import Any, Unpack
 from logic2tf._api.objects import Specification
 from logic2tf._api.options import Common, limits_of, reading_of
 from logic2tf._api.reading import resolve, wrap
-from logic2tf._base.errors import InputError
 from logic2tf._driver import inputs
+from logic2tf._errors import InputError
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import holds_weights, parse_file, parse_text
 

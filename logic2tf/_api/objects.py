@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from logic2tf._base.errors import InputError, did_you_mean
-from logic2tf._base.spec import At, Spec
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._driver.running import Runner
+from logic2tf._errors import InputError, did_you_mean
+from logic2tf._spec import At, Spec
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word
 
 
 class Displayed:

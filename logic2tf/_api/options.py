@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from typing import Any, TypedDict
 
-from logic2tf._base.budget import limited
-from logic2tf._base.errors import InputError, did_you_mean
+from logic2tf._budget import limited
+from logic2tf._errors import InputError, did_you_mean
 from logic2tf._parsing.header import Names, Options, Predicates
 
 

@@ -5,15 +5,15 @@ from functools import cached_property
 from typing import Any
 
 from logic2tf._api.objects import Displayed, Specification
-from logic2tf._base.errors import InputError
-from logic2tf._base.spec import Spec
 from logic2tf._brasp.program import Brasp
+from logic2tf._errors import InputError
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.rasp_tokens import TokenReader
 from logic2tf._parsing.specs import parse_text
 from logic2tf._rasp.architecture import RaspLayer, Step, schedule
 from logic2tf._rasp.graph import is_selector
 from logic2tf._rasp.program import Rasp
+from logic2tf._spec import Spec
 
 
 def _counted(number: int, noun: str) -> str:

@@ -6,10 +6,10 @@ from typing import Any
 
 from logic2tf._api.objects import Formula, Program, Specification
 from logic2tf._api.options import Common, reading_of
-from logic2tf._base.spec import Spec
-from logic2tf._base.table import Lazy
 from logic2tf._driver import inputs
 from logic2tf._parsing.languages import language_of
+from logic2tf._spec import Spec
+from logic2tf._table import Lazy
 
 SpecLike = str | os.PathLike[str] | Specification
 

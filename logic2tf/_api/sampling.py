@@ -10,13 +10,13 @@ from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._automata.sampling import Positions, Sampler, changed
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError, note
-from logic2tf._base.spec import Spec
-from logic2tf._base.words import Word, make_word, positions
+from logic2tf._budget import Meter
 from logic2tf._driver.running import Runner
+from logic2tf._errors import InputError, note
+from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of
 from logic2tf._verify.question import Inconsistent
+from logic2tf._words.words import Word, make_word, positions
 
 _RANDOM_EDITS = 8
 _MOST_POSITIONS = 50_000_000

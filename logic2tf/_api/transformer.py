@@ -16,14 +16,12 @@ from numpy.typing import NDArray
 from logic2tf._api.objects import Displayed, Program, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._base.errors import InputError, note, require_choice
-from logic2tf._base.spec import At, Spec
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._errors import InputError, note, require_choice
 from logic2tf._parsing.specs import kind_of_file
 from logic2tf._parsing.words import WordReader
+from logic2tf._spec import At, Spec
 from logic2tf._transformer import exports, gpt2_weights, numpy_file
 from logic2tf._transformer.circuit_map import Json, circuit_map
 from logic2tf._transformer.encoder import block_name, build_encoder
@@ -31,6 +29,8 @@ from logic2tf._transformer.extras import require
 from logic2tf._transformer.inputs import encode
 from logic2tf._transformer.model import Model, Pass
 from logic2tf._transformer.plan import Plan
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word
 
 FORMATS = {"numpy": exports.to_numpy, "onnx": exports.to_onnx, "gpt2": exports.to_gpt2}
 _POSITIONS_AT_ONCE = 8192

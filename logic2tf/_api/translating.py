@@ -7,14 +7,14 @@ from typing import Any, Literal, Unpack, overload
 from logic2tf._api.objects import Formula, Program
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.reading import SpecLike, resolve, wrap
-from logic2tf._base.errors import InputError, LimitReached, require_choice
-from logic2tf._base.spec import Spec
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.pipeline import Target, compile_graph, compile_program
+from logic2tf._errors import InputError, LimitReached, require_choice
 from logic2tf._logic.automaton import Automaton
 from logic2tf._logic.fo import Fo
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text
+from logic2tf._spec import Spec
 from logic2tf._translate.sources import exact_automaton
 
 OUTPUTS = ("brasp", "ltl", "fo", "dfa", "dot", "latex", "simulator", "urasp", "rasp", "aiger", "circuit")

@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from logic2tf._api.objects import Displayed, Specification
-from logic2tf._base.errors import InputError, did_you_mean, shorten
-from logic2tf._base.spec import Spec
-from logic2tf._base.words import Word
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.normal import strict
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._errors import InputError, did_you_mean, shorten
+from logic2tf._spec import Spec
 from logic2tf._translate.brasp_to_urasp import brasp_to_urasp
 from logic2tf._translate.urasp_to_brasp import urasp_to_brasp
 from logic2tf._urasp import constructions
@@ -19,6 +18,7 @@ from logic2tf._urasp.classify import Placement, place
 from logic2tf._urasp.evaluate import UraspEvaluation, evaluate
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import Undefined, Value, spell_value
+from logic2tf._words.words import Word
 
 _MOST_BITS_IN_JSON = 10_000  # `json` refuses integers of more than 4,300 digits
 

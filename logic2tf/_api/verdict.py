@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from logic2tf._api.objects import Displayed
-from logic2tf._base import bits
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.words import Word, chosen_rows, positions
+from logic2tf._errors import LimitReached
 from logic2tf._verify.question import Finding, Question
+from logic2tf._words import bits
+from logic2tf._words.words import Word, chosen_rows, positions
 
 _AFFIRMATIVE = ("equivalent", "implies", "sat")
 

@@ -8,10 +8,10 @@ from logic2tf._automata.graphs import Numbering, representatives
 from logic2tf._automata.knowledge import KEEP, Confusion, Knowledge, Learner, Product, Resets
 from logic2tf._automata.machine import UNDEFINED, Machine
 from logic2tf._automata.synthesis import Candidate, LetterTerm, Synthesiser
-from logic2tf._base import bits
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
 from logic2tf._brasp.vectors import AttentionRule, fetch
+from logic2tf._budget import Meter
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
 
 _MAX_WORK = 40_000_000
 _MOST_CANDIDATES = 400

@@ -6,9 +6,9 @@ from itertools import product
 from logic2tf._automata.counters import Counter
 from logic2tf._automata.graphs import components, shortest_paths
 from logic2tf._automata.machine import Classes, Machine
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import shorten
-from logic2tf._base.witness import Witness
+from logic2tf._budget import Meter
+from logic2tf._errors import shorten
+from logic2tf._words.witness import Witness
 
 _Letters = Sequence[int]
 _MAX_WORK = 20_000_000

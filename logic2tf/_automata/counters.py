@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components, shortest_paths
 from logic2tf._automata.machine import Machine
-from logic2tf._base.budget import Meter
+from logic2tf._budget import Meter
 
 _MAX_WORK = 30_000_000
 _Order = tuple[int, ...]

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from logic2tf._automata.graphs import Numbering, coarsest_partition, representatives
 from logic2tf._automata.letters import Letters
-from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import BooleanOp, truth
-from logic2tf._base.budget import Meter
+from logic2tf._budget import Meter
+from logic2tf._solvers.bdd import Bdd
+from logic2tf._terms.boolean import BooleanOp, truth
 
 K = TypeVar("K", bound=Hashable)
 Moves = Iterable[tuple[Bdd, K]]

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from logic2tf._arithmetic.predicates import name_of
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.letters import Letters
-from logic2tf._base import bdd
-from logic2tf._base.bdd import Bdd
-from logic2tf._base.budget import Meter
-from logic2tf._base.predicates import name_of
+from logic2tf._budget import Meter
 from logic2tf._logic.automaton import Automaton, Edge
+from logic2tf._solvers import bdd
+from logic2tf._solvers.bdd import Bdd
 
 _MAX_EDGES = 2_000_000
 _Cube = tuple[tuple[str, ...], tuple[str, ...]]

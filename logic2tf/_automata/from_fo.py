@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.letters import MARKER, Letters
-from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import Connective
-from logic2tf._base.terms import Term, fold, unexpected
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
+from logic2tf._solvers.bdd import Bdd
+from logic2tf._terms.boolean import Connective
+from logic2tf._terms.terms import Term, fold, unexpected
 
 _WAITING, _YES, _NO = "waiting", "yes", "no"
 _HELPER = "."

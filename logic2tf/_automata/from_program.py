@@ -10,13 +10,13 @@ from dataclasses import replace
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.letters import MARKER, Letters
-from logic2tf._base import bdd
-from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import FALSE, and_, interpret, is_connective, is_constant, or_, xor
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, postorder, recurse
 from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.vectors import AHEAD, BACK, HERE_OR_AHEAD, HERE_OR_BACK, AtJ, Attend, Graph, somewhere
+from logic2tf._budget import Meter
+from logic2tf._solvers import bdd
+from logic2tf._solvers.bdd import Bdd
+from logic2tf._terms.boolean import FALSE, and_, interpret, is_connective, is_constant, or_, xor
+from logic2tf._terms.terms import Term, postorder, recurse
 
 _MAX_WORK = 10_000_000
 _State = tuple[Bdd, ...]

@@ -6,9 +6,9 @@ from typing import assert_never
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.letters import Letters
-from logic2tf._base.boolean import is_connective
-from logic2tf._base.terms import Term, fold
 from logic2tf._logic.regex import Letter, Regular, letter_test
+from logic2tf._terms.boolean import is_connective
+from logic2tf._terms.terms import Term, fold
 
 
 def _live_moves(automaton: Dfa, state: int, shift: int = 0) -> Moves[int]:

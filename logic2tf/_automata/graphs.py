@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-from logic2tf._base.budget import Meter
+from logic2tf._budget import Meter
 
 K = TypeVar("K", bound=Hashable)
 

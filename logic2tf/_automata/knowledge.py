@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components, representatives
 from logic2tf._automata.machine import UNDEFINED, Machine, Table, minimal_blocks, quotient
-from logic2tf._base import bits
-from logic2tf._base.budget import Meter
+from logic2tf._budget import Meter
+from logic2tf._words import bits
 
 _FEW_LETTERS = 4
 

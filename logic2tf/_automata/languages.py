@@ -1,20 +1,20 @@
 """The automaton of a formula, a regular expression or an automaton file, and exact periodic predicates."""
 
+from logic2tf._arithmetic.periodicity import Periodicity
+from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.from_fo import fo_dfa
 from logic2tf._automata.from_regex import regex_dfa
 from logic2tf._automata.graphs import Numbering
 from logic2tf._automata.letters import MARKER, Letters
-from logic2tf._base import bdd
-from logic2tf._base.boolean import and_, atom, not_
-from logic2tf._base.budget import Meter
-from logic2tf._base.periodicity import Periodicity
-from logic2tf._base.predicates import Numerical
-from logic2tf._base.spec import Spec
+from logic2tf._budget import Meter
 from logic2tf._logic import fo
 from logic2tf._logic.automaton import Automaton
 from logic2tf._logic.regex import Regex
+from logic2tf._solvers import bdd
+from logic2tf._spec import Spec
+from logic2tf._terms.boolean import and_, atom, not_
 
 
 def _file_dfa(automaton: Automaton) -> Dfa:

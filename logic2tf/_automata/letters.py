@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from logic2tf._base import bdd, bits
-from logic2tf._base.bdd import Bdd, Bdds
-from logic2tf._base.boolean import Atom, and_, any_of, atom, interpret, leaves, not_
-from logic2tf._base.budget import Meter
-from logic2tf._base.predicates import Numerical
-from logic2tf._base.terms import Family, Operator, Term
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word, make_word
+from logic2tf._arithmetic.predicates import Numerical
+from logic2tf._budget import Meter
+from logic2tf._solvers import bdd
+from logic2tf._solvers.bdd import Bdd, Bdds
+from logic2tf._terms.boolean import Atom, and_, any_of, atom, interpret, leaves, not_
+from logic2tf._terms.terms import Family, Operator, Term
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word, make_word
 
 
 class _Marker(Operator[Literal["marker"]]):

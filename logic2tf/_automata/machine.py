@@ -7,11 +7,11 @@ from typing import NamedTuple
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.graphs import Numbering, coarsest_partition, representatives, shortest_paths
 from logic2tf._automata.letters import MARKER, Letters
-from logic2tf._base import bdd
-from logic2tf._base.bdd import Bdd
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
-from logic2tf._base.words import Word
+from logic2tf._budget import Meter
+from logic2tf._solvers import bdd
+from logic2tf._solvers.bdd import Bdd
+from logic2tf._terms.terms import Term
+from logic2tf._words.words import Word
 
 UNDEFINED = -1
 Table = Sequence[Sequence[int]]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from random import Random
 
+from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._automata.dfa import Dfa
-from logic2tf._base import bdd
-from logic2tf._base.bdd import Bdd
-from logic2tf._base.boolean import Atom, all_of, atom, not_
-from logic2tf._base.budget import Meter
-from logic2tf._base.predicates import Numerical
+from logic2tf._budget import Meter
+from logic2tf._solvers import bdd
+from logic2tf._solvers.bdd import Bdd
+from logic2tf._terms.boolean import Atom, all_of, atom, not_
 
 Positions = list[list[str]]
 _MAX_WORK = 20_000_000

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from logic2tf._automata.graphs import components
 from logic2tf._automata.machine import UNDEFINED, Machine
 from logic2tf._automata.synthesis import LetterTerm
-from logic2tf._base.boolean import FALSE, TRUE, and_, any_of, not_, or_
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
 from logic2tf._brasp.vectors import AttentionRule, fetch
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, not_, or_
+from logic2tf._terms.terms import Term
 
 Solve = Callable[[Machine, LetterTerm], list[Term]]
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import and_, any_of, not_
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import and_, any_of, not_
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
 
 LetterTerm = Callable[[Sequence[int], Sequence[int]], Term]
 """A condition that holds for the first set of letters, and for none outside the second."""

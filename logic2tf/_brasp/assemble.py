@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from logic2tf._base import layout
-from logic2tf._base.boolean import FALSE, TRUE, connect, is_connective, is_constant, leaves, map_leaves
-from logic2tf._base.budget import Meter
-from logic2tf._base.names import Namer, slug
-from logic2tf._base.predicates import Numerical, name_of, predicates_in
-from logic2tf._base.terms import Term, postorder
-from logic2tf._base.vocabulary import spell
+from logic2tf._arithmetic.predicates import Numerical, name_of, predicates_in
 from logic2tf._brasp.program import Brasp, Head, Line, Ref, ref, signals_read, unwrap
 from logic2tf._brasp.vectors import AtJ, Attend, Graph, Label, Mask, Tie, at_j, shared_rules
+from logic2tf._budget import Meter
+from logic2tf._terms import layout
+from logic2tf._terms.boolean import FALSE, TRUE, connect, is_connective, is_constant, leaves, map_leaves
+from logic2tf._terms.names import Namer, slug
+from logic2tf._terms.terms import Term, postorder
+from logic2tf._words.vocabulary import spell
 
 _LONGEST_QUOTED = 40
 _LONGEST_NAME = 28

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import BooleanOp, bitwise, interpret, is_connective
-from logic2tf._base.budget import Meter
-from logic2tf._base.spec import At, input_row
-from logic2tf._base.terms import Term, postorder
-from logic2tf._base.words import Word
 from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, Mask, Tie, is_connective_on_j, parts
+from logic2tf._budget import Meter
+from logic2tf._spec import At, input_row
+from logic2tf._terms.boolean import BooleanOp, bitwise, interpret, is_connective
+from logic2tf._terms.terms import Term, postorder
+from logic2tf._words import bits
+from logic2tf._words.words import Word
 
 
 class Batch:

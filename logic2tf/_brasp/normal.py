@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Generator, Sequence
 
-from logic2tf._base import boolean
-from logic2tf._base.boolean import FALSE, TRUE, Atom, and_, any_of, atom, connect, ite, not_, or_, replace
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, each, recurse, unexpected
-from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp import vectors
 from logic2tf._brasp.vectors import AHEAD, BACK, AtJ, Attend, AttentionRule, Graph, Mask, Tie, fetch, only_j
+from logic2tf._budget import Meter
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, and_, any_of, atom, connect, ite, not_, or_, replace
+from logic2tf._terms.terms import Term, each, recurse, unexpected
+from logic2tf._words.vocabulary import Vocabulary
 
 _MAX_SPLIT_WORK = 3_000_000
 

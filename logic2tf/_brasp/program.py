@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from logic2tf._base import layout
-from logic2tf._base.boolean import FALSE, Atom, is_connective, leaves, map_leaves, truth
-from logic2tf._base.budget import Meter
-from logic2tf._base.predicates import Predicate, Signal, name_of, predicates_in
-from logic2tf._base.spec import Spec, input_values
-from logic2tf._base.terms import Family, Term, postorder
-from logic2tf._base.vocabulary import quote
-from logic2tf._base.words import Word
+from logic2tf._arithmetic.predicates import Predicate, Signal, name_of, predicates_in
 from logic2tf._brasp.vectors import AtJ, AttentionRule, Graph, Label, Mask, Tie, at_j, attend
+from logic2tf._budget import Meter
+from logic2tf._spec import Spec, input_values
+from logic2tf._terms import layout
+from logic2tf._terms.boolean import FALSE, Atom, is_connective, leaves, map_leaves, truth
+from logic2tf._terms.terms import Family, Term, postorder
+from logic2tf._words.vocabulary import quote
+from logic2tf._words.words import Word
 
 FORMAT_VERSION = 1
 _SYMBOLS = layout.ASCII | {"true": "1", "false": "0"}

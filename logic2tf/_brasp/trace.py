@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import bitwise, interpret, leaves
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
-from logic2tf._base.words import Word
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Brasp, Evaluation, Head, ref, unwrap
 from logic2tf._brasp.vectors import AttentionRule, Tie
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import bitwise, interpret, leaves
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
+from logic2tf._words.words import Word
 
 
 def matching(score: Term, rows: dict[Term, int], i: int, ones: int) -> int:

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple, TypeGuard
 
-from logic2tf._base import boolean
-from logic2tf._base.boolean import FALSE, TRUE, BooleanOp, Connective, connect, interpret, is_constant, not_
-from logic2tf._base.budget import Meter
-from logic2tf._base.spec import At
-from logic2tf._base.terms import Family, Term, fold, postorder
-from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._budget import Meter
+from logic2tf._spec import At
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import FALSE, TRUE, BooleanOp, Connective, connect, interpret, is_constant, not_
+from logic2tf._terms.terms import Family, Term, fold, postorder
+from logic2tf._words.vocabulary import Vocabulary
 
 
 class Tie(StrEnum):

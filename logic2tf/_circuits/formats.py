@@ -1,8 +1,8 @@
 """A circuit as AIGER and as DOT."""
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.gates import HIGH, Gates
+from logic2tf._budget import Meter
 from logic2tf._circuits.network import BooleanCircuit
+from logic2tf._solvers.gates import HIGH, Gates
 
 FORMAT_VERSION = 1
 

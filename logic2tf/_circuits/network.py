@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.spec import At
-from logic2tf._base.vocabulary import Vocabulary, spell
-from logic2tf._base.words import Word, positions
+from logic2tf._budget import Meter
+from logic2tf._spec import At
+from logic2tf._words.vocabulary import Vocabulary, spell
+from logic2tf._words.words import Word, positions
 
 _MOST_WIRES = 10_000_000
 

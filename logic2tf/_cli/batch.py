@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from logic2tf._base.budget import Progress
-from logic2tf._base.errors import Error, InputError
-from logic2tf._base.files import read_source
+from logic2tf._budget import Progress
 from logic2tf._cli.common import BAD_INPUT, SPEC_HELP, Result
+from logic2tf._errors import Error, InputError
+from logic2tf._files import read_source
 
 Execute = Callable[[argparse.Namespace], Result]
 _OPTIONS_IN_FILES = ("alphabet", "props", "dialect", "at")

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from logic2tf._api.options import Common
-from logic2tf._base.errors import InputError
-from logic2tf._base.files import write_text
+from logic2tf._errors import InputError
+from logic2tf._files import write_text
 
 DONE, NO, BAD_INPUT, UNKNOWN = range(4)
 SPEC_HELP = "a formula, 're:' and a regular expression, a file, or - for standard input"

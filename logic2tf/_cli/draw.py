@@ -5,9 +5,9 @@ from pathlib import Path
 
 import logic2tf as lt
 from logic2tf._api.drawing import format_of
-from logic2tf._base.errors import InputError
 from logic2tf._cli.check import add_length_flags
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._errors import InputError
 from logic2tf._parsing.word_files import is_trace
 from logic2tf._show.scene import VIEWS
 

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from logic2tf._base.errors import InputError
-from logic2tf._base.vocabulary import quote
-from logic2tf._base.words import Entry
+from logic2tf._errors import InputError
 from logic2tf._parsing.word_files import is_trace
+from logic2tf._words.vocabulary import quote
+from logic2tf._words.words import Entry
 
 EMPTY = "empty  (a word needs at least one position)"
 

@@ -9,12 +9,13 @@ import warnings
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from logic2tf._base.budget import limited
-from logic2tf._base.errors import Error, InputError, LimitReached, Note, NotExpressible, did_you_mean
-from logic2tf._base.version import VERSION
-from logic2tf._base.words import positions
+from logic2tf._budget import limited
 from logic2tf._cli.batch import execute_batch, is_batch, settle_specs
 from logic2tf._cli.common import BAD_INPUT, NO, UNKNOWN, Parser, Result, add_common_flags
+from logic2tf._errors import Error, InputError, LimitReached, Note, did_you_mean
+from logic2tf._version import VERSION
+from logic2tf._words.witness import NotExpressible
+from logic2tf._words.words import positions
 
 COMMANDS = {
     "translate": "compile to a B-RASP program, or to another language",

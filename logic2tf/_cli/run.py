@@ -8,13 +8,13 @@ from typing import Any
 
 import logic2tf as lt
 from logic2tf._api.reading import resolve, wrap
-from logic2tf._base.errors import InputError, shorten
-from logic2tf._base.words import Entry, positions
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
 from logic2tf._cli.entries import EMPTY, about, annotated, inputs
+from logic2tf._errors import InputError, shorten
 from logic2tf._parsing.specs import kind_of_file
 from logic2tf._parsing.word_files import read_words
 from logic2tf._parsing.words import WordReader
+from logic2tf._words.words import Entry, positions
 
 EXAMPLE = "logic2tf run 'G(a -> F b)' abab aba --alphabet ab --trace"
 _LONGEST_ECHOED = 200

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from logic2tf._api.rasp import RaspProgram
-from logic2tf._base.errors import InputError, shorten
-from logic2tf._base.words import Entry, Word, positions, symbols
 from logic2tf._cli.common import Result
 from logic2tf._cli.entries import EMPTY, about, annotated, inputs
+from logic2tf._errors import InputError, shorten
 from logic2tf._rasp.atoms import Atom, sequence_text
 from logic2tf._rasp.graph import is_selector
+from logic2tf._words.words import Entry, Word, positions, symbols
 
 _LONGEST_ECHOED = 200
 

@@ -16,13 +16,13 @@ import threading
 import time
 from typing import NoReturn
 
-from logic2tf._base import budget
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.files import discard_unfinished
+from logic2tf import _budget as budget
 from logic2tf._cli.batch import is_batch
 from logic2tf._cli.common import BAD_INPUT, UNKNOWN
 from logic2tf._cli.main import failure, main
 from logic2tf._cli.memory import default_memory, memory_used
+from logic2tf._errors import LimitReached
+from logic2tf._files import discard_unfinished
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.4

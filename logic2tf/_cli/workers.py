@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-from logic2tf._base.errors import LimitReached
 from logic2tf._cli.memory import default_memory, memory_used
+from logic2tf._errors import LimitReached
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")

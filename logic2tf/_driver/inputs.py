@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from logic2tf._base.errors import InputError, require_choice, shorten
-from logic2tf._base.predicates import Predicate
-from logic2tf._base.spec import READ_POSITIONS, Spec
-from logic2tf._base.vocabulary import joint
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._errors import InputError, require_choice, shorten
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.specs import kind_of_file, names_a_file, parse_file, parse_text
+from logic2tf._spec import READ_POSITIONS, Spec
+from logic2tf._words.vocabulary import joint
 
 Given = str | os.PathLike[str] | Spec
 

@@ -2,17 +2,18 @@
 
 from functools import partial
 
-from logic2tf._base.budget import OverBudget, attempt
-from logic2tf._base.errors import NotExpressible, shorten
-from logic2tf._base.spec import Spec
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Cost, Graph, Label, Tie, cost
+from logic2tf._budget import OverBudget, attempt
+from logic2tf._errors import shorten
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._optimise.optimise import optimise as optimised
+from logic2tf._spec import Spec
 from logic2tf._translate import routes
 from logic2tf._translate.sources import AUTOMATON_KINDS
 from logic2tf._translate.targets import Target
+from logic2tf._words.witness import NotExpressible
 
 __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 

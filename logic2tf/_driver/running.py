@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from logic2tf._base.budget import attempt
-from logic2tf._base.errors import InputError
-from logic2tf._base.spec import Spec
-from logic2tf._base.words import Word
 from logic2tf._brasp.evaluate import Batch
+from logic2tf._budget import attempt
 from logic2tf._driver.inputs import require_letters
 from logic2tf._driver.pipeline import lower
+from logic2tf._errors import InputError
 from logic2tf._parsing.words import WordReader
+from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of
+from logic2tf._words.words import Word
 
 # Up to this many positions in all, a formula is evaluated by its definition, which needs no translation.
 _BY_DEFINITION = {"ltl": 64, "fo": 12, "regex": 64, "brasp": 0}

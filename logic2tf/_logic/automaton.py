@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.spec import Spec
-from logic2tf._base.vocabulary import quote, spell
-from logic2tf._base.words import Word
+from logic2tf._budget import Meter
+from logic2tf._spec import Spec
+from logic2tf._words.vocabulary import quote, spell
+from logic2tf._words.words import Word
 
 EPSILON_SYMBOLS = ("<eps>", "<epsilon>", "@0@", "@_EPSILON_SYMBOL_@", "ε")
 OTHER_SYMBOLS = ("@_IDENTITY_SYMBOL_@", "@_UNKNOWN_SYMBOL_@")

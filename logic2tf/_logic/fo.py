@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from logic2tf._base import layout
-from logic2tf._base.boolean import Connective, is_connective, truth
-from logic2tf._base.budget import Meter
-from logic2tf._base.names import Namer
-from logic2tf._base.predicates import Numerical, Predicate, name_of, predicates_in
-from logic2tf._base.spec import Spec, input_values
-from logic2tf._base.terms import Family, Term, each, fold, postorder, recurse
-from logic2tf._base.vocabulary import quote
-from logic2tf._base.words import Word
+from logic2tf._arithmetic.predicates import Numerical, Predicate, name_of, predicates_in
+from logic2tf._budget import Meter
+from logic2tf._spec import Spec, input_values
+from logic2tf._terms import layout
+from logic2tf._terms.boolean import Connective, is_connective, truth
+from logic2tf._terms.names import Namer
+from logic2tf._terms.terms import Family, Term, each, fold, postorder, recurse
+from logic2tf._words.vocabulary import quote
+from logic2tf._words.words import Word
 
 ANCHORS = ("first", "last")
 ComparisonOp = Literal["less", "equal"]

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Literal, assert_never
 
-from logic2tf._base import bits, layout
-from logic2tf._base.boolean import Connective, any_of, atom, bitwise, is_connective, not_
-from logic2tf._base.budget import Meter
-from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Family, Operator, Term, fold
-from logic2tf._base.vocabulary import quote
-from logic2tf._base.words import Word
+from logic2tf._budget import Meter
+from logic2tf._spec import Spec
+from logic2tf._terms import layout
+from logic2tf._terms.boolean import Connective, any_of, atom, bitwise, is_connective, not_
+from logic2tf._terms.terms import Family, Operator, Term, fold
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import quote
+from logic2tf._words.words import Word
 
 
 class Letter(Family[Literal["letter"], tuple[tuple[str, ...], bool]]):

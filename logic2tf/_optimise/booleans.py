@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from logic2tf._automata.synthesis import Candidate, Synthesiser
-from logic2tf._base import boolean
-from logic2tf._base.boolean import TRUE, Atom, Connective, all_of, and_, any_of, is_connective, not_, or_
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, postorder
 from logic2tf._brasp.vectors import Attend, Graph, fetch, only_j, rebuild
+from logic2tf._budget import Meter
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import TRUE, Atom, Connective, all_of, and_, any_of, is_connective, not_, or_
+from logic2tf._terms.terms import Term, postorder
 
 _MOST_LEAVES = 10
 _MOST_LITERALS = 120

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from random import Random
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import FALSE, TRUE, Atom, is_constant, not_
-from logic2tf._base.budget import attempt
-from logic2tf._base.terms import Term, postorder
-from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, attend, depths, negate, rebuild
+from logic2tf._budget import attempt
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, is_constant, not_
+from logic2tf._terms.terms import Term, postorder
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import Vocabulary
 
 _LENGTHS = [1, 2, 3] * 8 + [4, 5, 6, 7, 8] * 24 + [12, 20] * 16
 _WORK_FOR_ONE_PROOF = 8_000

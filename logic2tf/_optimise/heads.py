@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from logic2tf._base import boolean
-from logic2tf._base.boolean import FALSE, TRUE, any_of, connect, is_constant, leaves, not_, positive
-from logic2tf._base.terms import Term, postorder
 from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, Graph, attend, fetch, negate, rebuild
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import FALSE, TRUE, any_of, connect, is_constant, leaves, not_, positive
+from logic2tf._terms.terms import Term, postorder
 
 # Beyond this, one line would say too much to be read.
 _MOST_LEAVES = 6

@@ -5,12 +5,12 @@ from typing import cast
 
 from lark import Token
 
-from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import ComparisonChain, IntegerOp, calculate
-from logic2tf._base.errors import InputError, LimitReached, Source
-from logic2tf._base.exact import COMPARISONS, ComparisonOp
-from logic2tf._base.terms import Term, each, recurse
+from logic2tf._arithmetic import arithmetic
+from logic2tf._arithmetic.arithmetic import ComparisonChain, IntegerOp, calculate
+from logic2tf._arithmetic.exact import COMPARISONS, ComparisonOp
+from logic2tf._errors import InputError, LimitReached, Source
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._terms.terms import Term, each, recurse
 
 _MAX_SIZE = 100_000
 _MAX_DIGITS = 4_000

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import note, shorten
-from logic2tf._base.vocabulary import QUOTED, unquote
+from logic2tf._budget import Meter
+from logic2tf._errors import note, shorten
 from logic2tf._logic.automaton import EPSILON_SYMBOLS, OTHER_SYMBOLS, Automaton, Edge
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Notes
 from logic2tf._parsing.regex import DROPS_EMPTY_WORD, require_language
+from logic2tf._words.vocabulary import QUOTED, unquote
 
 _NAME = rf"(?:{QUOTED}|\w+)"
 _GUARD = re.compile(rf"\[(?:!?{_NAME}(?:&!?{_NAME})*)?\]")

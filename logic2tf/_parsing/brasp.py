@@ -6,17 +6,17 @@ from typing import cast
 
 from lark import Token
 
-from logic2tf._base.boolean import FALSE, TRUE, BooleanOp, Connective, atom
-from logic2tf._base.errors import InputError, did_you_mean
-from logic2tf._base.names import Namer
-from logic2tf._base.predicates import numerical
-from logic2tf._base.spec import READ_POSITIONS, At
-from logic2tf._base.terms import Term, each, recurse
-from logic2tf._base.vocabulary import Vocabulary, unquote
+from logic2tf._arithmetic.predicates import numerical
 from logic2tf._brasp.program import FORMAT_VERSION, Brasp, Head, Line, Ref, ref
 from logic2tf._brasp.vectors import AttentionRule, Mask, Tie, at_j
+from logic2tf._errors import InputError, did_you_mean
 from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
 from logic2tf._parsing.header import Context
+from logic2tf._spec import READ_POSITIONS, At
+from logic2tf._terms.boolean import FALSE, TRUE, BooleanOp, Connective, atom
+from logic2tf._terms.names import Namer
+from logic2tf._terms.terms import Term, each, recurse
+from logic2tf._words.vocabulary import Vocabulary, unquote
 
 _PHRASES = {
     "READ": "a vector such as P(i)", "CONSTANT": "0, 1", "TIE": "leftmost, rightmost", "MASK": "a mask such as j<i",

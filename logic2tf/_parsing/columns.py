@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from logic2tf._base.errors import note
-from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._errors import note
+from logic2tf._words.vocabulary import Vocabulary
 
 ROLES = {
     "case": ("case:concept:name", "case_id", "case"),

@@ -8,8 +8,8 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError, LimitReached, Source, shorten
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError, LimitReached, Source, shorten
 
 MAX_NESTING = 100_000
 _STACK_ENTRIES_PER_LEVEL = 4

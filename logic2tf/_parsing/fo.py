@@ -6,15 +6,12 @@ from itertools import count, pairwise
 
 from lark import Token
 
-from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import Integer, calculate, number, variable
-from logic2tf._base.boolean import FALSE, TRUE, Atom, Connective, atom
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError, did_you_mean
-from logic2tf._base.exact import ComparisonOp
-from logic2tf._base.predicates import numerical
-from logic2tf._base.terms import Term, postorder, recurse
-from logic2tf._base.vocabulary import unquote
+from logic2tf._arithmetic import arithmetic
+from logic2tf._arithmetic.arithmetic import Integer, calculate, number, variable
+from logic2tf._arithmetic.exact import ComparisonOp
+from logic2tf._arithmetic.predicates import numerical
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError, did_you_mean
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
 from logic2tf._parsing.arithmetic import (
@@ -39,6 +36,9 @@ from logic2tf._parsing.macros import (
     grouping_is_disputed,
     is_chain,
 )
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, atom
+from logic2tf._terms.terms import Term, postorder, recurse
+from logic2tf._words.vocabulary import unquote
 
 _PHRASES = {
     "QUANTIFIER": "a formula", "NUMBER": "a position", "NAME": "a name", "COMPARE": "an operator",

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import calculate, number, variable
-from logic2tf._base.boolean import Connective
-from logic2tf._base.names import Namer, slug
-from logic2tf._base.predicates import Predicate, numerical
-from logic2tf._base.terms import Term, fold, postorder
+from logic2tf._arithmetic import arithmetic
+from logic2tf._arithmetic.arithmetic import calculate, number, variable
+from logic2tf._arithmetic.predicates import Predicate, numerical
 from logic2tf._logic.fo import Position, comparison, holds
+from logic2tf._terms.boolean import Connective
+from logic2tf._terms.names import Namer, slug
+from logic2tf._terms.terms import Term, fold, postorder
 
 _LONGEST_NAME = 32
 _SPOKEN = {

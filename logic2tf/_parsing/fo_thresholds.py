@@ -1,10 +1,10 @@
 """Writing "at least k positions" and its relatives with ordinary quantifiers."""
 
-from logic2tf._base.boolean import TRUE, Connective
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
+from logic2tf._budget import Meter
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
+from logic2tf._terms.boolean import TRUE, Connective
+from logic2tf._terms.terms import Term
 
 _STEPS_PER_WITNESS = 10
 

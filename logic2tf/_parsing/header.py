@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from logic2tf._base.errors import InputError, Source, did_you_mean, note, require_choice
-from logic2tf._base.files import tidy
-from logic2tf._base.predicates import Predicate
-from logic2tf._base.spec import READ_POSITIONS, At
-from logic2tf._base.vocabulary import QUOTED, Vocabulary, unquote
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._errors import InputError, Source, did_you_mean, note, require_choice
+from logic2tf._files import tidy
+from logic2tf._spec import READ_POSITIONS, At
+from logic2tf._words.vocabulary import QUOTED, Vocabulary, unquote
 
 DIALECTS = ("strict", "ltlf", "spot", "black", "lydia", "textbook")
 Names = str | Iterable[str]

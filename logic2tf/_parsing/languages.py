@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from logic2tf._base.errors import Error, InputError
-from logic2tf._base.spec import Spec
-from logic2tf._base.table import Lazy, Table
+from logic2tf._errors import Error, InputError
 from logic2tf._parsing.header import Context
+from logic2tf._spec import Spec
+from logic2tf._table import Lazy, Table
 
 T = TypeVar("T")
 

@@ -5,12 +5,8 @@ from typing import cast
 
 from lark import Token
 
-from logic2tf._base.boolean import FALSE, TRUE, Atom, BooleanOp, Connective, atom
-from logic2tf._base.errors import did_you_mean
-from logic2tf._base.predicates import numerical
-from logic2tf._base.spec import At
-from logic2tf._base.terms import Term, each, postorder, recurse
-from logic2tf._base.vocabulary import unquote
+from logic2tf._arithmetic.predicates import numerical
+from logic2tf._errors import did_you_mean
 from logic2tf._logic.ltl import FIRST, FUTURE, LAST, PAST, Ltl, TemporalOp, describe, temporal
 from logic2tf._parsing.engine import Node, parse_tree
 from logic2tf._parsing.header import Context
@@ -19,6 +15,10 @@ from logic2tf._parsing.ltl_grouping import Infix, group, is_disputed
 from logic2tf._parsing.ltl_tokens import Names, operator_of
 from logic2tf._parsing.ltl_windows import read_window
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope
+from logic2tf._spec import At
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, Connective, atom
+from logic2tf._terms.terms import Term, each, postorder, recurse
+from logic2tf._words.vocabulary import unquote
 
 _WORDS = {"1": TRUE, "0": FALSE, "first": FIRST, "last": LAST}
 _PHRASES = {"QUOTED": "a formula", "NAME": "", "BINARY": "an operator", "LPAR": "", **OPERATOR_PHRASES}

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from logic2tf._base.boolean import FALSE, TRUE
-from logic2tf._base.terms import Term
 from logic2tf._logic.ltl import LAST
 from logic2tf._parsing.header import Context
+from logic2tf._terms.boolean import FALSE, TRUE
+from logic2tf._terms.terms import Term
 
 Level = tuple[tuple[str, ...], str]
 """Binary operators that bind equally tightly, and the side to which a chain of them groups."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from lark import Token
 
-from logic2tf._base.boolean import Connective
-from logic2tf._base.terms import Term
 from logic2tf._parsing.ltl_dialects import TEMPORAL, Dialect, Level
+from logic2tf._terms.boolean import Connective
+from logic2tf._terms.terms import Term
 
 
 class Infix(NamedTuple):

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from lark import Token
 
-from logic2tf._base.vocabulary import quote
 from logic2tf._parsing.engine import retyped
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import dialect_of
 from logic2tf._parsing.ltl_words import INFIX_WORDS, PREFIX_WORDS
 from logic2tf._parsing.macros import Notes, close_macros
+from logic2tf._words.vocabulary import quote
 
 _SYNONYMS = {"WX": "wX", "WY": "Z", "<>": "F", "[]": "G", **PREFIX_WORDS, **INFIX_WORDS}
 _SYNONYMS |= dict.fromkeys("◇◊♢⋄", "F") | dict.fromkeys("□◻☐", "G") | dict.fromkeys("○◯", "X")

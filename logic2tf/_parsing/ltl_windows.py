@@ -5,12 +5,12 @@ from typing import cast, get_args
 
 from lark import Token
 
-from logic2tf._base.boolean import FALSE, TRUE, Connective
-from logic2tf._base.terms import Term
 from logic2tf._logic.ltl import WindowOp, temporal, window
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import dialect_of
 from logic2tf._parsing.macros import Notes
+from logic2tf._terms.boolean import FALSE, TRUE, Connective
+from logic2tf._terms.terms import Term
 
 _STEPS = re.compile(r"\[\s*([0-9]*)\s*(!?)\s*\]")
 _RANGE = re.compile(r"\[\s*([0-9]+)\s*(,|:|\.\.|to)\s*(?:([0-9]+)|\$|inf|∞)?\s*(!?)\s*\]")

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from logic2tf._base.errors import note
-from logic2tf._base.vocabulary import QUOTED
+from logic2tf._errors import note
 from logic2tf._parsing.header import Context
+from logic2tf._words.vocabulary import QUOTED
 
 # The words in capitals are BLACK's.
 PREFIX_WORDS = {"always": "G", "eventually": "F", "next": "X", "once": "O", "historically": "H", "NOT": "not"}

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from lark import Token
 
-from logic2tf._base.boolean import BooleanOp, Connective
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import Source, note, shorten
-from logic2tf._base.terms import Term
+from logic2tf._budget import Meter
+from logic2tf._errors import Source, note, shorten
 from logic2tf._parsing.engine import Node, retyped
 from logic2tf._parsing.header import Context
+from logic2tf._terms.boolean import BooleanOp, Connective
+from logic2tf._terms.terms import Term
 
 _EXPANSION_STEPS = 150_000
 _ENDS_OPERAND = frozenset({"NAME", "QUOTED", "TRUE", "FALSE", "NUMBER", "RPAR"})

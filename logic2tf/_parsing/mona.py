@@ -6,13 +6,11 @@ from typing import Literal
 
 from lark import Token
 
-from logic2tf._base.arithmetic import Integer, Unknown, calculate, number, substitute, variable
-from logic2tf._base.boolean import FALSE, TRUE, Atom, Connective, atom, ite
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import did_you_mean, note
-from logic2tf._base.exact import ComparisonOp
-from logic2tf._base.predicates import name_of
-from logic2tf._base.terms import Operator, Term, postorder
+from logic2tf._arithmetic.arithmetic import Integer, Unknown, calculate, number, substitute, variable
+from logic2tf._arithmetic.exact import ComparisonOp
+from logic2tf._arithmetic.predicates import name_of
+from logic2tf._budget import Meter
+from logic2tf._errors import did_you_mean, note
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
@@ -21,6 +19,8 @@ from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Scope
 from logic2tf._parsing.mona_optimiser import disputed_part
 from logic2tf._parsing.mona_restrictions import Cases, Restricted, Unbounded, without_restrictions
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, atom, ite
+from logic2tf._terms.terms import Operator, Term, postorder
 
 _PHRASES = {
     "_HEADER": "the header 'm2l-str'", "QUANTIFIER": "a formula", "NUMBER": "a position", "NAME": "a name",

@@ -6,11 +6,11 @@ undefined. Such a formula has no one meaning, and is refused. The nodes are thos
 
 from collections.abc import Collection, Sequence
 
-from logic2tf._base.boolean import FALSE, TRUE
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, postorder
+from logic2tf._budget import Meter
 from logic2tf._logic import fo
 from logic2tf._parsing.mona_restrictions import Cases, Restricted, Unbounded
+from logic2tf._terms.boolean import FALSE, TRUE
+from logic2tf._terms.terms import Term, postorder
 
 
 def _absorbs(node: Term, values: Sequence[bool | None]) -> bool:

@@ -8,12 +8,23 @@ accepted only if the formula is true. The reader leaves three families of term f
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from logic2tf._base import boolean
-from logic2tf._base.boolean import FALSE, TRUE, Connective, all_of, and_, any_of, connect, constant, not_, or_
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Family, Operator, Term, fold, postorder
+from logic2tf._budget import Meter
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import (
+    FALSE,
+    TRUE,
+    Connective,
+    all_of,
+    and_,
+    any_of,
+    connect,
+    constant,
+    not_,
+    or_,
+)
+from logic2tf._terms.terms import Family, Operator, Term, fold, postorder
 
 
 class Restricted(Operator[Literal["given"]]):

@@ -4,10 +4,8 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from logic2tf._base.errors import InputError, Source
-from logic2tf._base.files import read_source
-from logic2tf._base.terms import Term, postorder
-from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._errors import InputError, Source
+from logic2tf._files import read_source
 from logic2tf._parsing.header import Context, Options, read_header
 from logic2tf._parsing.rasp_syntax import read_syntax
 from logic2tf._rasp.atoms import Atom
@@ -16,6 +14,8 @@ from logic2tf._rasp.interpreter import LIBRARY, interpret
 from logic2tf._rasp.operators import Value
 from logic2tf._rasp.program import FORMAT_VERSION, SETTING, Rasp
 from logic2tf._rasp.syntax import Syntax
+from logic2tf._terms.terms import Term, postorder
+from logic2tf._words.vocabulary import Vocabulary
 
 _SETTING_LINE = re.compile(rf"^{SETTING}(.*)", re.MULTILINE)
 

@@ -5,10 +5,10 @@ from functools import partial
 
 from lark import Token
 
-from logic2tf._base.errors import Source, note
-from logic2tf._base.terms import each, recurse
+from logic2tf._errors import Source, note
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
 from logic2tf._rasp.syntax import Place, Syntax
+from logic2tf._terms.terms import each, recurse
 
 _PHRASES = {
     **dict.fromkeys(["NUMBER", "SELECT"], "an expression"),

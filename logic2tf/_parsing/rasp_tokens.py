@@ -7,10 +7,8 @@ from fractions import Fraction
 from numbers import Integral, Real
 from pathlib import Path
 
-from logic2tf._base.errors import InputError, LimitReached, note, shorten
-from logic2tf._base.files import stream_lines, tidy
-from logic2tf._base.vocabulary import QUOTED, unquote
-from logic2tf._base.words import Entry, Word
+from logic2tf._errors import InputError, LimitReached, note, shorten
+from logic2tf._files import stream_lines, tidy
 from logic2tf._parsing.word_files import is_table, read_words
 from logic2tf._parsing.word_objects import is_sequence
 from logic2tf._parsing.words import WordReader
@@ -18,6 +16,8 @@ from logic2tf._rasp import atoms
 from logic2tf._rasp.atoms import Atom
 from logic2tf._rasp.program import Rasp
 from logic2tf._rasp.syntax import TooLarge
+from logic2tf._words.vocabulary import QUOTED, unquote
+from logic2tf._words.words import Entry, Word
 
 _EMPTY = "the word is empty, but a word needs at least one position"
 

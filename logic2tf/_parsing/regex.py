@@ -6,15 +6,15 @@ from typing import cast
 
 from lark import Token
 
-from logic2tf._base.boolean import BooleanOp, Connective
-from logic2tf._base.errors import InputError, LimitReached, note
-from logic2tf._base.terms import Term, each, recurse
-from logic2tf._base.vocabulary import QUOTED, unquote
+from logic2tf._errors import InputError, LimitReached, note
 from logic2tf._logic import regex
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Notes
 from logic2tf._parsing.regex_symbols import PLUS_AS_UNION, Symbols
+from logic2tf._terms.boolean import BooleanOp, Connective
+from logic2tf._terms.terms import Term, each, recurse
+from logic2tf._words.vocabulary import QUOTED, unquote
 
 MAX_COUNT = 100_000
 _MAX_RANGE = 4_096

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from lark import Token
 
-from logic2tf._base.vocabulary import quote
 from logic2tf._parsing.engine import offset_of, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Notes
+from logic2tf._words.vocabulary import quote
 
 # Each symbol with its plain spelling. A declared letter is never a symbol.
 _SYMBOLS = {

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from logic2tf._base.errors import InputError, Source, require_choice
-from logic2tf._base.files import MAX_SPEC_BYTES, read_source, tidy, too_large
-from logic2tf._base.spec import Spec
-from logic2tf._base.vocabulary import QUOTED
+from logic2tf._errors import InputError, Source, require_choice
+from logic2tf._files import MAX_SPEC_BYTES, read_source, tidy, too_large
 from logic2tf._parsing.header import Options, blank_headers, read_header
 from logic2tf._parsing.languages import LANGUAGES, text_languages
 from logic2tf._parsing.ltl_words import applies_a_name
+from logic2tf._spec import Spec
+from logic2tf._words.vocabulary import QUOTED
 
 
 def names_a_file(text: str) -> bool:

@@ -11,14 +11,14 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-from logic2tf._base import bits
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError, Source, did_you_mean, note, shorten
-from logic2tf._base.files import MAX_DATA_BYTES, read_source, tidy
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Entry, Word
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError, Source, did_you_mean, note, shorten
+from logic2tf._files import MAX_DATA_BYTES, read_source, tidy
 from logic2tf._parsing.columns import ROLES, fold, role_column, role_columns
 from logic2tf._parsing.words import WordReader
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Entry, Word
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 100

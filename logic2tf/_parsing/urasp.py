@@ -6,10 +6,8 @@ from dataclasses import replace
 
 from lark import Token
 
-from logic2tf._base.errors import did_you_mean, note
-from logic2tf._base.spec import READ_POSITIONS, At
-from logic2tf._base.vocabulary import QUOTED
 from logic2tf._brasp.vectors import AttentionRule, Mask
+from logic2tf._errors import did_you_mean, note
 from logic2tf._parsing.arithmetic import COMPARISON_SPELLINGS, POWER_HINT
 from logic2tf._parsing.brasp import MASK_SPELLINGS, read_tie
 from logic2tf._parsing.engine import Node, parse_tree, retyped
@@ -22,10 +20,12 @@ from logic2tf._parsing.urasp_expressions import (
     Tree,
     split_read,
 )
+from logic2tf._spec import READ_POSITIONS, At
 from logic2tf._urasp.expressions import Constant, read
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import FORMAT_VERSION, Urasp
 from logic2tf._urasp.values import Value
+from logic2tf._words.vocabulary import QUOTED
 
 _PHRASES = {
     "READ": "a line such as P(i)", "_INIT": "'init'", "_ACCEPT": "'accept'", "NUMBER": "a number", "NAME": "a name",

@@ -8,16 +8,16 @@ from typing import cast
 
 from lark import Token
 
-from logic2tf._base.errors import InputError, did_you_mean, note
-from logic2tf._base.exact import ComparisonOp
-from logic2tf._base.terms import Term, each, recurse
-from logic2tf._base.vocabulary import unquote
+from logic2tf._arithmetic.exact import ComparisonOp
+from logic2tf._errors import InputError, did_you_mean, note
 from logic2tf._parsing.arithmetic import comparison_symbol, limit_at
 from logic2tf._parsing.engine import Node, offset_of
 from logic2tf._parsing.header import Context
+from logic2tf._terms.terms import Term, each, recurse
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.values import OPERATIONS, TOO_LARGE, Undefined, UraspOp, Value, bounded, spell_value
+from logic2tf._words.vocabulary import unquote
 
 Tree = Node | Token
 INITIAL, POSITION_WISE, ATTENDING = "the initial line", "this expression", "attention"

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from logic2tf._base.errors import InputError, Source, note, shorten
-from logic2tf._base.files import tidy
-from logic2tf._base.vocabulary import QUOTED, Vocabulary
-from logic2tf._base.words import make_word, symbols
+from logic2tf._errors import InputError, Source, note, shorten
+from logic2tf._files import tidy
 from logic2tf._parsing.word_objects import is_sequence
 from logic2tf._parsing.words import WordReader
+from logic2tf._words.vocabulary import QUOTED, Vocabulary
+from logic2tf._words.words import make_word, symbols
 
 Position = frozenset[str] | None
 _PIECES = re.compile(rf"{QUOTED}|(\?)|(^\s*,|,\s*,)")

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from logic2tf._base.errors import InputError, Source
-from logic2tf._base.files import MAX_DATA_BYTES, read_source, stream_lines
-from logic2tf._base.words import Entry, Word, make_word
+from logic2tf._errors import InputError, Source
+from logic2tf._files import MAX_DATA_BYTES, read_source, stream_lines
 from logic2tf._parsing.words import WordReader
+from logic2tf._words.words import Entry, Word, make_word
 
 _LINE = re.compile(r"^.*\n|^.+", re.MULTILINE)
 

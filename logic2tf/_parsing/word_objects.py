@@ -4,9 +4,9 @@ import io
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from typing import TYPE_CHECKING, Any
 
-from logic2tf._base.errors import InputError, did_you_mean, shorten
-from logic2tf._base.words import Word, atom_rows, make_word
+from logic2tf._errors import InputError, did_you_mean, shorten
 from logic2tf._parsing.columns import role_column, role_columns
+from logic2tf._words.words import Word, atom_rows, make_word
 
 if TYPE_CHECKING:
     from logic2tf._parsing.words import WordReader

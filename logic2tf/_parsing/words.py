@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from logic2tf._base.errors import InputError, Source, note, shorten
-from logic2tf._base.files import tidy
-from logic2tf._base.vocabulary import QUOTED, Vocabulary, unquote
-from logic2tf._base.words import Word, atom_rows, chosen_rows, make_word
+from logic2tf._errors import InputError, Source, note, shorten
+from logic2tf._files import tidy
 from logic2tf._parsing.columns import fold
 from logic2tf._parsing.word_objects import read_object
+from logic2tf._words.vocabulary import QUOTED, Vocabulary, unquote
+from logic2tf._words.words import Word, atom_rows, chosen_rows, make_word
 
 EMPTY_WORD = "the word is empty, but a word needs at least one position (an empty set of propositions is {})"
 _NAME = re.compile(rf"{QUOTED}|[^\s,]+")

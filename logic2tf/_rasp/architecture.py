@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from logic2tf._base.terms import Term, fold, postorder
 from logic2tf._rasp.graph import SelectorLogic, describe, is_selector, keys_and_queries
+from logic2tf._terms.terms import Term, fold, postorder
 
 _LONGEST_NAME = 40
 _LONGEST_DEFINITION = 160

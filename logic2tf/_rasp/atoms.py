@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Literal
 
-from logic2tf._base.errors import note, shorten
-from logic2tf._base.exact import COMPARISONS, RING, ComparisonOp, LogicOp, RingOp, bit_size
+from logic2tf._arithmetic.exact import COMPARISONS, RING, ComparisonOp, LogicOp, RingOp, bit_size
+from logic2tf._errors import note, shorten
 from logic2tf._rasp.syntax import Fault, TooLarge
 
 Atom = bool | int | Fraction | str

@@ -9,15 +9,15 @@ from itertools import accumulate
 from operator import or_
 from typing import Any
 
-from logic2tf._base import bits
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import shorten
-from logic2tf._base.exact import ComparisonOp
-from logic2tf._base.terms import Term, postorder, unexpected
+from logic2tf._arithmetic.exact import ComparisonOp
+from logic2tf._budget import Meter
+from logic2tf._errors import shorten
 from logic2tf._rasp import atoms, graph
 from logic2tf._rasp.atoms import Atom
 from logic2tf._rasp.graph import INDICES, Origins, atom_of, is_selector
 from logic2tf._rasp.syntax import Fault
+from logic2tf._terms.terms import Term, postorder, unexpected
+from logic2tf._words import bits
 
 _MAX_WORK = 100_000_000
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from logic2tf._base.exact import COMPARISONS, ComparisonOp, LogicOp
-from logic2tf._base.layout import Form, fill, render
-from logic2tf._base.terms import Family, Operator, Term, postorder
+from logic2tf._arithmetic.exact import COMPARISONS, ComparisonOp, LogicOp
 from logic2tf._rasp.atoms import TOKEN_READERS, Atom, AtomOp, spell
 from logic2tf._rasp.syntax import Place
+from logic2tf._terms.layout import Form, fill, render
+from logic2tf._terms.terms import Family, Operator, Term, postorder
 
 TableOp = Literal["fixed", "member", "item", "entry"]
 

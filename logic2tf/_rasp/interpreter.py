@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError, did_you_mean, shorten
-from logic2tf._base.exact import ComparisonOp
-from logic2tf._base.terms import Term, each
+from logic2tf._arithmetic.exact import ComparisonOp
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError, did_you_mean, shorten
 from logic2tf._rasp import atoms
 from logic2tf._rasp.graph import INPUTS, Origins, is_sequence
 from logic2tf._rasp.operators import Operators, Value, expected, require_atom
 from logic2tf._rasp.syntax import Fault, Syntax, TooLarge
+from logic2tf._terms.terms import Term, each
 
 LIBRARY = Path(__file__).with_name("library.rasp")
 MAX_CALL_DEPTH = 5_000

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import note
-from logic2tf._base.exact import ComparisonOp
-from logic2tf._base.terms import Term
+from logic2tf._arithmetic.exact import ComparisonOp
+from logic2tf._budget import Meter
+from logic2tf._errors import note
 from logic2tf._rasp import atoms, graph
 from logic2tf._rasp.atoms import Atom, AtomOp
 from logic2tf._rasp.evaluate import evaluate, look_up
 from logic2tf._rasp.graph import INDICES, Origins, constant, is_selector, is_sequence
 from logic2tf._rasp.syntax import Fault, Place
+from logic2tf._terms.terms import Term
 
 Value = Any
 """An atom, a term, a function, or a `list` or `dict` of values, which is never changed once made."""

@@ -4,12 +4,12 @@ import math
 from collections.abc import Generator, Sequence
 from typing import NamedTuple, assert_never
 
-from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import Calculation, ComparisonChain, Integer, Unknown
-from logic2tf._base.errors import InputError, shorten
-from logic2tf._base.predicates import Predicate
-from logic2tf._base.terms import Term, each, fold, postorder, recurse
+from logic2tf._arithmetic import arithmetic
+from logic2tf._arithmetic.arithmetic import Calculation, ComparisonChain, Integer, Unknown
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._errors import InputError, shorten
 from logic2tf._rasp.writer import Code, Writer
+from logic2tf._terms.terms import Term, each, fold, postorder, recurse
 
 _TRUTH_VALUED = ("compare", "not", "prime", "square")
 _MOST_CANDIDATES = 16

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from logic2tf._base.errors import InputError, did_you_mean, shorten
-from logic2tf._base.spec import At, Spec
-from logic2tf._base.terms import Term
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word, positions
+from logic2tf._errors import InputError, did_you_mean, shorten
 from logic2tf._rasp.atoms import Atom, brief
 from logic2tf._rasp.evaluate import evaluate
 from logic2tf._rasp.graph import Origins, is_sequence
+from logic2tf._spec import At, Spec
+from logic2tf._terms.terms import Term
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word, positions
 
 FORMAT_VERSION = 1
 SETTING = "# logic2tf: "

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from logic2tf._base.errors import Error, LimitReached, Source
+from logic2tf._errors import Error, LimitReached, Source
 
 
 class Fault(Exception):

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from logic2tf._base import bits
-from logic2tf._base.budget import attempt
-from logic2tf._base.errors import InputError
-from logic2tf._base.spec import Spec
-from logic2tf._base.words import Word, atom_rows, chosen_rows, symbols
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.trace import evaluation_of
+from logic2tf._budget import attempt
+from logic2tf._errors import InputError
 from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
 from logic2tf._show.programs import trace_rows
+from logic2tf._spec import Spec
+from logic2tf._words import bits
+from logic2tf._words.words import Word, atom_rows, chosen_rows, symbols
 
 _ALLOWANCE = 400_000
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from logic2tf._base.errors import InputError
+from logic2tf._errors import InputError
 
 
 def explorer(

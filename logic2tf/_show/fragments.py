@@ -6,13 +6,13 @@ from functools import cache
 from importlib.resources import files
 from itertools import islice, starmap
 
-from logic2tf._base.errors import shorten
-from logic2tf._base.spec import Spec
+from logic2tf._errors import shorten
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
 from logic2tf._show.markup import clip, escape, to_html, to_plain
 from logic2tf._show.notation import FORMULAS, Equation, describe, equations, has_notation, title
 from logic2tf._show.svg import AMBER, BLUE, GREEN, PURPLE, RED, SLATE, Caption, document
 from logic2tf._show.svg_heads import heads_figure
+from logic2tf._spec import Spec
 
 LONGEST_EXPRESSION = 2000
 _MOST_POSITIONS_BESIDE_NOTES = 20

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from logic2tf._base.errors import InputError
-from logic2tf._base.spec import Spec
+from logic2tf._errors import InputError
 from logic2tf._show.markup import BOLD, CODE, ITALIC, ROMAN, SUB, SUP, events, printable
 from logic2tf._show.notation import THIN, Equation, equations, has_notation, reading
+from logic2tf._spec import Spec
 
 _LINE_WIDTH = 62
 _OPENINGS = {

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple, cast
 
-from logic2tf._base import layout
-from logic2tf._base.arithmetic import ComparisonChain, Integer, Unknown
-from logic2tf._base.boolean import Atom, is_connective
-from logic2tf._base.layout import Layout, Piece
-from logic2tf._base.predicates import Numerical, Predicate, name_of
-from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Term, fold
+from logic2tf._arithmetic.arithmetic import ComparisonChain, Integer, Unknown
+from logic2tf._arithmetic.predicates import Numerical, Predicate, name_of
 from logic2tf._brasp.program import Brasp, Head, Line, unwrap
 from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Mask
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._logic.automaton import Automaton, Edge
 from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, count, styled, sub, sup
+from logic2tf._spec import Spec
+from logic2tf._terms import layout
+from logic2tf._terms.boolean import Atom, is_connective
+from logic2tf._terms.layout import Layout, Piece
+from logic2tf._terms.terms import Term, fold
 
 _CONNECTIVES = {
     "true": "⊤", "false": "⊥", "not": "¬",

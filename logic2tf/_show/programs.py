@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import Atom, leaves
-from logic2tf._base.spec import At
-from logic2tf._base.terms import Term
-from logic2tf._base.words import Word, symbols
 from logic2tf._brasp.program import Brasp, Evaluation, Head, Line, ref, signal_name, unwrap
 from logic2tf._brasp.trace import evaluation_of, matching
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import clip
 from logic2tf._show.notation import head_notation, line_equation
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
+from logic2tf._spec import At
+from logic2tf._terms.boolean import Atom, leaves
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
+from logic2tf._words.words import Word, symbols
 
 _LONGEST_SCORE, _LONGEST_EXPLAINED = 110, 500
 PLACES = {"j<i": " before i", "j>i": " after i", "j<=i": " up to i", "j>=i": " from i on", "1": ""}

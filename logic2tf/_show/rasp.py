@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from logic2tf._base.names import Namer
-from logic2tf._base.terms import Term, postorder
 from logic2tf._rasp.architecture import RaspHead, RaspLayer, Step
 from logic2tf._rasp.atoms import Atom, sequence_text
 from logic2tf._rasp.evaluate import evaluate
@@ -13,6 +11,8 @@ from logic2tf._show.grid import Pattern, Reads, Row, RowSource, Run
 from logic2tf._show.markup import CODE, clip, styled
 from logic2tf._show.notation import Equation
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
+from logic2tf._terms.names import Namer
+from logic2tf._terms.terms import Term, postorder
 
 _LONGEST_DEFINITION = 160
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from logic2tf._base.witness import Witness
-from logic2tf._base.words import Word, symbols
 from logic2tf._show import fragments
 from logic2tf._show.grid import NOTEBOOK, Mark, Row, make_grid
 from logic2tf._show.markup import clip, escape
+from logic2tf._words.witness import Witness
+from logic2tf._words.words import Word, symbols
 
 _ANSWERS = {True: ("yes", "yes"), False: ("no", "no"), None: ("open", "unknown")}
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from logic2tf._base.budget import OverBudget, attempt, seconds_left
-from logic2tf._base.errors import InputError, LimitReached, NotExpressible
+from logic2tf._budget import OverBudget, attempt, seconds_left
+from logic2tf._errors import InputError, LimitReached
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show import fragments, page
 from logic2tf._show.grid import PICTURE, Grid, Run
@@ -16,6 +16,7 @@ from logic2tf._show.svg_automaton import automaton_figure
 from logic2tf._show.svg_grid import grid_figure
 from logic2tf._show.svg_heads import heads_figure
 from logic2tf._show.svg_layers import Stack, layers_figure
+from logic2tf._words.witness import NotExpressible
 
 VIEWS = ("counterexample", "trace", "heads", "layers", "automaton")
 _ALLOWANCE_FOR_AN_AUTOMATON = 500_000

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from logic2tf._base.errors import shorten
+from logic2tf._errors import shorten
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row
 from logic2tf._show.svg import (
     BLUE,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from logic2tf._base.words import Word
 from logic2tf._brasp.program import Brasp, Evaluation
 from logic2tf._show import markup
 from logic2tf._show.grid import NOTEBOOK, Grid, Row, Run, Size
 from logic2tf._show.programs import program_run
+from logic2tf._words.words import Word
 
 DEFAULT_WIDTH = 120
 _ATTENDED = "  attends to"

@@ -3,11 +3,6 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from logic2tf._base import layout
-from logic2tf._base.boolean import atom
-from logic2tf._base.layout import Form, Layout, fill, infix
-from logic2tf._base.terms import Term
-from logic2tf._base.words import Word, symbols
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import CODE, END, ITALIC, ROMAN, SUP, balanced, clip, styled, sub
 from logic2tf._show.notation import (
@@ -21,11 +16,16 @@ from logic2tf._show.notation import (
 )
 from logic2tf._show.programs import PLACES
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
+from logic2tf._terms import layout
+from logic2tf._terms.boolean import atom
+from logic2tf._terms.layout import Form, Layout, fill, infix
+from logic2tf._terms.terms import Term
 from logic2tf._urasp.evaluate import UraspEvaluation
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, PredicateTest, Read, reads_in
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import Undefined, Value, spell_value
+from logic2tf._words.words import Word, symbols
 
 _IF, _OR, _AND, _NOT, _COMPARISON, _MOD, _SUM, _PRODUCT, _POWER, _ATOM = range(10)
 _FORMS: dict[str, Form] = {

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from logic2tf._base.boolean import is_constant, positive
-from logic2tf._base.terms import Term
-from logic2tf._base.version import VERSION
 from logic2tf._brasp.program import signal_name
+from logic2tf._terms.boolean import is_constant, positive
+from logic2tf._terms.terms import Term
 from logic2tf._transformer.plan import Plan, Stage
+from logic2tf._version import VERSION
 
 MAP_VERSION = 1
 Json = dict[str, Any]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from logic2tf._base.boolean import BooleanOp
-from logic2tf._base.terms import Term
+from logic2tf._terms.boolean import BooleanOp
+from logic2tf._terms.terms import Term
 
 MOST_PRODUCTS = 12
 MOST_FACTORS = 32

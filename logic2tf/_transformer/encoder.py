@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from logic2tf._base.boolean import FALSE
-from logic2tf._base.predicates import name_of, numerical
+from logic2tf._arithmetic.predicates import name_of, numerical
+from logic2tf._terms.boolean import FALSE
 from logic2tf._transformer.inputs import PositionFeature
 from logic2tf._transformer.matrices import (
     Affine,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logic2tf._base.errors import InputError
-from logic2tf._base.files import replacing
 from logic2tf._brasp.program import Brasp
+from logic2tf._errors import InputError
+from logic2tf._files import replacing
 from logic2tf._transformer import encoder, gpt2_folder, gpt2_forward, gpt2_weights, numpy_file, onnx_file
 from logic2tf._transformer.circuit_map import Json, circuit_map
 from logic2tf._transformer.inputs import Tokens

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from logic2tf._base.errors import InputError
+from logic2tf._errors import InputError
 
 
 def require(module: str, purpose: str) -> Any:

@@ -4,11 +4,11 @@ import json
 import re
 from itertools import count
 
-from logic2tf._base import bits
-from logic2tf._base.vocabulary import QUOTED, Vocabulary, quote, spell
 from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.extras import require
 from logic2tf._transformer.gpt2_weights import EPSILON, Gpt2
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import QUOTED, Vocabulary, quote, spell
 
 FORMAT_VERSION = 1
 

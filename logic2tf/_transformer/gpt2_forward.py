@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logic2tf._base.budget import Meter
+from logic2tf._budget import Meter
 from logic2tf._transformer.gpt2_weights import EPSILON, Gpt2
 from logic2tf._transformer.inputs import Tokens
 from logic2tf._transformer.matrices import Floats

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logic2tf._base.errors import InputError, LimitReached
-from logic2tf._base.predicates import Numerical, name_of
-from logic2tf._base.terms import Term
-from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._arithmetic.predicates import Numerical, name_of
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Tie
+from logic2tf._errors import InputError, LimitReached
+from logic2tf._terms.terms import Term
 from logic2tf._transformer.inputs import tabulate, unpack
 from logic2tf._transformer.matrices import (
     Affine,
@@ -25,6 +24,7 @@ from logic2tf._transformer.matrices import (
 )
 from logic2tf._transformer.plan import Plan, PlannedHead, Stage
 from logic2tf._transformer.wiring import BOS, EVEN, FIRST, ODD
+from logic2tf._words.vocabulary import Vocabulary
 
 ROUNDOFF = 2.0**-24
 LONGEST = 2**19 - 1

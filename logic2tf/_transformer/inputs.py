@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError
-from logic2tf._base.predicates import Predicate
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word, atom_rows
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError
 from logic2tf._transformer.matrices import Bits, Floats
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word, atom_rows
 
 Tokens = NDArray[Any]
 """Letters as indices [batch, n], or propositions as truth values [batch, n, k]."""

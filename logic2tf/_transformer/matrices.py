@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from logic2tf._base.boolean import TRUE, is_constant, positive
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, fold
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import TRUE, is_constant, positive
+from logic2tf._terms.terms import Term, fold
 from logic2tf._transformer.plan import Plan, ReluGate
 
 Floats = NDArray[np.float32]

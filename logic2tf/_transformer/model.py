@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError
-from logic2tf._base.spec import At
-from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError
+from logic2tf._spec import At
 from logic2tf._transformer.inputs import PositionFeature, Tokens, feature_values
 from logic2tf._transformer.matrices import Bits, Floats
+from logic2tf._words.vocabulary import Vocabulary
 
 COMPARISONS = {"j<i": "less", "j<=i": "less_equal", "j>i": "greater", "j>=i": "greater_equal"}
 _SCORES_AT_ONCE = 2**22
@@ -113,7 +113,7 @@ class Model:
                     self._affine(f"{head.name}.{part}", before) for part in ("query", "key", "value")
                 )
                 chosen = choices[head.name] = _choose(query, key, head, meter)
-                fetched = np.where(chosen[..., None] >= 0, value[words, chosen], np.float32(0))
+                fetched: Floats = np.where(chosen[..., None] >= 0, value[words, chosen], 0)
                 x = x + fetched @ self.weights[f"{head.name}.output.weight"]
             for block in layer.blocks:
                 meter.tick(1 + x.size // 256)

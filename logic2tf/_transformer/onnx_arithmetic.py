@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple, assert_never
 
-from logic2tf._base.arithmetic import Calculation, ComparisonChain, Integer, Unknown, fixed_value
-from logic2tf._base.terms import Term, fold, unexpected
+from logic2tf._arithmetic.arithmetic import Calculation, ComparisonChain, Integer, Unknown, fixed_value
+from logic2tf._terms.terms import Term, fold, unexpected
 from logic2tf._transformer.onnx_graph import OnnxGraph
 
 ANY_LENGTH = 2**31 - 1

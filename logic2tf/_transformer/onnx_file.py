@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from logic2tf._base.version import VERSION
 from logic2tf._transformer.inputs import PositionFeature, Tokens, tabulate
 from logic2tf._transformer.matrices import Bits
 from logic2tf._transformer.model import COMPARISONS, HeadShape, Model
 from logic2tf._transformer.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
 from logic2tf._transformer.onnx_graph import OnnxGraph
+from logic2tf._version import VERSION
 
 FORMAT_VERSION = 1
 _OPSET, _IR_VERSION = 17, 8

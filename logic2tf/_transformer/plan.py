@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from logic2tf._base.boolean import FALSE, TRUE, Atom, Connective, is_connective, is_constant, positive
-from logic2tf._base.budget import Meter
-from logic2tf._base.names import Namer
-from logic2tf._base.terms import Term, postorder, unexpected
 from logic2tf._brasp.program import Brasp, signal_name
 from logic2tf._brasp.vectors import AttentionRule
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, is_connective, is_constant, positive
+from logic2tf._terms.names import Namer
+from logic2tf._terms.terms import Term, postorder, unexpected
 from logic2tf._transformer.covers import ALWAYS, MOST_FACTORS, Cover, Product, combine
 from logic2tf._transformer.wiring import (
     BOS,

@@ -6,16 +6,16 @@ from itertools import product
 
 import numpy as np
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import Error, shorten
-from logic2tf._base.predicates import Numerical, name_of
-from logic2tf._base.terms import Term
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import make_word
+from logic2tf._arithmetic.predicates import Numerical, name_of
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Brasp
+from logic2tf._budget import Meter
+from logic2tf._errors import Error, shorten
+from logic2tf._terms.terms import Term
 from logic2tf._transformer.inputs import Tokens, unpack
 from logic2tf._transformer.matrices import Bits
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import make_word
 
 LONG = 300
 """The long words' length for hard attention, where no number in the model grows with the length."""

@@ -6,7 +6,21 @@ The result is a graph of terms. Beside atoms, predicates and connectives it has 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from logic2tf._base.boolean import (
+from logic2tf._brasp.normal import score_cases
+from logic2tf._brasp.program import Brasp, Line, Ref, signals_read, unwrap
+from logic2tf._brasp.vectors import (
+    BACK,
+    HERE_OR_BACK,
+    AttentionRule,
+    Mask,
+    at_j,
+    gather,
+    is_connective_on_j,
+    only_j,
+    parts,
+)
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import (
     FALSE,
     TRUE,
     all_of,
@@ -21,21 +35,7 @@ from logic2tf._base.boolean import (
     positive,
     replace,
 )
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Family, Operator, Term
-from logic2tf._brasp.normal import score_cases
-from logic2tf._brasp.program import Brasp, Line, Ref, signals_read, unwrap
-from logic2tf._brasp.vectors import (
-    BACK,
-    HERE_OR_BACK,
-    AttentionRule,
-    Mask,
-    at_j,
-    gather,
-    is_connective_on_j,
-    only_j,
-    parts,
-)
+from logic2tf._terms.terms import Family, Operator, Term
 
 
 class LineNode(Family[Literal["line"], str]):

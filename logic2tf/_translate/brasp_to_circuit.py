@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import TRUE, Atom, BooleanOp, is_connective, is_constant
-from logic2tf._base.predicates import Numerical
-from logic2tf._base.terms import Term, postorder
+from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import AtJ, Attend, Tie, is_connective_on_j
 from logic2tf._circuits.network import BooleanCircuit, CircuitBuilder
+from logic2tf._terms.boolean import TRUE, Atom, BooleanOp, is_connective, is_constant
+from logic2tf._terms.terms import Term, postorder
+from logic2tf._words import bits
 
 
 class _Translator:

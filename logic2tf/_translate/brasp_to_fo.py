@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from logic2tf._base import layout
-from logic2tf._base.boolean import FALSE, TRUE, Connective, all_of, and_, is_constant, map_leaves, not_, or_
-from logic2tf._base.names import Namer
-from logic2tf._base.predicates import Predicate, numerical
-from logic2tf._base.terms import Term
+from logic2tf._arithmetic.predicates import Predicate, numerical
 from logic2tf._brasp.program import Brasp, Head, Line, Ref, unwrap
 from logic2tf._brasp.vectors import AttentionRule, Mask, Tie, reads_j
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
+from logic2tf._terms import layout
+from logic2tf._terms.boolean import FALSE, TRUE, Connective, all_of, and_, is_constant, map_leaves, not_, or_
+from logic2tf._terms.names import Namer
+from logic2tf._terms.terms import Term
 
 
 def _less(left: str, right: str) -> Term:

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import (
+from logic2tf._brasp import normal
+from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, Mask, Tie
+from logic2tf._logic.ltl import FIRST, LAST, Ltl, TemporalOp, temporal
+from logic2tf._terms.boolean import (
     FALSE,
     TRUE,
     and_,
@@ -14,10 +17,7 @@ from logic2tf._base.boolean import (
     not_,
     or_,
 )
-from logic2tf._base.terms import Term, fold
-from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, Mask, Tie
-from logic2tf._logic.ltl import FIRST, LAST, Ltl, TemporalOp, temporal
+from logic2tf._terms.terms import Term, fold
 
 _Operators = tuple[TemporalOp, TemporalOp, TemporalOp]
 _PAST: _Operators = "Y", "O", "S"

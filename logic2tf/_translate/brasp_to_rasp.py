@@ -6,12 +6,6 @@ next selects the one with the right number. A head that only asks whether there 
 
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import FALSE, TRUE, Atom, BooleanOp, interpret, is_constant, map_leaves
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError
-from logic2tf._base.files import tidy
-from logic2tf._base.terms import Term
-from logic2tf._base.vocabulary import spell
 from logic2tf._brasp.normal import score_cases
 from logic2tf._brasp.program import Brasp, Head, Line, ref, signal_name
 from logic2tf._brasp.vectors import (
@@ -27,9 +21,15 @@ from logic2tf._brasp.vectors import (
     only_j,
     reads_j,
 )
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError
+from logic2tf._files import tidy
 from logic2tf._rasp.predicates import predicate_expression
 from logic2tf._rasp.program import FORMAT_VERSION, SETTING
 from logic2tf._rasp.writer import Code, Writer
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, interpret, is_constant, map_leaves
+from logic2tf._terms.terms import Term
+from logic2tf._words.vocabulary import spell
 
 _SEEN = """\
 # How many matches there are up to and including each position.

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from logic2tf._base.boolean import TRUE, map_leaves
-from logic2tf._base.errors import InputError
-from logic2tf._base.names import Namer
-from logic2tf._base.terms import Term
 from logic2tf._brasp.program import Brasp, Head, Line, Ref, ref, unwrap
 from logic2tf._brasp.vectors import FROM_START, at_j
+from logic2tf._errors import InputError
+from logic2tf._terms.boolean import TRUE, map_leaves
+from logic2tf._terms.names import Namer
+from logic2tf._terms.terms import Term
 
 _MASKS = {"[j>i,": "[i<j,", "[j>=i,": "[i<=j,"}
 # The simulator hands expressions to math.js, where these are not free.

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import TRUE, Atom, Connective, is_connective, is_constant
-from logic2tf._base.names import Namer, slug
-from logic2tf._base.predicates import name_of
-from logic2tf._base.terms import Term, fold
+from logic2tf._arithmetic.predicates import name_of
 from logic2tf._brasp.program import Brasp, ref, unwrap
+from logic2tf._terms.boolean import TRUE, Atom, Connective, is_connective, is_constant
+from logic2tf._terms.names import Namer, slug
+from logic2tf._terms.terms import Term, fold
 from logic2tf._urasp.expressions import ONE, ZERO, chain, choose, holds, make, numerical_test, read
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp

@@ -5,10 +5,10 @@
 
 from collections.abc import Callable, Generator, Sequence
 
-from logic2tf._base.boolean import TRUE, and_, any_of, connect, is_connective, is_constant
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, each, fold, recurse
 from logic2tf._brasp.vectors import Attend, AttentionRule, fetch, only_j, somewhere
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import TRUE, and_, any_of, connect, is_connective, is_constant
+from logic2tf._terms.terms import Term, each, fold, recurse
 
 _MAX_WORK = 2_000_000
 

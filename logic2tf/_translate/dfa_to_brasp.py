@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from logic2tf._arithmetic.arithmetic import calculate, compare, number, variable
+from logic2tf._arithmetic.predicates import Predicate, numerical
 from logic2tf._automata.cascade import Style, cascade
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_fo import fo_dfa
@@ -11,16 +13,14 @@ from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._automata.machine import Machine, RowTables, language_machine, row_tables
 from logic2tf._automata.stages import in_stages
 from logic2tf._automata.synthesis import LetterTerm
-from logic2tf._base import bits
-from logic2tf._base.arithmetic import calculate, compare, number, variable
-from logic2tf._base.boolean import TRUE, and_, any_of
-from logic2tf._base.budget import Meter, attempt
-from logic2tf._base.predicates import Predicate, numerical
-from logic2tf._base.terms import Term
-from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._brasp import normal
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Cost, Graph, cost, fetch
+from logic2tf._budget import Meter, attempt
 from logic2tf._logic import fo
+from logic2tf._terms.boolean import TRUE, and_, any_of
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import Vocabulary
 
 _MODEST_WORK = 200_000
 _GROWTH_FOR_DEPTH = 3

@@ -11,7 +11,25 @@ The formulas here are first-order formulas part-way through translation. They us
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from logic2tf._base.boolean import (
+from logic2tf._brasp.normal import score_cases
+from logic2tf._brasp.vectors import (
+    AHEAD,
+    BACK,
+    FROM_START,
+    HERE_OR_AHEAD,
+    HERE_OR_BACK,
+    AttentionRule,
+    at_i,
+    at_j,
+    attend,
+    fetch,
+    gather,
+    somewhere,
+)
+from logic2tf._budget import Meter, OverBudget
+from logic2tf._logic import fo
+from logic2tf._logic.fo import Position
+from logic2tf._terms.boolean import (
     FALSE,
     TRUE,
     all_of,
@@ -28,26 +46,8 @@ from logic2tf._base.boolean import (
     positive,
     replace,
 )
-from logic2tf._base.budget import Meter, OverBudget
-from logic2tf._base.terms import Family, Term, postorder
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._brasp.normal import score_cases
-from logic2tf._brasp.vectors import (
-    AHEAD,
-    BACK,
-    FROM_START,
-    HERE_OR_AHEAD,
-    HERE_OR_BACK,
-    AttentionRule,
-    at_i,
-    at_j,
-    attend,
-    fetch,
-    gather,
-    somewhere,
-)
-from logic2tf._logic import fo
-from logic2tf._logic.fo import Position
+from logic2tf._terms.terms import Family, Term, postorder
+from logic2tf._words.vocabulary import Vocabulary
 
 _MAX_SHIFT = 200_000
 _MAX_CASES = 400

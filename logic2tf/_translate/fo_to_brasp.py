@@ -6,7 +6,12 @@ that a person would write; an automaton does whatever they leave.
 
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import (
+from logic2tf._arithmetic.predicates import Numerical
+from logic2tf._brasp.vectors import FROM_END, FROM_START, Graph, Label, fetch, negate
+from logic2tf._budget import Meter
+from logic2tf._logic import fo
+from logic2tf._logic.fo import ANCHORS, Position
+from logic2tf._terms.boolean import (
     FALSE,
     TRUE,
     all_of,
@@ -18,14 +23,9 @@ from logic2tf._base.boolean import (
     leaves,
     not_,
 )
-from logic2tf._base.budget import Meter
-from logic2tf._base.predicates import Numerical
-from logic2tf._base.terms import Term, fold
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._brasp.vectors import FROM_END, FROM_START, Graph, Label, fetch, negate
-from logic2tf._logic import fo
-from logic2tf._logic.fo import ANCHORS, Position
+from logic2tf._terms.terms import Term, fold
 from logic2tf._translate.fo_quantifiers import Between, Eliminator, NoPattern, as_vector, at, order, shift
+from logic2tf._words.vocabulary import Vocabulary
 
 _LONGEST_COMMENT = 96
 _MOST_REORDERED = 8

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from logic2tf._base.boolean import FALSE, TRUE, and_, connect, constant, is_connective, not_, or_
-from logic2tf._base.budget import Meter
-from logic2tf._base.names import Namer, slug
-from logic2tf._base.predicates import Signal, name_of
-from logic2tf._base.terms import Term, postorder
+from logic2tf._arithmetic.predicates import Signal, name_of
 from logic2tf._brasp.vectors import AHEAD, BACK, Attend, Graph, Label, fetch, nowhere, somewhere
+from logic2tf._budget import Meter
 from logic2tf._logic import ltl
+from logic2tf._terms.boolean import FALSE, TRUE, and_, connect, constant, is_connective, not_, or_
+from logic2tf._terms.names import Namer, slug
+from logic2tf._terms.terms import Term, postorder
 
 _LONGEST_NAME = 32
 _LONGEST_COMMENT = 72

@@ -3,19 +3,12 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 
+from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_program import program_dfa
 from logic2tf._automata.graphs import shortest_paths
 from logic2tf._automata.letters import opaque
 from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
-from logic2tf._base import bits
-from logic2tf._base.boolean import FALSE, TRUE, any_of, connect, is_connective, is_constant, junction, not_
-from logic2tf._base.errors import LimitReached, NotExpressible
-from logic2tf._base.predicates import Numerical
-from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Term, each, fold, recurse
-from logic2tf._base.witness import Witness
-from logic2tf._base.words import Word, chosen_rows, make_word, positions
 from logic2tf._brasp import normal
 from logic2tf._brasp.vectors import (
     BACK,
@@ -29,8 +22,15 @@ from logic2tf._brasp.vectors import (
     rebuild,
     somewhere,
 )
+from logic2tf._errors import LimitReached
+from logic2tf._spec import Spec
+from logic2tf._terms.boolean import FALSE, TRUE, any_of, connect, is_connective, is_constant, junction, not_
+from logic2tf._terms.terms import Term, each, fold, recurse
 from logic2tf._translate.delay import lookahead, somewhere_delayed
 from logic2tf._translate.dfa_to_brasp import machine_vectors
+from logic2tf._words import bits
+from logic2tf._words.witness import NotExpressible, Witness
+from logic2tf._words.words import Word, chosen_rows, make_word, positions
 
 # For fewer steps the automaton is small, and its cascade is often shallower.
 _SHORTEST_DELAY = 3

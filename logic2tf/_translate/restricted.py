@@ -12,13 +12,6 @@ from logic2tf._automata.graphs import shortest_paths
 from logic2tf._automata.languages import resolve_predicates
 from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
 from logic2tf._automata.stages import in_stages
-from logic2tf._base.boolean import FALSE, TRUE, and_, any_of, is_constant, ite, map_leaves, not_
-from logic2tf._base.budget import attempt
-from logic2tf._base.errors import LimitReached, NotExpressible
-from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Term
-from logic2tf._base.witness import Witness
-from logic2tf._base.words import Word
 from logic2tf._brasp import normal
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.vectors import (
@@ -38,11 +31,18 @@ from logic2tf._brasp.vectors import (
     rebuild,
     somewhere,
 )
+from logic2tf._budget import attempt
+from logic2tf._errors import LimitReached
+from logic2tf._spec import Spec
+from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, is_constant, ite, map_leaves, not_
+from logic2tf._terms.terms import Term
 from logic2tf._translate.dfa_to_brasp import machine_vectors
 from logic2tf._translate.one_sided import looks_beyond, reading_machine, sees_whole_word
 from logic2tf._translate.sources import automaton_of
 from logic2tf._translate.targets import Target
 from logic2tf._translate.unmasked import unmasked_vector
+from logic2tf._words.witness import NotExpressible, Witness
+from logic2tf._words.words import Word
 
 _PROOF_WORK = 300_000
 

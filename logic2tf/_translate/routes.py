@@ -3,13 +3,13 @@
 import math
 from dataclasses import replace
 
-from logic2tf._base.errors import NotExpressible
-from logic2tf._base.spec import Spec
 from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.vectors import BACK, AttentionRule, Graph
+from logic2tf._spec import Spec
 from logic2tf._translate.sources import AUTOMATON_KINDS, automaton_of, direct_graph
 from logic2tf._translate.targets import Target
+from logic2tf._words.witness import NotExpressible
 
 # Automata take a moment to load, and a small formula needs none, so each function imports its own.
 

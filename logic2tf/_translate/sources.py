@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from logic2tf._base.errors import InputError
-from logic2tf._base.spec import Spec
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph
+from logic2tf._errors import InputError
 from logic2tf._logic.fo import Fo
 from logic2tf._logic.ltl import Ltl
+from logic2tf._spec import Spec
 
 if TYPE_CHECKING:
     from logic2tf._automata.dfa import Dfa

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from logic2tf._base.errors import InputError, require_choice
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Mask, Tie
+from logic2tf._errors import InputError, require_choice
 
 MASK_OPTIONS = ("any", "both", "future", "past", "none")
 

@@ -5,11 +5,11 @@ from itertools import permutations
 
 from logic2tf._automata.machine import Classes, Machine
 from logic2tf._automata.synthesis import Candidate, Synthesiser
-from logic2tf._base import bits
-from logic2tf._base.boolean import FALSE, TRUE, all_of, and_, any_of, ite, not_, or_
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term
 from logic2tf._brasp.vectors import FROM_END, FROM_START, AttentionRule, fetch, somewhere
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import FALSE, TRUE, all_of, and_, any_of, ite, not_, or_
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
 
 _MOST_LETTERS_TABULATED = 5
 _MAX_WORK = 5_000_000

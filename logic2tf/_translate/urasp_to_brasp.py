@@ -3,16 +3,16 @@
 from collections.abc import Generator, Iterable, Sequence
 from itertools import product
 
-from logic2tf._base.boolean import FALSE, TRUE, all_of, and_, any_of, atom, connect, not_
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError, LimitReached, note
-from logic2tf._base.names import Namer, slug
-from logic2tf._base.predicates import Predicate, numerical
-from logic2tf._base.spec import Spec
-from logic2tf._base.terms import Term, each, fold, postorder, recurse, unexpected
+from logic2tf._arithmetic.predicates import Predicate, numerical
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph, Label, at_j, attend
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError, LimitReached, note
+from logic2tf._spec import Spec
+from logic2tf._terms.boolean import FALSE, TRUE, all_of, and_, any_of, atom, connect, not_
+from logic2tf._terms.names import Namer, slug
+from logic2tf._terms.terms import Term, each, fold, postorder, recurse, unexpected
 from logic2tf._translate.urasp_to_predicates import is_arithmetic, predicate_body
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.classify import unbounded_part

@@ -7,9 +7,9 @@ boundedly many positions, and an operation or an attention line takes a fixed nu
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from logic2tf._base.terms import Term, postorder, unexpected
 from logic2tf._brasp.vectors import Tie
 from logic2tf._circuits.network import BooleanCircuit, CircuitBuilder
+from logic2tf._terms.terms import Term, postorder, unexpected
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read, is_mixed
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp

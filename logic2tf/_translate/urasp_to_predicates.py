@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
-from logic2tf._base import arithmetic
-from logic2tf._base.arithmetic import calculate, compare, number
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.terms import Term, fold, postorder, unexpected
+from logic2tf._arithmetic import arithmetic
+from logic2tf._arithmetic.arithmetic import calculate, compare, number
+from logic2tf._errors import LimitReached
+from logic2tf._terms.terms import Term, fold, postorder, unexpected
 from logic2tf._urasp.expressions import Constant, Given, Operation, printed_size
 from logic2tf._urasp.ranges import Ranges
 from logic2tf._urasp.values import TESTS, Number, is_number

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from logic2tf._base.budget import OverBudget
-from logic2tf._base.terms import Term, postorder
 from logic2tf._brasp.vectors import Tie
+from logic2tf._budget import OverBudget
+from logic2tf._terms.terms import Term, postorder
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import constant, substitute
 from logic2tf._urasp.lines import UraspLine

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from logic2tf._base.errors import InputError, LimitReached, note
-from logic2tf._base.names import Namer
-from logic2tf._base.terms import Term
 from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Tie
+from logic2tf._errors import InputError, LimitReached, note
+from logic2tf._terms.names import Namer
+from logic2tf._terms.terms import Term
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import ONE, ZERO, constant, make, product, read
 from logic2tf._urasp.growth import Growth

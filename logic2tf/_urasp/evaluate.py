@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from logic2tf._base import bits
-from logic2tf._base.budget import Meter
-from logic2tf._base.terms import Term, postorder, unexpected
-from logic2tf._base.words import Word, atom_row, positions
 from logic2tf._brasp.vectors import Tie
+from logic2tf._budget import Meter
+from logic2tf._terms.terms import Term, postorder, unexpected
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read, is_mixed
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, why_no_number
+from logic2tf._words import bits
+from logic2tf._words.words import Word, atom_row, positions
 
 _STEP = "running the URASP program"
 _MAX_WORK = 300_000_000

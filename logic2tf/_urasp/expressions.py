@@ -8,12 +8,12 @@ from fractions import Fraction
 from functools import reduce
 from typing import Literal
 
-from logic2tf._base.boolean import atom
-from logic2tf._base.exact import ATOM, IF, PRODUCT, PYTHON_FORMS, SIGN, bit_size
-from logic2tf._base.layout import Layout, fill, infix, render
-from logic2tf._base.predicates import Predicate
-from logic2tf._base.terms import Family, Operator, Term, fold, postorder
+from logic2tf._arithmetic.exact import ATOM, IF, PRODUCT, PYTHON_FORMS, SIGN, bit_size
+from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._brasp.program import signal_name
+from logic2tf._terms.boolean import atom
+from logic2tf._terms.layout import Layout, fill, infix, render
+from logic2tf._terms.terms import Family, Operator, Term, fold, postorder
 from logic2tf._urasp.values import OPERATIONS, Undefined, UraspOp, Value, is_number, spell_value
 
 FUNCTIONS = {"abs": 1, "min": 2, "max": 2, "prime": 1, "square": 1, "is_number": 1}

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from logic2tf._base.terms import Term
+from logic2tf._terms.terms import Term
 from logic2tf._urasp.expressions import ONE, constant, make, product
 
 _MOST_BITS = 20_000

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from logic2tf._base.terms import Term
 from logic2tf._brasp.vectors import AttentionRule, Mask, Tie
+from logic2tf._terms.terms import Term
 from logic2tf._urasp.expressions import ZERO, expression_text
 
 UNMASKED = AttentionRule(Tie.RIGHTMOST, Mask.NONE)

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from logic2tf._base.errors import InputError, LimitReached, shorten
-from logic2tf._base.predicates import Predicate
-from logic2tf._base.spec import Spec
-from logic2tf._base.terms import postorder
-from logic2tf._base.words import Word
+from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._brasp.program import listing
+from logic2tf._errors import InputError, LimitReached, shorten
+from logic2tf._spec import Spec
+from logic2tf._terms.terms import postorder
 from logic2tf._urasp.evaluate import evaluate
 from logic2tf._urasp.expressions import PredicateTest, reads_in
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.values import Undefined, Value, spell_value
+from logic2tf._words.words import Word
 
 FORMAT_VERSION = 1
 

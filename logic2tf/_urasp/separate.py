@@ -8,10 +8,10 @@ from collections.abc import Generator, Sequence
 from fractions import Fraction
 from typing import Any, Literal
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.exact import bit_size
-from logic2tf._base.terms import Term, each, fold, operands, postorder, recurse
+from logic2tf._arithmetic.exact import bit_size
+from logic2tf._budget import Meter
+from logic2tf._errors import LimitReached
+from logic2tf._terms.terms import Term, each, fold, operands, postorder, recurse
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import ONE, ZERO, Constant, chain, constant, is_mixed, make, product, total
 from logic2tf._urasp.ranges import Ranges

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeGuard, get_args
 
-from logic2tf._base import exact
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.exact import COMPARISONS, MAX_BITS, ComparisonOp, LogicOp, RingOp
-from logic2tf._base.vocabulary import quote
+from logic2tf._arithmetic import exact
+from logic2tf._arithmetic.exact import COMPARISONS, MAX_BITS, ComparisonOp, LogicOp, RingOp
+from logic2tf._errors import LimitReached
+from logic2tf._words.vocabulary import quote
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from functools import partial
 from importlib import import_module
 
-from logic2tf._base.budget import attempt
-from logic2tf._base.gates import LOW
-from logic2tf._base.sat import Solver
-from logic2tf._base.spec import Spec
+from logic2tf._budget import attempt
+from logic2tf._solvers.gates import LOW
+from logic2tf._solvers.sat import Solver
+from logic2tf._spec import Spec
 from logic2tf._verify.question import Finding, Question
 from logic2tf._verify.symbolic import Row, SymbolicWord
 

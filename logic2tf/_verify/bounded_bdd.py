@@ -6,11 +6,11 @@ With the variables in the order of the positions, each gate is about as wide as 
 from collections import Counter
 from collections.abc import Sequence
 
-from logic2tf._base import bdd
-from logic2tf._base.bdd import Bdds
-from logic2tf._base.budget import Meter
-from logic2tf._base.words import Word
+from logic2tf._budget import Meter
+from logic2tf._solvers import bdd
+from logic2tf._solvers.bdd import Bdds
 from logic2tf._verify.symbolic import SymbolicWord
+from logic2tf._words.words import Word
 
 
 def shortest_words(word: SymbolicWord, goal: int) -> list[Word]:

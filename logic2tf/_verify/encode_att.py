@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from logic2tf._base.gates import HIGH
 from logic2tf._logic.automaton import Automaton
+from logic2tf._solvers.gates import HIGH
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 

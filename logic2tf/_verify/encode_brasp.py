@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from logic2tf._base.boolean import is_connective, leaves
-from logic2tf._base.gates import LOW
-from logic2tf._base.terms import Term, postorder
 from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
 from logic2tf._brasp.vectors import Mask, Tie
+from logic2tf._solvers.gates import LOW
+from logic2tf._terms.boolean import is_connective, leaves
+from logic2tf._terms.terms import Term, postorder
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 

@@ -3,11 +3,11 @@
 import operator
 from collections.abc import Generator
 
-from logic2tf._base.boolean import is_connective
-from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.terms import Term, each, recurse
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Assignment, restrict
+from logic2tf._solvers.gates import HIGH, LOW
+from logic2tf._terms.boolean import is_connective
+from logic2tf._terms.terms import Term, each, recurse
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _Key = tuple[Term, Assignment]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from logic2tf._base.boolean import is_connective
-from logic2tf._base.gates import HIGH, LOW, Gates
-from logic2tf._base.terms import Term, fold
 from logic2tf._logic import ltl
+from logic2tf._solvers.gates import HIGH, LOW, Gates
+from logic2tf._terms.boolean import is_connective
+from logic2tf._terms.terms import Term, fold
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 TRUE_AT_THE_EDGE = frozenset({"wX", "Z", "G", "H", "W", "R", "T"})

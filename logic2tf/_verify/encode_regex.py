@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import assert_never
 
-from logic2tf._base.boolean import is_connective
-from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.terms import Term, fold
 from logic2tf._logic.regex import Letter, Regex, Regular
+from logic2tf._solvers.gates import HIGH, LOW
+from logic2tf._terms.boolean import is_connective
+from logic2tf._terms.terms import Term, fold
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _Spans = list[dict[int, int]]

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.predicates import numerical
-from logic2tf._base.sat import Solver
-from logic2tf._base.terms import Term, postorder, unexpected
+from logic2tf._arithmetic.predicates import numerical
 from logic2tf._brasp.vectors import Tie
+from logic2tf._budget import Meter
+from logic2tf._solvers.gates import HIGH, LOW
+from logic2tf._solvers.sat import Solver
+from logic2tf._terms.terms import Term, postorder, unexpected
 from logic2tf._urasp.expressions import LENGTH, AtomTest, Constant, Given, Operation, PredicateTest, Read
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, representatives, shortest_paths
 from logic2tf._automata.machine import Table, minimal_blocks, quotient
-from logic2tf._base import bits
-from logic2tf._base.budget import Meter
-from logic2tf._base.gates import HIGH, LOW, Gates
+from logic2tf._budget import Meter
+from logic2tf._solvers.gates import HIGH, LOW, Gates
 from logic2tf._verify.network import RegisterNetwork, image
 from logic2tf._verify.problem import Outcome, Problem
+from logic2tf._words import bits
 
 _MOST_INPUTS = 7
 _CASES_AT_ONCE = 8_192

@@ -7,14 +7,14 @@ looks for a completion that spoils them. Each spoiler then constrains all later 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from logic2tf._base.budget import attempt
-from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.sat import Solver
-from logic2tf._base.spec import Spec
-from logic2tf._base.words import make_word
+from logic2tf._budget import attempt
+from logic2tf._solvers.gates import HIGH, LOW
+from logic2tf._solvers.sat import Solver
+from logic2tf._spec import Spec
 from logic2tf._verify.bounded import encode
 from logic2tf._verify.question import Inconsistent
 from logic2tf._verify.symbolic import SymbolicWord
+from logic2tf._words.words import make_word
 
 _STEP = "looking for the fewest letters that fix membership"
 _ALLOWANCE_FOR_AUTOMATON = 50_000

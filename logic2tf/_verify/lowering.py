@@ -3,18 +3,18 @@
 from collections.abc import Generator, Sequence
 from itertools import compress
 
-from logic2tf._base.boolean import Atom, interpret, is_connective, leaves
-from logic2tf._base.budget import Meter
-from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.periodicity import ModularCounter
-from logic2tf._base.predicates import Numerical, Predicate
-from logic2tf._base.terms import Term, fold, recurse
-from logic2tf._base.vocabulary import Vocabulary
+from logic2tf._arithmetic.periodicity import ModularCounter
+from logic2tf._arithmetic.predicates import Numerical, Predicate
 from logic2tf._brasp.program import Brasp, Head, Line, ref, unwrap
 from logic2tf._brasp.vectors import AtJ, Tie
+from logic2tf._budget import Meter
 from logic2tf._logic import ltl
+from logic2tf._solvers.gates import HIGH, LOW
+from logic2tf._terms.boolean import Atom, interpret, is_connective, leaves
+from logic2tf._terms.terms import Term, fold, recurse
 from logic2tf._verify.encode_ltl import TRUE_AT_THE_EDGE, reads_neighbour, recurrence
 from logic2tf._verify.network import RegisterNetwork
+from logic2tf._words.vocabulary import Vocabulary
 
 _LARGEST_TABLE = 20_000
 _MOST_WINDOW_STEPS = 20_000

@@ -6,11 +6,11 @@ from dataclasses import replace
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.languages import language_dfa
 from logic2tf._automata.machine import row_tables
-from logic2tf._base.boolean import all_of, is_connective, junction, not_
-from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.spec import At, Spec
-from logic2tf._base.terms import Term, each, recurse
 from logic2tf._logic import fo
+from logic2tf._solvers.gates import HIGH, LOW
+from logic2tf._spec import At, Spec
+from logic2tf._terms.boolean import all_of, is_connective, junction, not_
+from logic2tf._terms.terms import Term, each, recurse
 from logic2tf._verify.lowering import Lowering
 
 _Moves = Sequence[Sequence[tuple[int, int]]]

@@ -8,7 +8,7 @@ every word determines every value.
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from typing import NamedTuple
 
-from logic2tf._base.gates import HIGH, LOW, Gates
+from logic2tf._solvers.gates import HIGH, LOW, Gates
 
 
 class Register(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from logic2tf._base import budget
-from logic2tf._base.budget import OverBudget, attempt
-from logic2tf._base.gates import LOW
+from logic2tf import _budget as budget
+from logic2tf._budget import OverBudget, attempt
+from logic2tf._solvers.gates import LOW
 from logic2tf._verify import explicit, reach
 from logic2tf._verify.network import RegisterNetwork
 from logic2tf._verify.problem import Outcome, Problem, make_problem

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from logic2tf._base.gates import HIGH, LOW, Gates
+from logic2tf._solvers.gates import HIGH, LOW, Gates
 from logic2tf._verify.network import Register, RegisterNetwork, image
 
 Inputs = list[set[int]]

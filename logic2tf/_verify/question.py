@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from logic2tf._base.errors import Error
-from logic2tf._base.gates import Gates
-from logic2tf._base.predicates import Predicate
-from logic2tf._base.spec import Spec
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._errors import Error
+from logic2tf._solvers.gates import Gates
+from logic2tf._spec import Spec
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word
 
 Mode = Literal["equivalent", "implies", "sat"]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from logic2tf._base import bdd
-from logic2tf._base.bdd import Bdd, Bdds
-from logic2tf._base.budget import Meter
+from logic2tf._budget import Meter
+from logic2tf._solvers import bdd
+from logic2tf._solvers.bdd import Bdd, Bdds
 from logic2tf._verify.problem import Inputs, Outcome, Problem
 
 _CLUSTER_NODES = 1_000

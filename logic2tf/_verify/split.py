@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.gates import LOW
+from logic2tf._budget import Meter
+from logic2tf._solvers.gates import LOW
 from logic2tf._verify.network import RegisterNetwork
 from logic2tf._verify.problem import conjuncts
 

@@ -4,9 +4,9 @@ from collections import ChainMap
 from collections.abc import Sequence
 from random import Random
 
-from logic2tf._base.budget import Meter
-from logic2tf._base.gates import LOW
-from logic2tf._base.sat import Solver
+from logic2tf._budget import Meter
+from logic2tf._solvers.gates import LOW
+from logic2tf._solvers.sat import Solver
 from logic2tf._verify.network import RegisterNetwork, image
 
 _LENGTH = 12

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import Atom, BooleanOp
-from logic2tf._base.gates import HIGH, LOW, Gates
-from logic2tf._base.predicates import Numerical, Predicate
-from logic2tf._base.spec import At
-from logic2tf._base.terms import Term
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word
+from logic2tf._arithmetic.predicates import Numerical, Predicate
+from logic2tf._solvers.gates import HIGH, LOW, Gates
+from logic2tf._spec import At
+from logic2tf._terms.boolean import Atom, BooleanOp
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word
 
 Row = Sequence[int]
 """A literal for each position up to the bound. Those beyond the word's end mean nothing."""

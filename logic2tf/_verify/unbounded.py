@@ -1,19 +1,19 @@
 """Checking words of all lengths."""
 
-from logic2tf._base import bits
-from logic2tf._base.budget import OverBudget, attempt
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.gates import HIGH, LOW
-from logic2tf._base.predicates import numerical
-from logic2tf._base.spec import At, Spec
-from logic2tf._base.words import Word
+from logic2tf._arithmetic.predicates import numerical
 from logic2tf._brasp.program import Brasp
+from logic2tf._budget import OverBudget, attempt
+from logic2tf._errors import LimitReached
 from logic2tf._logic.ltl import Ltl
+from logic2tf._solvers.gates import HIGH, LOW
+from logic2tf._spec import At, Spec
 from logic2tf._verify.bounded import search_bounded
 from logic2tf._verify.lowering import Lowering
 from logic2tf._verify.portfolio import solve
 from logic2tf._verify.problem import Inputs
 from logic2tf._verify.question import Finding, Inconsistent, Question
+from logic2tf._words import bits
+from logic2tf._words.words import Word
 
 _FALLBACK_LENGTH = 32
 _FALLBACK_WORK = 10_000_000

@@ -1,7 +1,7 @@
 """Bounded search: the network written out position by position, for z3."""
 
-from logic2tf._base.gates import LOW, Gates
-from logic2tf._base.sat import Solver
+from logic2tf._solvers.gates import LOW, Gates
+from logic2tf._solvers.sat import Solver
 from logic2tf._verify.network import image
 from logic2tf._verify.problem import Outcome, Problem
 

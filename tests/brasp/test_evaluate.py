@@ -4,12 +4,12 @@ import numpy as np
 from hypothesis import given, settings
 
 import logic2tf as lt
-from logic2tf._base import bits
 from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import ref
 from logic2tf._brasp.vectors import AHEAD, BACK
+from logic2tf._words import bits
 from tests.support import generate
 from tests.support.oracle import assert_agree
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from logic2tf._base.vocabulary import Vocabulary
 from logic2tf._parsing.word_files import read_words
 from logic2tf._parsing.words import WordReader
+from logic2tf._words.vocabulary import Vocabulary
 
 RESPONSE = "G(ask -> F tell)"
 LOG = 'Case ID,Activity,remark\nb 1,ask,"two\nlines"\na,ask,\n\nb 1,wait here,\nc,wait here,\nb 1,tell,\n'

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 import logic2tf as lt
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import make_word
 from logic2tf._parsing.words import WordReader
 from logic2tf._transformer.gpt2_folder import _tokenizer
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import make_word
 
 Event = namedtuple("Event", "case activity")
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logic2tf._base.gates import HIGH, LOW, Gates
-from logic2tf._base.sat import Solver
+from logic2tf._solvers.gates import HIGH, LOW, Gates
+from logic2tf._solvers.sat import Solver
 
 VARIABLES = 4
 ROWS = list(product([False, True], repeat=VARIABLES))

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from logic2tf._base.terms import postorder
 from logic2tf._logic import ltl
+from logic2tf._terms.terms import postorder
 from logic2tf._verify.question import Inconsistent
 from tests.support import generate
 from tests.support.oracle import assert_agree

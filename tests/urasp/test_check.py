@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from logic2tf._base.sat import Solver
+from logic2tf._solvers.sat import Solver
 from logic2tf._verify.bounded import encode
 from logic2tf._verify.symbolic import SymbolicWord
 from tests.support.generate import randoms, words

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from logic2tf._base.terms import fold
+from logic2tf._terms.terms import fold
 from logic2tf._verify import explicit, reach, unbounded
 from logic2tf._verify.lowering import Lowering
 from logic2tf._verify.problem import make_problem

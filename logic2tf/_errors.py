@@ -6,10 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from logic2tf._base.witness import Witness
+from typing import Any
 
 _EXCERPT_REACH = 60
 
@@ -29,14 +26,6 @@ class InputError(Error):
         super().__init__(message)
         self.line = line
         self.column = column
-
-
-class NotExpressible(Error):
-    """No program of the requested kind exists. `witness` shows why."""
-
-    def __init__(self, message: str, witness: "Witness | None" = None) -> None:
-        super().__init__(message if witness is None else f"{message}\n{witness}")
-        self.witness = witness
 
 
 class LimitReached(Error):

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from logic2tf._base.boolean import Connective
-from logic2tf._base.terms import Term, postorder
+from logic2tf._terms.boolean import Connective
+from logic2tf._terms.terms import Term, postorder
 
 Piece = str | tuple[Term, int]
 """Text, or an operand with the least precedence that it may have outside brackets."""

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from logic2tf._base import arithmetic, bits
-from logic2tf._base.boolean import Atom
-from logic2tf._base.budget import Meter
-from logic2tf._base.errors import InputError
-from logic2tf._base.periodicity import Periodicity, periodicity
-from logic2tf._base.terms import Family, Term, unexpected
-from logic2tf._base.words import Word, chosen_rows
+from logic2tf._arithmetic import arithmetic
+from logic2tf._arithmetic.periodicity import Periodicity, periodicity
+from logic2tf._budget import Meter
+from logic2tf._errors import InputError
+from logic2tf._terms.boolean import Atom
+from logic2tf._terms.terms import Family, Term, unexpected
+from logic2tf._words import bits
+from logic2tf._words.words import Word, chosen_rows
 
 # Analysing a predicate loads sympy, which only pays on a word at least this long.
 _WORTH_TILING = 200_000

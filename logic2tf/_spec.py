@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import ClassVar, Literal
 
-from logic2tf._base import bits
-from logic2tf._base.boolean import Atom
-from logic2tf._base.predicates import Numerical, Predicate
-from logic2tf._base.terms import Term
-from logic2tf._base.vocabulary import Vocabulary
-from logic2tf._base.words import Word, atom_row
+from logic2tf._arithmetic.predicates import Numerical, Predicate
+from logic2tf._terms.boolean import Atom
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word, atom_row
 
 At = Literal["first", "last", "every"]
 READ_POSITIONS: tuple[At, ...] = ("first", "last", "every")

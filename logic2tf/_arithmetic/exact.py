@@ -8,8 +8,8 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.layout import Form
+from logic2tf._errors import LimitReached
+from logic2tf._terms.layout import Form
 
 if TYPE_CHECKING:
     from fractions import Fraction

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from logic2tf._base import budget
-from logic2tf._base.errors import LimitReached
-from logic2tf._base.gates import HIGH, Gates
+from logic2tf import _budget as budget
+from logic2tf._errors import LimitReached
+from logic2tf._solvers.gates import HIGH, Gates
 
 _UNLIMITED = 2**32 - 1
 _BYTES_TO_START = 128 * 2**20

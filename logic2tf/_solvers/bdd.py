@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import reduce
 
-from logic2tf._base.boolean import BooleanOp
+from logic2tf._terms.boolean import BooleanOp
 
 # Each manager's thread would otherwise reserve 1 GB of address space for its stack.
 os.environ.setdefault("OXIDD_STACK_SIZE", str(32 * 2**20))
@@ -16,9 +16,9 @@ os.environ.setdefault("OXIDD_STACK_SIZE", str(32 * 2**20))
 from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import BooleanOperator
 
-from logic2tf._base import budget
-from logic2tf._base.boolean import FALSE, TRUE, and_, not_, or_
-from logic2tf._base.terms import Term, recurse
+from logic2tf import _budget as budget
+from logic2tf._terms.boolean import FALSE, TRUE, and_, not_, or_
+from logic2tf._terms.terms import Term, recurse
 
 Bdd = BCDDFunction
 _USUAL_CAPACITY = 2**22

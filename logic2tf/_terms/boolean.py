@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Literal, TypeGuard, TypeVar, assert_never
 
-from logic2tf._base.terms import Family, Operator, Term, fold, postorder
+from logic2tf._terms.terms import Family, Operator, Term, fold, postorder
 
 BooleanOp = Literal["true", "false", "not", "and", "or", "xor", "iff", "implies"]
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from logic2tf._base.arithmetic import NO_VALUE, Calculation, ComparisonChain, Unknown, as_function
-from logic2tf._base.exact import RING
-from logic2tf._base.terms import Term, fold, unexpected
+from logic2tf._arithmetic.arithmetic import NO_VALUE, Calculation, ComparisonChain, Unknown, as_function
+from logic2tf._arithmetic.exact import RING
+from logic2tf._terms.terms import Term, fold, unexpected
 
 _MAX_DEGREE = 8
 _MAX_SIZE = 400

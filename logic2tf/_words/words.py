@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, overload
 
-from logic2tf._base import bits
-from logic2tf._base.vocabulary import Vocabulary, spell
+from logic2tf._words import bits
+from logic2tf._words.vocabulary import Vocabulary, spell
 
 
 class Word(Sequence[frozenset[str]]):

@@ -15,7 +15,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from logic2tf._base.errors import InputError, LimitReached
+from logic2tf._errors import InputError, LimitReached
 
 T = TypeVar("T")
 _RARELY = 1_001

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeVar
 
-from logic2tf._base.errors import InputError, did_you_mean
+from logic2tf._errors import InputError, did_you_mean
 
 T = TypeVar("T")
 

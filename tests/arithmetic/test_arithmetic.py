@@ -4,10 +4,10 @@ from typing import get_args
 
 import pytest
 
-from logic2tf._base import arithmetic, exact
-from logic2tf._base.arithmetic import calculate, number, variable
-from logic2tf._base.boolean import TRUE
+from logic2tf._arithmetic import arithmetic, exact
+from logic2tf._arithmetic.arithmetic import calculate, number, variable
 from logic2tf._rasp import atoms, graph
+from logic2tf._terms.boolean import TRUE
 from logic2tf._urasp import expressions, values
 
 

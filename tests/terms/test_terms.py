@@ -7,14 +7,14 @@ from itertools import product
 
 import pytest
 
-from logic2tf._base import boolean
-from logic2tf._base.bdd import Bdds
-from logic2tf._base.boolean import FALSE, TRUE, Atom, Connective, and_, atom, not_, or_
-from logic2tf._base.gates import HIGH, LOW, Gates
-from logic2tf._base.terms import fold, postorder, recurse
 from logic2tf._brasp.program import ref
 from logic2tf._brasp.vectors import AttentionRule, Mask, Tie
 from logic2tf._logic import fo, ltl
+from logic2tf._solvers.bdd import Bdds
+from logic2tf._solvers.gates import HIGH, LOW, Gates
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, and_, atom, not_, or_
+from logic2tf._terms.terms import fold, postorder, recurse
 
 A, B = atom("a"), atom("b")
 TABLES = {

@@ -9,7 +9,8 @@ import sys
 import pytest
 
 import logic2tf as lt
-from logic2tf._base import bdd, budget
+from logic2tf import _budget as budget
+from logic2tf._solvers import bdd
 
 
 def churn(steps, kept):

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
-from logic2tf._base.budget import Progress
-from logic2tf._base.errors import InputError, LimitReached, Source, did_you_mean
+from logic2tf._budget import Progress
+from logic2tf._errors import InputError, LimitReached, Source, did_you_mean
 
 MAX_SPEC_BYTES = 32 * 2**20
 MAX_DATA_BYTES = 256 * 2**20

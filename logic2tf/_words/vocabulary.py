@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from logic2tf._base.errors import InputError, did_you_mean, shorten
+from logic2tf._errors import InputError, did_you_mean, shorten
 
 QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import assert_never
 
-from logic2tf._base.boolean import BooleanOp
-from logic2tf._base.budget import Meter
+from logic2tf._budget import Meter
+from logic2tf._terms.boolean import BooleanOp
 
 LOW, HIGH = 0, 1
 _MAX_WORK = 30_000_000

@@ -6,10 +6,19 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from logic2tf._base import exact
-from logic2tf._base.exact import ATOM, COMPARISON, COMPARISONS, POWER, SIGN, SUM, ComparisonOp, require_size
-from logic2tf._base.layout import Form, Layout, Piece, fill, infix, render
-from logic2tf._base.terms import Family, Operator, Term, fold, unexpected
+from logic2tf._arithmetic import exact
+from logic2tf._arithmetic.exact import (
+    ATOM,
+    COMPARISON,
+    COMPARISONS,
+    POWER,
+    SIGN,
+    SUM,
+    ComparisonOp,
+    require_size,
+)
+from logic2tf._terms.layout import Form, Layout, Piece, fill, infix, render
+from logic2tf._terms.terms import Family, Operator, Term, fold, unexpected
 
 MAX_DEPTH = 200
 

@@ -1,9 +1,10 @@
-"""Evidence for a "no"."""
+"""Evidence for a "no", and the error that carries it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from logic2tf._base.words import Word
+from logic2tf._errors import Error
+from logic2tf._words.words import Word
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,11 @@ class Witness:
 
     def __str__(self) -> str:
         return self.explanation
+
+
+class NotExpressible(Error):
+    """No program of the requested kind exists. `witness` shows why."""
+
+    def __init__(self, message: str, witness: Witness | None = None) -> None:
+        super().__init__(message if witness is None else f"{message}\n{witness}")
+        self.witness = witness

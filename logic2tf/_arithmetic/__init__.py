@@ -1,0 +1,1 @@
+"""Exact arithmetic, and the numerical predicates that are written in it."""

@@ -1,1 +1,0 @@
-"""What every other layer needs: errors, budgets, terms, words, predicates and solvers."""

@@ -1,0 +1,1 @@
+"""Boolean gates, and the one wrapper for each solver."""

@@ -1,0 +1,1 @@
+"""Interned terms, their Boolean connectives, and how they are named and printed."""

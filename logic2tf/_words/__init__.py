@@ -1,0 +1,1 @@
+"""Vocabularies, words, rows of bits, and pairs of words as evidence."""
