@@ -1,47 +1,22 @@
 """`check` and `sat`."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Unpack
 
-from logic2tf._api.options import Common, limits_of, reading_of, require_count
+from logic2tf._api.options import Common, limits_of, reading_of, require_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, unwrap
 from logic2tf._api.verdict import Verdict
-from logic2tf._brasp.assemble import assemble
-from logic2tf._budget import OverBudget
+from logic2tf._driver.checking import search
 from logic2tf._driver.inputs import resolve_pair
 from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError, LimitReached
-from logic2tf._spec import Spec
-from logic2tf._translate.sources import direct_graph
-from logic2tf._verify.bounded import search_bounded
 from logic2tf._verify.question import Mode, Question
-from logic2tf._words.witness import NotExpressible
 
 DEFAULT_MAX_LENGTH = 32
 
 
-def _stand_in(spec: Spec) -> Spec:
-    """A URASP program of finite type has a B-RASP program, which can be checked for all lengths."""
-    if spec.kind == "urasp":
-        with suppress(InputError, NotExpressible, OverBudget):
-            return assemble(direct_graph(spec))
-    return spec
-
-
 def answer(question: Question, max_length: int | None, methods: set[str] | None = None) -> Verdict:
-    """Decide a question up to a length, or for all lengths. Raises LimitReached if it cannot."""
-    for spec in question.specs:
-        if spec.kind == "rasp":
-            raise InputError(
-                "a RASP program computes sequences, not a language, so it can be run but not checked"
-            )
-    if max_length is None:
-        from logic2tf._verify.unbounded import search_all_lengths
-
-        finding = search_all_lengths(question, tuple(map(_stand_in, question.specs)))
-    else:
-        finding = search_bounded(question, max_length, methods)
+    finding = search(question, max_length, methods)
     if question.mode == "sat":
         return Verdict("sat" if finding else "unsat", max_length, question, finding)
     return Verdict("different" if finding else question.mode, max_length, question, finding)
@@ -66,6 +41,7 @@ def _settle(ask: Callable[[], Question], max_length: int | None, options: Common
         return Verdict("unknown", max_length, question, reason=str(error))
 
 
+@with_options
 def check(
     a: SpecLike,
     b: SpecLike | None = None,
@@ -75,7 +51,27 @@ def check(
     implies: bool = False,
     **options: Unpack[Common],
 ) -> Verdict:
-    """Compare `a` with `b`, or with its own compiled program, on all words up to `max_length` (32)."""
+    """Compare two specifications on every word up to a length, or of any length.
+
+    Args:
+        a: A formula or a program, as text, a `Path` or a parsed object.
+        b: Another. By default, the program that `a` compiles to.
+        max_length: The longest word to check; 32 by default.
+        all_lengths: Check words of every length instead.
+        implies: Ask only whether `b` accepts all that `a` accepts.
+
+    Returns:
+        A `Verdict`, with a shortest word that tells the sides apart if there is one. When a limit is
+        reached, its status is `unknown`.
+
+    Raises:
+        InputError: An input is malformed, or is in a language that cannot be checked.
+        NotExpressible: `b` is left out, and `a` has no program.
+
+    Example:
+        >>> check("G(a -> F b)", "b(last)", alphabet="ab", all_lengths=True).status
+        'equivalent'
+    """
 
     def ask() -> Question:
         mode: Mode = "implies" if implies else "equivalent"
@@ -89,6 +85,7 @@ def check(
     return _settle(ask, _bound(max_length, all_lengths, DEFAULT_MAX_LENGTH), options)
 
 
+@with_options
 def sat(
     spec: SpecLike,
     *,
@@ -96,7 +93,23 @@ def sat(
     all_lengths: bool | None = None,
     **options: Unpack[Common],
 ) -> Verdict:
-    """Look for a shortest accepted word, among all lengths unless `max_length` is given."""
+    """Look for a shortest accepted word.
+
+    Args:
+        spec: A formula or a program, as text, a `Path` or a parsed object.
+        max_length: The longest word to try. By default there is no bound.
+        all_lengths: True says the same as the default; False bounds the length by 32.
+
+    Returns:
+        A `Verdict` whose status is `sat`, `unsat`, or `unknown` when a limit is reached.
+
+    Raises:
+        InputError: The input is malformed, or is in a language that cannot be checked.
+
+    Example:
+        >>> str(sat("a & X b", alphabet="ab").word)
+        'ab'
+    """
     return _settle(
         lambda: Question("sat", (resolve(spec, options),)), _bound(max_length, all_lengths, None), options
     )

@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from logic2tf._api.objects import Displayed
-from logic2tf._api.options import Common, limits_of
+from logic2tf._api.options import Common, limits_of, with_options
 from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._errors import InputError
 from logic2tf._parsing.urasp_restrictions import Position, read_restriction, restriction_text
-from logic2tf._verify.fixing import fewest_letters
+from logic2tf._verify.fixing import fewest_letters, require_membership
 from logic2tf._words.vocabulary import Vocabulary
 
 
@@ -48,22 +47,28 @@ class Fixing(Displayed):
         return f"{heading}\n{verdict}" + "; no fewer letters fix membership" * bool(self.count)
 
 
+@with_options
 def fix(spec: SpecLike, restriction: object, **options: Unpack[Common]) -> Fixing:
-    """The fewest wildcards of a restriction such as `a??b?` to fix, so that membership is settled."""
+    """Find the fewest wildcards of a restriction to fix, so that all its completions get the same verdict.
+
+    Args:
+        spec: A formula or a program, as text, a `Path` or a parsed object.
+        restriction: A word with `?` for any letter, such as `"a??b?"`, or a list with None for it.
+
+    Returns:
+        A `Fixing`, with the extended restriction and that verdict.
+
+    Raises:
+        InputError: An input is malformed, is a row, or has an uninterpreted predicate.
+        LimitReached: The time or the budget ran out.
+
+    Example:
+        >>> fix("G(a -> F b)", "a??", alphabet="ab").restriction
+        'a?b'
+    """
     with limits_of(options):
         source = resolve(spec, options)
-        if source.kind == "rasp":
-            raise InputError(
-                "a RASP program computes sequences, not a language, so it has no membership to fix"
-            )
-        if source.at == "every":
-            raise InputError("membership is for a language, not a row; give --at first or --at last")
-        for predicate in source.predicates:
-            if predicate.uninterpreted:
-                raise InputError(
-                    f"the predicate '{predicate.name}' is uninterpreted, so no letters settle its value; "
-                    f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
-                )
+        require_membership(source)
         given = read_restriction(source.vocabulary, restriction)
         letters, accepted, _ = fewest_letters(source, given)
         added = tuple(i for i, atoms in enumerate(letters) if atoms != given[i])

@@ -1,26 +1,62 @@
 """The keyword options that every public function takes."""
 
-from collections.abc import Mapping
+import inspect
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict, TypeVar
 
 from logic2tf._budget import limited
 from logic2tf._errors import InputError, did_you_mean
 from logic2tf._parsing.header import Names, Options, Predicates
+from logic2tf._spec import At
+
+F = TypeVar("F", bound=Callable[..., object])
 
 
-class Common(TypedDict, total=False):
-    """Named as on the command line. `predicates` is another spelling of `predicate`, and `from_` is `--from`."""
+class InAnyLanguage(TypedDict, total=False):
+    """All the options but `from_`, for overloads that tell its values apart."""
 
     alphabet: Names | None
     props: Names | None
     predicate: Predicates | None
     predicates: Predicates | None
-    dialect: str | None
-    at: str | None
-    from_: str | None
+    dialect: Literal["strict", "ltlf", "spot", "black", "lydia", "textbook"] | None
+    at: At | None
     timeout: float | None
     budget: float | None
+
+
+class Common(InAnyLanguage, total=False):
+    """The options that every function takes, named as on the command line.
+
+    Options:
+        alphabet: The letters, of which one holds at each position: `"abc"`, `"req,ack"` or a list.
+        props: The propositions, of which any set holds at each position. By default, the atoms in use.
+        predicate: Numerical predicates: `"even := i % 2 == 0"`, a list of such, or a dict from names to
+            functions of `(i, n)`.
+        predicates: Another spelling of `predicate`.
+        dialect: For LTL, `strict` (the default), `ltlf`, `spot`, `black` or `lydia`; for a regular
+            expression, `textbook`.
+        at: Where the answer is read: `first`, `last`, or `every` for a row of values.
+        from_: The input's language, such as `ltl`, `fo` or `brasp`. By default its extension or text tells.
+        timeout: Seconds after which the answer is unknown.
+        budget: A factor on the work allowed to each step that can explode.
+    """
+
+    from_: str | None
+
+
+def with_options(function: F) -> F:
+    """Spell out a function's `**options` in its signature and its docstring, where `help` shows them."""
+    signature = inspect.signature(function)
+    *own, _ = signature.parameters.values()
+    common = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+        for name in Common.__annotations__
+    ]
+    vars(function)["__signature__"] = signature.replace(parameters=own + common)
+    function.__doc__ = f"{inspect.getdoc(function)}\n\n{inspect.getdoc(Common)}"
+    return function
 
 
 def limits_of(options: Mapping[str, Any]) -> AbstractContextManager[None]:

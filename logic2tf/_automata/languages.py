@@ -1,5 +1,8 @@
 """The automaton of a formula, a regular expression or an automaton file, and exact periodic predicates."""
 
+from collections.abc import Callable
+from typing import Any
+
 from logic2tf._arithmetic.periodicity import Periodicity
 from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._automata import dfa
@@ -11,7 +14,7 @@ from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._budget import Meter
 from logic2tf._logic import fo
 from logic2tf._logic.automaton import Automaton
-from logic2tf._logic.regex import Regex
+from logic2tf._parsing.languages import ByLanguage
 from logic2tf._solvers import bdd
 from logic2tf._spec import Spec
 from logic2tf._terms.boolean import and_, atom, not_
@@ -29,13 +32,7 @@ def _file_dfa(automaton: Automaton) -> Dfa:
     return dfa.determinise(letters, [0], moves.__getitem__, automaton.accepting.__contains__)
 
 
-def language_dfa(spec: Spec) -> Dfa:
-    """Numerical predicates are free signals here. The automaton of a row reads `MARKER` too."""
-    if isinstance(spec, Regex):
-        return regex_dfa(spec.root, Letters(spec.vocabulary, []))
-    if isinstance(spec, Automaton):
-        return _file_dfa(spec)
-    assert isinstance(spec, fo.Fo)
+def _formula_dfa(spec: fo.Fo) -> Dfa:
     root = spec.root
     if root.free and spec.at != "every":
         (variable,) = root.free
@@ -43,6 +40,19 @@ def language_dfa(spec: Spec) -> Dfa:
         root = fo.quantified("exists", variable, and_(placed, root))
     signals = [*fo.signals(root), MARKER] if spec.at == "every" else fo.signals(root)
     return fo_dfa(root, Letters(spec.vocabulary, signals))
+
+
+AUTOMATA = ByLanguage[Callable[[Any], Dfa]]("made into an automaton", {
+    "fo": _formula_dfa,
+    "regex": lambda regex: regex_dfa(regex.root, Letters(regex.vocabulary, [])),
+    "att": _file_dfa,
+})  # fmt: skip
+"""The languages whose automaton comes straight from their definition, and not from a program."""
+
+
+def language_dfa(spec: Spec) -> Dfa:
+    """Numerical predicates are free signals here. The automaton of a row reads `MARKER` too."""
+    return AUTOMATA[spec.kind](spec)
 
 
 def resolve_predicates(automaton: Dfa) -> Dfa | None:

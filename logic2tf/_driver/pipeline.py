@@ -6,19 +6,16 @@ from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Cost, Graph, Label, Tie, cost
 from logic2tf._budget import OverBudget, attempt
-from logic2tf._errors import shorten
-from logic2tf._logic import fo, ltl, regex
 from logic2tf._optimise.optimise import optimise as optimised
 from logic2tf._spec import Spec
 from logic2tf._translate import routes
-from logic2tf._translate.sources import AUTOMATON_KINDS
+from logic2tf._translate.sources import TRANSLATIONS, needs_automaton
 from logic2tf._translate.targets import Target
 from logic2tf._words.witness import NotExpressible
 
 __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 
 _FIRST_TRY = 2_000_000
-_OTHER_ROUTE = {"fo": 300_000, "ltl": 60_000, "brasp": 100_000}
 _WORK_FOR_EACH_OPERAND = 400
 _MOST_HEADS_FOR_OTHER_ROUTE = 40
 
@@ -26,9 +23,9 @@ _MOST_HEADS_FOR_OTHER_ROUTE = 40
 def _first_route(spec: Spec, target: Target) -> Graph:
     if target.restricted:
         return routes.for_restricted(spec, target)
-    if spec.kind in AUTOMATON_KINDS:
+    if needs_automaton(spec):
         return routes.by_automaton(spec, target)
-    if spec.kind != "fo":
+    if not TRANSLATIONS[spec.kind].can_explode:
         return routes.line_by_line(spec, target)
     # Either route may explode where the other does not, so each gets a short turn first.
     for route in (routes.line_by_line, routes.by_automaton):
@@ -40,54 +37,39 @@ def _first_route(spec: Spec, target: Target) -> Graph:
         return routes.by_automaton(spec, target)
 
 
-def _is_better(new: Cost, old: Cost, kind: str) -> bool:
+def _is_better(new: Cost, old: Cost, at_any_size: bool) -> bool:
     """The lines of an automaton's program stand for no subformula, so it must earn its place."""
     if new.depth != old.depth:
         return new.depth < old.depth and (
-            kind == "fo" or (new.heads <= old.heads + 1 and new.size <= 2 * old.size + 10)
+            at_any_size or (new.heads <= old.heads + 1 and new.size <= 2 * old.size + 10)
         )
     return new.heads < old.heads and new.size <= 2 * old.size
 
 
 def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
-    old = cost(graph.root)
-    if spec.kind not in _OTHER_ROUTE or target.restricted or (old.heads < 2 and old.depth < 2):
+    translation, old = TRANSLATIONS[spec.kind], cost(graph.root)
+    work = translation.automaton_work
+    if not work or target.restricted or (old.heads < 2 and old.depth < 2):
         return graph
-    if spec.kind != "fo" and (
-        old.heads > _MOST_HEADS_FOR_OTHER_ROUTE or (old.depth < 2 and target.mask == "any")
-    ):
+    if translation.can_explode:  # the longer the program is, the more there is to gain
+        work += min(_WORK_FOR_EACH_OPERAND * old.size, _FIRST_TRY)
+    elif old.heads > _MOST_HEADS_FOR_OTHER_ROUTE or (old.depth < 2 and target.mask == "any"):
         return graph
     try:
-        # The longer the program is, the more there is to gain.
-        work = _OTHER_ROUTE[spec.kind] + (spec.kind == "fo") * min(
-            _WORK_FOR_EACH_OPERAND * old.size, _FIRST_TRY
-        )
         other = attempt(work, lambda: routes.by_automaton(spec, target))
     except NotExpressible:
         return graph
     other = other and optimised(other, target.rules)
-    return other if other and _is_better(cost(other.root), old, spec.kind) else graph
-
-
-def _description(spec: Spec) -> str:
-    if isinstance(spec, ltl.Ltl):
-        return ltl.describe(spec.root)
-    if isinstance(spec, fo.Fo):
-        return fo.describe(spec.root)
-    if isinstance(spec, regex.Regex):
-        return shorten(" ".join(spec.written.split()), 100)
-    return "the automaton accepts" if spec.kind == "att" else "the answer"
+    return other if other and _is_better(cost(other.root), old, translation.can_explode) else graph
 
 
 def compile_graph(spec: Spec, target: Target, optimise: bool = True) -> Graph:
-    graph = _first_route(spec, target)
+    translation, graph = TRANSLATIONS[spec.kind], _first_route(spec, target)
     if optimise:
         graph = _other_route(spec, target, optimised(graph, target.rules))
     if graph.root not in graph.labels:
-        label = Label("result", _description(spec))
-        graph.labels[graph.root] = label.only_at(
-            graph.at, whole_word=spec.kind not in ("att", "brasp", "urasp")
-        )
+        label = Label("result", translation.describe(spec) if translation.describe else translation.result)
+        graph.labels[graph.root] = label.only_at(graph.at, whole_word=translation.describe is not None)
     return graph
 
 

@@ -4,22 +4,53 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._budget import attempt
 from logic2tf._driver.inputs import require_letters
 from logic2tf._driver.pipeline import lower
 from logic2tf._errors import InputError
+from logic2tf._parsing.languages import ByLanguage, language_of
 from logic2tf._parsing.words import WordReader
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of
 from logic2tf._words.words import Word
 
-# Up to this many positions in all, a formula is evaluated by its definition, which needs no translation.
-_BY_DEFINITION = {"ltl": 64, "fo": 12, "regex": 64, "brasp": 0}
 _CHEAP = 1_000_000
 
 _Run = Callable[[Sequence[Word]], list[tuple[bool, ...]]]
+
+
+class FastRoute(NamedTuple):
+    """A way to run many words that is quicker than a language's definition."""
+
+    compile: Callable[[Any], _Run]
+    after: int = 0
+    """Up to this many positions in all, the definition is used, which needs no compiling."""
+    allowance: float | None = None
+    """If compiling takes more work than this, the definition has a turn first."""
+
+
+def _by_graph(spec: Spec) -> _Run:
+    graph = lower(spec)
+    return lambda words: Batch.of(words).answers(graph.root, graph.at)
+
+
+def _by_automaton(spec: Spec) -> _Run:
+    from logic2tf._automata.files import to_automaton
+
+    automaton = to_automaton(automaton_of(spec))
+    return lambda words: [automaton.meaning(word) for word in words]
+
+
+FAST_ROUTES = ByLanguage("compiled for running", {
+    "ltl": FastRoute(_by_graph, 64, math.inf),  # only a huge window runs out of its own budget
+    "fo": FastRoute(_by_graph, 12, _CHEAP),
+    "regex": FastRoute(_by_automaton, 64, _CHEAP),
+    "brasp": FastRoute(_by_graph),
+})  # fmt: skip
+"""A language that is not here runs by its definition, `Spec.meaning`."""
 
 
 class Runner:
@@ -34,28 +65,18 @@ class Runner:
 
     @cached_property
     def of_rows(self) -> "Runner":
-        if self.spec.kind in ("regex", "att"):
+        if not language_of(self.spec).defines_rows:
             raise InputError("a regular expression or an automaton defines a language, not a row")
         return Runner(replace(self.spec, at="every"))
 
-    def _compile(self) -> _Run:
-        if self.spec.kind != "regex":
-            graph = lower(self.spec)
-            return lambda words: Batch.of(words).answers(graph.root, graph.at)
-        from logic2tf._automata.files import to_automaton
-
-        automaton = to_automaton(automaton_of(self.spec))
-        return lambda words: [automaton.meaning(word) for word in words]
-
     @cached_property
     def _compiled(self) -> _Run:
-        return self._compile()
+        return FAST_ROUTES[self.spec.kind].compile(self.spec)
 
     @cached_property
     def _compiled_if_cheap(self) -> _Run | None:
-        if self.spec.kind == "ltl":  # only a huge window runs out of its own budget
-            return attempt(math.inf, self._compile)
-        return attempt(_CHEAP, self._compile) if self.spec.kind in ("fo", "regex") else self._compiled
+        allowance = FAST_ROUTES[self.spec.kind].allowance
+        return self._compiled if allowance is None else attempt(allowance, lambda: self._compiled)
 
     def answers(self, words: Sequence[Word]) -> list[tuple[bool, ...]]:
         """For each word, one value, or one at each position if the specification is a row."""
@@ -63,7 +84,8 @@ class Runner:
         def by_definition() -> list[tuple[bool, ...]]:
             return [self.spec.meaning(word) for word in words]
 
-        if sum(map(len, words)) <= _BY_DEFINITION.get(self.spec.kind, math.inf):
+        route = FAST_ROUTES.get(self.spec.kind)
+        if route is None or sum(map(len, words)) <= route.after:
             return by_definition()
         if self._compiled_if_cheap is not None:
             return self._compiled_if_cheap(words)

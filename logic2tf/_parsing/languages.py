@@ -107,6 +107,10 @@ class ByLanguage(Table[T]):
         super().__init__("--from", entries)
         self.done, self.refusals, self.error = done, refusals or {}, error
 
+    def require(self, spec: Spec) -> T:
+        """A specification's entry. Calling this first refuses an input before any work is done on it."""
+        return self[spec.kind]
+
     def __missing__(self, name: str) -> T:
         language = LANGUAGES[name]
         general = f"{language.title} cannot be {self.done}; it can be {language.can_be}"

@@ -7,7 +7,7 @@ from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.vectors import BACK, AttentionRule, Graph
 from logic2tf._spec import Spec
-from logic2tf._translate.sources import AUTOMATON_KINDS, automaton_of, direct_graph
+from logic2tf._translate.sources import automaton_of, direct_graph, needs_automaton
 from logic2tf._translate.targets import Target
 from logic2tf._words.witness import NotExpressible
 
@@ -68,7 +68,7 @@ def by_automaton(spec: Spec, target: Target) -> Graph:
     from logic2tf._translate.dfa_to_brasp import either_way, machine_vectors, row_vector
     from logic2tf._translate.one_sided import looks_beyond, reading_machine
 
-    if spec.kind in AUTOMATON_KINDS and (periodic := _periodic_graph(spec, target)) is not None:
+    if needs_automaton(spec) and (periodic := _periodic_graph(spec, target)) is not None:
         return _masked(periodic, target)
     side, strict = target.side, target.mask != "any"
     if side is None:
@@ -89,7 +89,7 @@ def by_automaton(spec: Spec, target: Target) -> Graph:
 def for_restricted(spec: Spec, target: Target) -> Graph:
     from logic2tf._translate.restricted import restricted_graph
 
-    if spec.kind not in AUTOMATON_KINDS:
+    if not needs_automaton(spec):
         return restricted_graph(spec, direct_graph(spec), target)
     periodic = _periodic_graph(spec, replace(target, tie=None, non_strict=False))
     return restricted_graph(spec if periodic is None else assemble(periodic), periodic, target)

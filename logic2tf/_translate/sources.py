@@ -1,46 +1,71 @@
 """Any specification as a graph, and as an automaton. Automata are loaded only when they are needed."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph
-from logic2tf._errors import InputError
-from logic2tf._logic.fo import Fo
-from logic2tf._logic.ltl import Ltl
+from logic2tf._errors import shorten
+from logic2tf._logic import fo, ltl
+from logic2tf._parsing.languages import ByLanguage
 from logic2tf._spec import Spec
+from logic2tf._table import Lazy
 
 if TYPE_CHECKING:
     from logic2tf._automata.dfa import Dfa
 
-AUTOMATON_KINDS = ("regex", "att")
-"""These have no graph but what their automaton gives."""
+
+@dataclass(frozen=True)
+class Translation:
+    """How one language becomes B-RASP."""
+
+    graph: Callable[[Any], Graph] | None
+    """The textbook translation. None if the only route is through the language's entry in `AUTOMATA`."""
+    describe: Callable[[Any], str] | None = None
+    """The input in one line, for the result's comment."""
+    result: str = "the answer"
+    """That comment, if there is no such line."""
+    automaton_work: int = 0
+    """What may be spent on looking for a smaller program through the automaton."""
+    can_explode: bool = False
+    """The textbook translation may be far larger than the automaton's."""
+
+
+_urasp_to_brasp = Lazy("logic2tf._translate.urasp_to_brasp:urasp_to_brasp")
+TRANSLATIONS = ByLanguage("translated", {
+    "ltl": Translation(
+        Lazy("logic2tf._translate.ltl_to_brasp:ltl_to_graph"), lambda spec: ltl.describe(spec.root),
+        automaton_work=60_000,
+    ),
+    "fo": Translation(
+        Lazy("logic2tf._translate.fo_to_brasp:fo_to_graph"), lambda spec: fo.describe(spec.root),
+        automaton_work=300_000, can_explode=True,
+    ),
+    "brasp": Translation(Brasp.graph, automaton_work=100_000),
+    "urasp": Translation(lambda spec: _urasp_to_brasp(spec).graph()),
+    "regex": Translation(None, lambda spec: shorten(" ".join(spec.written.split()), 100)),
+    "att": Translation(None, result="the automaton accepts"),
+}, {"rasp": "a RASP program can average and count, which B-RASP cannot; it can be run and drawn"})  # fmt: skip
+
+
+def needs_automaton(spec: Spec) -> bool:
+    return TRANSLATIONS[spec.kind].graph is None
 
 
 def direct_graph(spec: Spec) -> Graph:
-    """The textbook translation of a formula or a program."""
-    if isinstance(spec, Ltl):
-        from logic2tf._translate.ltl_to_brasp import ltl_to_graph
-
-        return ltl_to_graph(spec)
-    if isinstance(spec, Fo):
-        from logic2tf._translate.fo_to_brasp import fo_to_graph
-
-        return fo_to_graph(spec)
-    if isinstance(spec, Brasp):
-        return spec.graph()
-    if spec.kind == "rasp":
-        raise InputError("a RASP program can average and count, which B-RASP cannot; it can be run and drawn")
-    from logic2tf._translate.urasp_to_brasp import urasp_to_brasp
-
-    return urasp_to_brasp(spec).graph()
+    """The textbook translation of a specification that needs no automaton."""
+    translate = TRANSLATIONS[spec.kind].graph
+    assert translate is not None
+    return translate(spec)
 
 
 def automaton_of(spec: Spec, mirrored: bool = False) -> "Dfa":
     """The automaton that reads words from the left, or from the right. Numerical predicates are free signals."""
     from logic2tf._automata.from_program import program_dfa
-    from logic2tf._automata.languages import language_dfa
+    from logic2tf._automata.languages import AUTOMATA, language_dfa
 
-    if isinstance(spec, Fo) or spec.kind in AUTOMATON_KINDS:
+    if spec.kind in AUTOMATA or needs_automaton(spec):
         automaton = language_dfa(spec)
         return automaton.reversed() if mirrored else automaton
     graph = direct_graph(spec)

@@ -1,12 +1,12 @@
 """Checking every word up to a length with z3. Each side is encoded from its own definition."""
 
 from functools import partial
-from importlib import import_module
 
 from logic2tf._budget import attempt
 from logic2tf._solvers.gates import LOW
 from logic2tf._solvers.sat import Solver
 from logic2tf._spec import Spec
+from logic2tf._verify.encodings import ENCODINGS
 from logic2tf._verify.question import Finding, Question
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
@@ -17,10 +17,8 @@ _BDD_WORK = 12_000_000
 
 
 def encode(spec: Spec, word: SymbolicWord) -> Row:
-    """The literals of a specification's answer, from the function `encode_<kind>` in the module of that name."""
-    name = f"encode_{spec.kind}"
-    answer: Row = getattr(import_module(f"logic2tf._verify.{name}"), name)(spec, word)
-    return answer
+    """The literals of a specification's answer."""
+    return ENCODINGS[spec.kind].bounded(spec, word)
 
 
 def _search(question: Question, lengths: range, methods: set[str]) -> Finding | None:

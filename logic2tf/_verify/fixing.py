@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from logic2tf._budget import attempt
+from logic2tf._errors import InputError
+from logic2tf._parsing.languages import language_of
 from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._solvers.sat import Solver
 from logic2tf._spec import Spec
 from logic2tf._verify.bounded import encode
+from logic2tf._verify.encodings import ENCODINGS
 from logic2tf._verify.question import Inconsistent
 from logic2tf._verify.symbolic import SymbolicWord
 from logic2tf._words.words import make_word
@@ -101,13 +104,30 @@ def _confirm(spec: Spec, fixed: Fixed) -> Fixed:
 
 
 def _simplest_form(spec: Spec) -> Spec:
-    """A regular expression's own encoding is quadratic in the length; that of a small automaton is linear."""
-    if spec.kind != "regex":
+    """A small automaton, in place of a specification whose own encoding is larger."""
+    if not ENCODINGS[spec.kind].quadratic:
         return spec
     from logic2tf._automata.files import to_automaton
     from logic2tf._automata.languages import language_dfa
 
     return attempt(_ALLOWANCE_FOR_AUTOMATON, lambda: to_automaton(language_dfa(spec))) or spec
+
+
+def require_membership(spec: Spec) -> None:
+    """Refuse a specification whose answer on a word is not one verdict that its letters settle."""
+    language = language_of(spec)
+    if language.computes_sequences and spec.kind not in ENCODINGS:
+        raise InputError(
+            f"{language.title} computes sequences, not a language, so it has no membership to fix"
+        )
+    if spec.at == "every":
+        raise InputError("membership is for a language, not a row; give --at first or --at last")
+    for predicate in spec.predicates:
+        if predicate.uninterpreted:
+            raise InputError(
+                f"the predicate '{predicate.name}' is uninterpreted, so no letters settle its value; "
+                f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
+            )
 
 
 def fewest_letters(spec: Spec, restriction: Restriction) -> Fixed:

@@ -1,13 +1,13 @@
 """Checking words of all lengths."""
 
 from logic2tf._arithmetic.predicates import numerical
-from logic2tf._brasp.program import Brasp
 from logic2tf._budget import OverBudget, attempt
 from logic2tf._errors import LimitReached
-from logic2tf._logic.ltl import Ltl
+from logic2tf._parsing.languages import language_of
 from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._spec import At, Spec
 from logic2tf._verify.bounded import search_bounded
+from logic2tf._verify.encodings import ENCODINGS
 from logic2tf._verify.lowering import Lowering
 from logic2tf._verify.portfolio import solve
 from logic2tf._verify.problem import Inputs
@@ -26,18 +26,16 @@ class _Undecidable(LimitReached):
 
 
 def _is_direct(spec: Spec) -> bool:
-    return isinstance(spec, Ltl | Brasp)
+    return ENCODINGS[spec.kind].network is not None
 
 
 def _lower(lowering: Lowering, spec: Spec, preferred: At) -> tuple[int, At]:
-    if isinstance(spec, Ltl):
-        return lowering.formula(spec), spec.at
-    if isinstance(spec, Brasp):
-        return lowering.program(spec), spec.at
-    if spec.kind == "urasp":
-        raise _Undecidable(
-            "a URASP program of infinite type can be checked only up to a length; give --max-length"
-        )
+    encoding = ENCODINGS[spec.kind]
+    if encoding.network:
+        return encoding.network(lowering, spec), spec.at
+    if not encoding.by_automaton:
+        what = encoding.by_program or language_of(spec).title
+        raise _Undecidable(f"{what} can be checked only up to a length; give --max-length")
     from logic2tf._verify.lowering_automata import lower_by_automaton
 
     return lower_by_automaton(lowering, spec, preferred), preferred

@@ -1,0 +1,32 @@
+"""Deciding a question, up to a length or for all lengths."""
+
+from contextlib import suppress
+
+from logic2tf._brasp.assemble import assemble
+from logic2tf._budget import OverBudget
+from logic2tf._errors import InputError
+from logic2tf._spec import Spec
+from logic2tf._translate.sources import direct_graph
+from logic2tf._verify.bounded import search_bounded
+from logic2tf._verify.encodings import ENCODINGS
+from logic2tf._verify.question import Finding, Question
+from logic2tf._words.witness import NotExpressible
+
+
+def _stand_in(spec: Spec) -> Spec:
+    """What the search for all lengths reads in place of a specification."""
+    if ENCODINGS[spec.kind].by_program:
+        with suppress(InputError, NotExpressible, OverBudget):
+            return assemble(direct_graph(spec))
+    return spec
+
+
+def search(question: Question, max_length: int | None, methods: set[str] | None = None) -> Finding | None:
+    """A shortest finding up to a length, or among all lengths. Raises LimitReached if that is unknown."""
+    for spec in question.specs:
+        ENCODINGS.require(spec)
+    if max_length is not None:
+        return search_bounded(question, max_length, methods)
+    from logic2tf._verify.unbounded import search_all_lengths
+
+    return search_all_lengths(question, tuple(map(_stand_in, question.specs)))

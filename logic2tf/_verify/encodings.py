@@ -1,0 +1,37 @@
+"""The table that says how each language is checked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from logic2tf._parsing.languages import ByLanguage
+from logic2tf._table import Lazy
+from logic2tf._verify.symbolic import Row, SymbolicWord
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A language with none of `network`, `by_automaton` and `by_program` is checked only up to a length."""
+
+    bounded: Callable[[Any, SymbolicWord], Row]
+    """The literals of the answer on every word up to a length, from the language's own definition."""
+    network: Callable[..., int] | None = None
+    """The same for all lengths, from a `Lowering` and the specification."""
+    by_automaton: bool = False
+    """All lengths are checked through its entry in `AUTOMATA`."""
+    by_program: str | None = None
+    """All lengths are checked through its B-RASP program. This names the inputs that have none."""
+    quadratic: bool = False
+    """`bounded` grows with the square of the length, where that of a small automaton is linear."""
+
+
+ENCODINGS = ByLanguage("checked", {
+    "ltl": Encoding(Lazy("logic2tf._verify.encode_ltl:encode_ltl"), lambda net, spec: net.formula(spec)),
+    "brasp": Encoding(Lazy("logic2tf._verify.encode_brasp:encode_brasp"), lambda net, spec: net.program(spec)),
+    "fo": Encoding(Lazy("logic2tf._verify.encode_fo:encode_fo"), by_automaton=True),
+    "regex": Encoding(Lazy("logic2tf._verify.encode_regex:encode_regex"), by_automaton=True, quadratic=True),
+    "att": Encoding(Lazy("logic2tf._verify.encode_att:encode_att"), by_automaton=True),
+    "urasp": Encoding(
+        Lazy("logic2tf._verify.encode_urasp:encode_urasp"), by_program="a URASP program of infinite type"
+    ),
+}, {"rasp": "a RASP program computes sequences, not a language, so it can be run but not checked"})  # fmt: skip
