@@ -81,6 +81,12 @@ class Circuit(Displayed):
         """The text of a Graphviz file."""
         return formats.dot(self._network)
 
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        figures = {"inputs": len(self.inputs), "gates": self.gates, "wires": self.size, "depth": self.depth}
+        return notebook.circuit(figures, self.length)
+
     def __repr__(self) -> str:
         return f"<Circuit for {self._network.summary()}>"
 

@@ -101,6 +101,20 @@ class Classification(Displayed):
             return f"{size} if it may accept the empty word ({self.states + 1} if not, as it is drawn)"
         return size
 
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        answers = {key: getattr(self, key) for key in CLASSES}
+        rows = [
+            (CLASSES[k][0], a, "" if a is None else self._meaning(k), self.witnesses.get(k))
+            for k, a in answers.items()
+        ]
+        remarks = [] if self.states is None else [self._size()]
+        remarks += [f"unknown because {self.reason}"] if self.reason else []
+        return notebook.classification(
+            self._model_text, rows if set(answers.values()) != {None} else [], remarks
+        )
+
     def __repr__(self) -> str:
         lines = [self._model_text.rstrip()] if self._model_text else []
         lines += [] if self.states is None else [self._size()]

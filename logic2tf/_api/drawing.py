@@ -3,31 +3,24 @@
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from logic2tf._api import display
 from logic2tf._api.checking import check
 from logic2tf._api.loading import load, parse
-from logic2tf._api.objects import Displayed
+from logic2tf._api.objects import Displayed, Recogniser, Specification
 from logic2tf._api.options import Common, limits_of
 from logic2tf._api.reading import SpecLike, resolve, wrap
-from logic2tf._api.translating import translate
-from logic2tf._api.verdict import Verdict
 from logic2tf._driver.pipeline import Target
 from logic2tf._errors import Error, InputError, LimitReached, collected_notes, require_choice
 from logic2tf._files import write_text
 from logic2tf._parsing.specs import kind_of_file, names_a_file
-from logic2tf._parsing.word_files import is_trace, read_one_word
-from logic2tf._show import fragments
+from logic2tf._show import fragments, notebook
 from logic2tf._show.explorer import explorer
-from logic2tf._show.grid import NOTEBOOK, PAGE, PICTURE, Run
-from logic2tf._show.markup import ROMAN, styled
-from logic2tf._show.notation import FORMULAS, one_line, title
-from logic2tf._show.scene import VIEWS, Comparison, Scene
-from logic2tf._show.svg import Caption
-from logic2tf._spec import Spec
+from logic2tf._show.grid import NOTEBOOK
+from logic2tf._show.scene import VIEW_NAMES, drawn_program, model_scene, spec_scene
+from logic2tf._show.views import run_of, views_of
 from logic2tf._words.vocabulary import spell
 
 if TYPE_CHECKING:
@@ -38,67 +31,10 @@ _MASKS = ("any", "both", "future", "past", "none")
 _EXPLORER_SECONDS = 5.0
 
 
-def _program(spec: Spec, target: Target, optimise: bool) -> Any:
-    """The input itself, if it is a program and no other was asked for."""
-    if spec.kind in ("brasp", "urasp", "rasp") and target == Target():
-        return wrap(spec)
-    return translate(
-        wrap(spec), mask=target.mask, tie=target.tie, non_strict=target.non_strict, optimise=optimise
-    )
-
-
-def _run(subject: Any, word: object) -> Run:
-    if isinstance(word, os.PathLike) and is_trace(os.fspath(word)):
-        word = read_one_word(Path(word), subject._runner.words)
-    return display.run_on(subject, word)
-
-
-def _comparison(verdict: Verdict) -> Comparison:
-    if verdict.status == "unknown" or verdict._question is None:
-        raise LimitReached(str(verdict.reason))
-    sides = [
-        f"{side}: {(one_line(spec) or [styled(ROMAN, title(spec))])[0]}"
-        for side, spec in zip("AB", verdict._question.specs, strict=True)
-    ]
-    said = repr(verdict).split("\n")
-    return Comparison(
-        Caption(sides, "; ".join(said[1:] or said)),
-        lambda: display.evidence(verdict, PICTURE),
-        lambda: display.verdict_html(verdict, PAGE),
-    )
-
-
-def _scene(spec: Spec, word: object, target: Target, optimise: bool, comparison: Comparison | None) -> Scene:
-    program = cache(lambda: _program(spec, target, optimise))
-    automaton = cache(lambda: spec if spec.kind == "att" else translate(wrap(spec), to="dfa")._spec)
-    return Scene(
-        title(spec),
-        one_line(spec),
-        fragments.listing(spec, NOTEBOOK) if spec.kind in FORMULAS else "",
-        lambda: fragments.listing(program()._spec, PAGE),
-        cache(lambda: display.stack_of(program())),
-        None if word is None else cache(lambda: _run(program(), word)),
-        None if spec.kind == "rasp" else cast(Any, automaton),
-        comparison,
-        minimal=spec.kind != "att",
-    )
-
-
-def _model_scene(model: Any, word: object) -> Scene:
-    return Scene(
-        repr(model).strip("<>"),
-        (),
-        "",
-        lambda: fragments.code(model.circuit["program"], PAGE.rows),
-        cache(lambda: display.stack_of(model)),
-        None if word is None else cache(lambda: _run(model, word)),
-    )
-
-
 def _model(given: object, options: Common) -> Any:
     if isinstance(given, str | os.PathLike) and not options.get("from_"):
         return load(given, **options) if kind_of_file(Path(given)) == "safetensors" else None
-    return given if type(given).__name__ == "Transformer" else None
+    return given if isinstance(given, Recogniser) and not isinstance(given, Specification) else None
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -152,6 +88,9 @@ class Picture(Displayed):
                 forms[form] = error
         return Picture, (self.view, partial(_stored, forms))
 
+    def _view(self) -> dict[str, str]:
+        return notebook.picture(self.svg)
+
     def __repr__(self) -> str:
         return f"<Picture of the {self.view}; use .svg, .html or .save(path)>"
 
@@ -178,33 +117,32 @@ def draw(
     with limits_of(options):
         wanted = None if path is None else format_of(path)
         if view is not None:
-            require_choice("--view", view, VIEWS)
+            require_choice("--view", view, VIEW_NAMES)
         if against is None and (max_length is not None or all_lengths):
             raise InputError("--max-length and --all-lengths bound a comparison, so they need --against")
-        target, main = Target(mask, tie, non_strict), "layers" if word is None else "trace"
+        target = Target(mask, tie, non_strict)
         if (model := _model(spec, options)) is not None:
             if against is not None or target != Target():
                 raise InputError(
                     "a model is drawn as it is; use its formula or program with --against or --mask"
                 )
-            scene = _model_scene(model, word)
+            scene = model_scene(repr(model).strip("<>"), model.circuit, word, model._runner.words, model._run)
         elif against is None:
-            source = resolve(cast(SpecLike, spec), options)
-            scene = _scene(source, word, target, optimise, None)
-            main = "automaton" if word is None and source.kind in ("att", "regex") else main
+            scene = spec_scene(resolve(cast(SpecLike, spec), options), word, target, optimise)
         else:
             verdict = check(
                 cast(SpecLike, spec), against, max_length=max_length, all_lengths=all_lengths, **options
             )
-            comparison, main = _comparison(verdict), "counterexample"
-            source = cast(Any, verdict._question).specs[0]
-            scene = _scene(source, verdict.word if word is None else word, target, optimise, comparison)
+            if verdict.status == "unknown":
+                raise LimitReached(str(verdict.reason))
+            sides = verdict._comparison()
+            scene = spec_scene(sides.specs[0], sides.word if word is None else word, target, optimise, sides)
 
         def render(form: str) -> str:
             with limits_of(options):
-                return scene.svg(view or main) if form == "svg" else scene.html(view, target != Target())
+                return scene.svg(view or scene.main_view) if form == "svg" else scene.html(view)
 
-        picture = Picture(view or main, render)
+        picture = Picture(view or scene.main_view, render)
         getattr(picture, wanted or "svg")  # so that bad input fails here
         if path is not None:
             picture.save(path)
@@ -213,12 +151,12 @@ def draw(
 
 def _exploration(text: str, word: str, mask: str, optimise: bool, options: Common) -> Iterator[str]:
     spec = parse(text, **options)._spec
-    if spec.kind in FORMULAS:
+    if views_of(spec).is_formula:
         yield fragments.listing(spec, NOTEBOOK) + "<hr>"
-    program = _program(spec, Target(mask), optimise)
-    yield fragments.listing(program._spec, NOTEBOOK) + "<hr>"
+    program = drawn_program(spec, Target(mask), optimise)
+    yield fragments.listing(program, NOTEBOOK) + "<hr>"
     if word.strip():
-        yield fragments.run_html(display.run_on(program, word), NOTEBOOK)
+        yield fragments.run_html(run_of(program, word), NOTEBOOK)
     else:
         yield fragments.remark("Type a word to run it.")
 

@@ -41,10 +41,17 @@ class Fixing(Displayed):
             "restriction": [None if atoms is None else sorted(atoms, key=order) for atoms in self._letters],
         }
 
-    def __repr__(self) -> str:
+    def _outcome(self) -> str:
         verdict = f"every completion over {self._vocabulary} is {'accepted' if self.accepted else 'rejected'}"
-        heading = f"{self.count} further letter{'s' * (self.count != 1)}: {self.restriction}"
-        return f"{heading}\n{verdict}" + "; no fewer letters fix membership" * bool(self.count)
+        return f"{verdict}; no fewer letters fix membership" if self.count else verdict
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.fixing(self._vocabulary, self._letters, self.positions, self._outcome())
+
+    def __repr__(self) -> str:
+        return f"{self.count} further letter{'s' * (self.count != 1)}: {self.restriction}\n{self._outcome()}"
 
 
 @with_options

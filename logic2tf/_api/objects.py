@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._brasp.trace import evaluation_of
@@ -14,14 +14,37 @@ from logic2tf._spec import At, Spec
 from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word
 
+if TYPE_CHECKING:
+    from logic2tf._show.grid import Run
+
 
 class Displayed:
     """Gives an object its picture in Jupyter."""
 
-    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, Any]:
-        from logic2tf._api.display import mimebundle
+    def _view(self) -> dict[str, str]:
+        return {}
 
-        return mimebundle(self)
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.plain(repr(self)) | self._view()
+
+
+class DisplayedRun(Displayed):
+    """A trace of any kind. It is shown as a table, in Jupyter and as text."""
+
+    @abstractmethod
+    def _run(self) -> "Run": ...
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.trace(self._run())
+
+    def __repr__(self) -> str:
+        from logic2tf._show.terminal import run_text
+
+        return run_text(self._run())
 
 
 class Recogniser(Displayed):
@@ -78,6 +101,11 @@ class Specification(Recogniser):
         """The truth value at every position."""
         return self._runner.of_rows.answers([self._runner.read(word)])[0]
 
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.specification(self._spec)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._spec,)
 
@@ -120,7 +148,7 @@ class Program(Specification):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Trace(Displayed, Mapping[str, tuple[bool, ...]]):
+class Trace(DisplayedRun, Mapping[str, tuple[bool, ...]]):
     """A mapping from each input's and line's name to its row of values."""
 
     program: Program
@@ -152,7 +180,7 @@ class Trace(Displayed, Mapping[str, tuple[bool, ...]]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __repr__(self) -> str:
-        from logic2tf._show.terminal import trace_table
+    def _run(self) -> "Run":
+        from logic2tf._show.programs import program_run
 
-        return trace_table(self.program._spec, self.word, self._evaluation)
+        return program_run(self.program._spec, self.word, self._evaluation)

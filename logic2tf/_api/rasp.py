@@ -38,6 +38,17 @@ class Architecture(Displayed):
         """The same as plain data, ready for JSON."""
         return asdict(self) | {"heads": self.heads}
 
+    def _heading(self) -> str:
+        counts = f", with heads {', '.join(map(str, self.heads))}" if self.layers else ""
+        return f"{self.output}: {_counted(len(self.layers), 'layer')}{counts}"
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook, rasp
+
+        return notebook.layers(
+            rasp.architecture_stack(self.output, self.embedding, self.layers), self._heading()
+        )
+
     def __repr__(self) -> str:
         def lines(steps: tuple[Step, ...], indent: int) -> list[str]:
             return [
@@ -45,8 +56,7 @@ class Architecture(Displayed):
                 for step in steps
             ]
 
-        counts = f", with heads {', '.join(map(str, self.heads))}" if self.layers else ""
-        text = [f"{self.output}: {_counted(len(self.layers), 'layer')}{counts}", "embedding"]
+        text = [self._heading(), "embedding"]
         text += lines(self.embedding, 2)
         for number, layer in enumerate(self.layers, 1):
             text.append(f"layer {number}")

@@ -39,6 +39,11 @@ class Example(Displayed):
         known = {key: value for key, value in optional.items() if value is not None}
         return {"word": positions(self.word), "text": str(self.word), "label": self.label, **known}
 
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.example(self.word, self.label, self.labels, self.near)
+
 
 class _Source(Protocol):
     def has(self, label: bool) -> bool: ...

@@ -1,7 +1,6 @@
 """`transformer` and `export`."""
 
 import copy
-import io
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from logic2tf._api.objects import Displayed, Program, Recogniser
+from logic2tf._api.objects import DisplayedRun, Program, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._brasp.program import Brasp
@@ -21,6 +20,9 @@ from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError, note, require_choice
 from logic2tf._parsing.specs import kind_of_file
 from logic2tf._parsing.words import WordReader
+from logic2tf._show import models
+from logic2tf._show.grid import TERMINAL, Run
+from logic2tf._show.terminal import run_text
 from logic2tf._spec import At, Spec
 from logic2tf._transformer import exports, gpt2_weights, numpy_file
 from logic2tf._transformer.circuit_map import Json, circuit_map
@@ -61,7 +63,7 @@ class _ModelRunner:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class _ModelTrace(Displayed, Mapping[str, tuple[bool, ...]]):
+class _ModelTrace(DisplayedRun, Mapping[str, tuple[bool, ...]]):
     _word: Word
     _rows: dict[str, tuple[bool, ...]]
 
@@ -74,10 +76,11 @@ class _ModelTrace(Displayed, Mapping[str, tuple[bool, ...]]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __repr__(self) -> str:
-        from logic2tf._api.display import for_terminal
+    def _run(self) -> Run:
+        return models.residual_run(self._word, self._rows)
 
-        return for_terminal(self, io.StringIO())
+    def __repr__(self) -> str:
+        return run_text(self._run(), TERMINAL)
 
 
 def summary(facts: Json) -> str:
@@ -169,6 +172,17 @@ class Transformer(Recogniser):
         read = self._runner.words.read(word)
         found, names = self.activations(read), [*self._circuit["inputs"], *self.names]
         return _ModelTrace(read, {name: tuple((found[name] > 0.5).tolist()) for name in names})
+
+    def _run(self, word: object) -> Run:
+        read = self._runner.words.read(word)
+        return models.model_run(self._circuit, read, self.activations(read), self._forward(read).choices)
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.layers(
+            models.model_stack(self._circuit), summary(exports.describe(self._model, "numpy"))
+        )
 
     def __repr__(self) -> str:
         return (

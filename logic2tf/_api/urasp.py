@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from logic2tf._api.objects import Displayed, Specification
+from logic2tf._api.objects import DisplayedRun, Specification
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.normal import strict
 from logic2tf._brasp.program import Brasp
@@ -19,6 +19,9 @@ from logic2tf._urasp.evaluate import UraspEvaluation, evaluate
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import Undefined, Value, spell_value
 from logic2tf._words.words import Word
+
+if TYPE_CHECKING:
+    from logic2tf._show.grid import Run
 
 _MOST_BITS_IN_JSON = 10_000  # `json` refuses integers of more than 4,300 digits
 
@@ -49,7 +52,7 @@ def _plain(value: Value) -> Any:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class UraspTrace(Displayed, Mapping[str, tuple[Any, ...]]):
+class UraspTrace(DisplayedRun, Mapping[str, tuple[Any, ...]]):
     """A mapping from each line's name to its row. A fraction is text such as `"1/2"`, and no value is None."""
 
     program: UraspProgram
@@ -72,11 +75,10 @@ class UraspTrace(Displayed, Mapping[str, tuple[Any, ...]]):
     def __len__(self) -> int:
         return len(self._evaluation.rows)
 
-    def __repr__(self) -> str:
-        from logic2tf._show.terminal import run_text
+    def _run(self) -> "Run":
         from logic2tf._show.urasp import urasp_run
 
-        return run_text(urasp_run(self.program._spec, self.word, self._evaluation))
+        return urasp_run(self.program._spec, self.word, self._evaluation)
 
 
 def _boolean(program: Urasp) -> Urasp:

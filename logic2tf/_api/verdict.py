@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from logic2tf._api.objects import Displayed
 from logic2tf._errors import LimitReached
 from logic2tf._verify.question import Finding, Question
 from logic2tf._words import bits
 from logic2tf._words.words import Word, chosen_rows, positions
+
+if TYPE_CHECKING:
+    from logic2tf._show.comparison import Comparison
 
 _AFFIRMATIVE = ("equivalent", "implies", "sat")
 
@@ -75,32 +78,38 @@ class Verdict(Displayed):
             "" if self.max_length is None else " (longer words not checked)"
         )
 
-    def __repr__(self) -> str:
+    def _explanation(self) -> list[str]:
+        """What follows the status and the word."""
         question = self._question
         if question is None or self.status == "unknown":
-            return f"unknown: {self.reason}"
+            return [str(self.reason)]
         if self.word is None:
-            claim = {
-                "equivalent": "equivalent on all words",
-                "implies": "implies: B accepts what A accepts, among words",
-            }
-            return (
-                f"{claim.get(self.status, 'unsat: nothing is accepted among words')} {self._scope(question)}"
-            )
+            claim = {"equivalent": "on all words", "implies": "B accepts what A accepts, among words"}
+            return [f"{claim.get(self.status, 'nothing is accepted among words')} {self._scope(question)}"]
         place = "" if self.position is None else f" at position {self.position}"
         if self.status == "sat":
-            lines = [
-                f"sat: {self.word}",
-                f"a shortest word that is accepted{place}, over {question.vocabulary}",
-            ]
+            told = f"a shortest word that is accepted{place},"
         else:
             other = "B" if self.accepted_by == "A" else "A"
-            told = f"{self.accepted_by} accepts it{place} and {other} rejects it"
-            lines = [
-                f"different: {self.word}",
-                f"{told}; it is a shortest such word over {question.vocabulary}",
-            ]
+            told = f"{self.accepted_by} accepts it{place} and {other} rejects it; it is a shortest such word"
         chosen = (
             f"with {name} = {''.join('01'[bit] for bit in row)}" for name, row in self.predicates.items()
         )
-        return "\n".join([*lines, *chosen])
+        return [f"{told} over {question.vocabulary}", *chosen]
+
+    def _comparison(self) -> "Comparison":
+        from logic2tf._show.comparison import Comparison
+
+        holds = None if self.status == "unknown" else bool(self)
+        specs = self._question.specs if self._question else ()
+        return Comparison(self.status, holds, specs, self.word, self.position, "; ".join(self._explanation()))
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.verdict(self._comparison())
+
+    def __repr__(self) -> str:
+        if self.word is not None:
+            return "\n".join([f"{self.status}: {self.word}", *self._explanation()])
+        return self.status + (" " if self.status == "equivalent" else ": ") + self._explanation()[0]

@@ -9,7 +9,7 @@ from logic2tf._cli.check import add_length_flags
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
 from logic2tf._errors import InputError
 from logic2tf._parsing.word_files import is_trace
-from logic2tf._show.scene import VIEWS
+from logic2tf._show.scene import VIEW_NAMES
 
 EXAMPLE = "logic2tf draw 'G(a -> F b)' acbab --alphabet abc -o trace.html"
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="x.svg: one view; x.html: all; -: SVG on standard output",
     )
-    add("--view", metavar="V", help=", ".join(VIEWS))
+    add("--view", metavar="V", help=", ".join(VIEW_NAMES))
     add("--against", metavar="SPEC", help="draw a shortest word on which this differs from the first SPEC")
     add_length_flags(parser, "32, for --against")
     add("--mask", default="any", metavar="M", help="as in translate: any, both, future, past or none")

@@ -72,9 +72,9 @@ def _answer_line(entry: Entry, answer: tuple[bool, ...], is_row: bool) -> str:
 
 
 def _trace_text(trace: Any) -> str:
-    from logic2tf._api.display import for_terminal
+    from logic2tf._show.terminal import for_terminal
 
-    return for_terminal(trace, sys.stdout)
+    return for_terminal(trace._run(), sys.stdout)
 
 
 def execute(args: argparse.Namespace) -> Result:

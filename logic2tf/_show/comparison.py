@@ -3,18 +3,23 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._budget import attempt
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError
+from logic2tf._show import fragments
 from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
+from logic2tf._show.markup import clip
 from logic2tf._show.programs import trace_rows
+from logic2tf._show.views import views_of
 from logic2tf._spec import Spec
 from logic2tf._words import bits
 from logic2tf._words.words import Word, atom_rows, chosen_rows, symbols
 
-_ALLOWANCE = 400_000
+_ALLOWANCE, _ALLOWANCE_FOR_A_SIDE = 400_000, 300_000
 
 
 def _prefix(spec: Spec, word: Word, length: int) -> Word:
@@ -41,26 +46,54 @@ def _answers(spec: Spec, word: Word, size: Size) -> Sequence[bool | None]:
     return answers
 
 
-def comparison_grid(
-    specs: Sequence[Spec], programs: Sequence[Brasp | None], word: Word, position: int | None, size: Size
-) -> Grid:
-    """Each side's answers, then the lines of each side's program, if it has one. One side alone is a witness."""
-    place = len(word) - 1 if position is None else position
-    is_row = specs[0].at == "every"
-    rows = [Row(name, bits.unpack(row, len(word)), "input") for name, row in chosen_rows(word).items()]
-    rows.append(
-        Row("The value at each position" if is_row else "Is the word up to here accepted?", kind="heading")
-    )
-    sides = "AB" if len(specs) == 2 else ["the input"]
-    for side, spec in zip(sides, specs, strict=True):
-        answers = _answers(spec, word, size)
-        mark: Mark = "accepts" if answers[place] else "rejects"
-        marks: dict[int, Mark] = {place: "differs" if len(specs) == 2 else mark}
-        rows.append(Row(side, answers, marks=marks))
-    for side, program in zip(sides, programs, strict=True):
-        if program is not None:
-            rows.append(Row(f"Inside {side}, on the whole word", kind="heading"))
-            rows += [row for row in trace_rows(program, evaluation_of(program, word)) if row.kind == "line"]
-    grid = make_grid(symbols(word), rows, size)
-    blank = any(row.cells[i] is None for row in grid.filled for i in grid.columns if i is not None)
-    return replace(grid, left_out=[*grid.left_out, *["blank cells were not computed"] * blank])
+def _textbook_program(spec: Spec) -> Brasp | None:
+    """A program with a line for each part of a formula, if that is quickly made."""
+    if views_of(spec).has_subformulas:
+        return attempt(_ALLOWANCE_FOR_A_SIDE, lambda: compile_program(spec, Target(), False))
+    return spec if isinstance(spec, Brasp) else None
+
+
+class Comparison(NamedTuple):
+    """A verdict, as the views need it. One side alone has a witness, not a counterexample."""
+
+    status: str
+    holds: bool | None
+    specs: Sequence[Spec]
+    word: Word | None
+    position: int | None
+    explanation: str
+
+    def grid(self, size: Size) -> Grid | None:
+        """Each side's answers, then the lines of each side's program, if it has one. None without a word."""
+        word, specs = self.word, self.specs
+        if word is None:
+            return None
+        place = len(word) - 1 if self.position is None else self.position
+        heading = (
+            "The value at each position" if specs[0].at == "every" else "Is the word up to here accepted?"
+        )
+        rows = [Row(name, bits.unpack(row, len(word)), "input") for name, row in chosen_rows(word).items()]
+        rows.append(Row(heading, kind="heading"))
+        sides = "AB" if len(specs) == 2 else ["the input"]
+        for side, spec in zip(sides, specs, strict=True):
+            answers = _answers(spec, word, size)
+            mark: Mark = "accepts" if answers[place] else "rejects"
+            rows.append(Row(side, answers, marks={place: "differs" if len(specs) == 2 else mark}))
+        for side, program in zip(sides, map(_textbook_program, specs), strict=True):
+            if program is not None:
+                rows.append(Row(f"Inside {side}, on the whole word", kind="heading"))
+                rows += [
+                    row for row in trace_rows(program, evaluation_of(program, word)) if row.kind == "line"
+                ]
+        grid = make_grid(symbols(word), rows, size)
+        if any(row.cells[i] is None for row in grid.filled for i in grid.columns if i is not None):
+            return replace(grid, left_out=[*grid.left_out, "blank cells were not computed"])
+        return grid
+
+    def html(self, size: Size) -> str:
+        text = f"on “{clip(str(self.word), 60)}”: {self.explanation}" if self.word else self.explanation
+        html = fragments.banner(self.holds, self.status, text)
+        grid = self.grid(size)
+        if grid is not None and len(self.specs) == 2:
+            html += fragments.facts(zip("AB", map(fragments.brief, self.specs), strict=True))
+        return html if grid is None else html + fragments.table(grid)

@@ -9,9 +9,10 @@ from itertools import islice, starmap
 from logic2tf._errors import shorten
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
 from logic2tf._show.markup import clip, escape, to_html, to_plain
-from logic2tf._show.notation import FORMULAS, Equation, describe, equations, has_notation, title
+from logic2tf._show.notation import Equation
 from logic2tf._show.svg import AMBER, BLUE, GREEN, PURPLE, RED, SLATE, Caption, document
 from logic2tf._show.svg_heads import heads_figure
+from logic2tf._show.views import describe, equations, title, views_of
 from logic2tf._spec import Spec
 
 LONGEST_EXPRESSION = 2000
@@ -42,8 +43,9 @@ def remark(*texts: str) -> str:
     return f'<div class="remark">{escape("; ".join(texts))}</div>' if texts else ""
 
 
-def banner(tone: str, word: str, text: str) -> str:
-    """A result: `yes`, `no` or `open`, with a word for it and the rest of the sentence."""
+def banner(answer: bool | None, word: str, text: str) -> str:
+    """A result, coloured as a yes, a no or neither, with a word for it and the rest of the sentence."""
+    tone = {True: "yes", False: "no", None: "open"}[answer]
     return f'<div class="banner"><b class="{tone}">{escape(word)}</b> {escape(clip(text, 600))}</div>'
 
 
@@ -84,9 +86,9 @@ def equation(line: Equation) -> str:
 
 def mathematics(spec: Spec, most_lines: int) -> str:
     """A formula or program in the papers' notation, or as its text if it has none."""
-    if not has_notation(spec):
-        return code(spec.text(), most_lines)
     lines = list(equations(spec, LONGEST_EXPRESSION))
+    if not lines:
+        return code(spec.text(), most_lines)
     cut = ["long expressions are cut short"] * any(len(line.right) >= LONGEST_EXPRESSION for line in lines)
     if len(lines) == 1 and not lines[0].left:
         return f"<div>{equation(lines[0])}</div>{remark(*cut)}"
@@ -109,7 +111,7 @@ def mathematics(spec: Spec, most_lines: int) -> str:
 
 def brief(spec: Spec) -> str:
     """A formula itself, or anything longer behind a fold."""
-    if spec.kind in FORMULAS and len(list(islice(equations(spec, 1), 5))) < 5:
+    if views_of(spec).is_formula and len(list(islice(equations(spec, 1), 5))) < 5:
         return mathematics(spec, 5)
     return folded(title(spec), mathematics(spec, 40))
 
@@ -168,7 +170,7 @@ def table(grid: Grid, repeat_word: bool = True) -> str:
 def outcome(run: Run) -> str:
     if run.accepted is None:
         return remark(run.outcome)
-    return banner(*(("yes", "accepted") if run.accepted else ("no", "rejected")), run.outcome)
+    return banner(run.accepted, "accepted" if run.accepted else "rejected", run.outcome)
 
 
 def run_html(run: Run, size: Size) -> str:

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from logic2tf._errors import InputError
 from logic2tf._show.markup import BOLD, CODE, ITALIC, ROMAN, SUB, SUP, events, printable
-from logic2tf._show.notation import THIN, Equation, equations, has_notation, reading
+from logic2tf._show.notation import THIN, Equation
+from logic2tf._show.views import equations, reading
 from logic2tf._spec import Spec
 
 _LINE_WIDTH = 62
@@ -98,7 +98,5 @@ def inline_latex(lines: Iterable[Equation]) -> str:
 
 def latex(spec: Spec) -> str:
     """An `align*` environment, after a comment that says how to read it."""
-    if not has_notation(spec):
-        raise InputError("a RASP program has no notation but its own text, so --to latex does not apply")
     remark = printable(reading(spec)).encode("ascii", "backslashreplace").decode().replace("^", "^ ")
     return f"% {remark}\n\\begin{{align*}}\n{_rows(equations(spec))}\n\\end{{align*}}\n"

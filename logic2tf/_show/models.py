@@ -9,19 +9,21 @@ from logic2tf._show.markup import CODE, ITALIC, clip, styled, sub
 from logic2tf._show.notation import THIN, TIES, Equation, mask_notation
 from logic2tf._show.programs import PLACES, answer_marks, answer_of
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
+from logic2tf._words.words import Word, symbols
 
-Circuit = Mapping[str, Any]
+CircuitMap = Mapping[str, Any]
+Arrays = Mapping[str, Any]
 _EMBEDDINGS = ("embed", "position")
 
 
-def _head(head: Circuit) -> str:
+def _head(head: CircuitMap) -> str:
     i, j = styled(ITALIC, "i"), styled(ITALIC, "j")
     score = f"{styled(ITALIC, 'q')}{sub(i)} · {styled(ITALIC, 'k')}{sub(j)}"
     rule = AttentionRule(Tie(head["tie"]), Mask(head["mask"]))
     return f"{TIES[rule.tie]}{sub(j)}{THIN}[{mask_notation(rule)}, {score}]"
 
 
-def model_stack(circuit: Circuit) -> Stack:
+def model_stack(circuit: CircuitMap) -> Stack:
     depth = max((head["layer"] + 1 for head in circuit["heads"].values()), default=0)
     heads: list[list[Block]] = [[] for _ in range(depth + 1)]
     computed: list[list[str]] = [[] for _ in heads]
@@ -38,13 +40,10 @@ def model_stack(circuit: Circuit) -> Stack:
     )
 
 
-def model_run(
-    circuit: Circuit,
-    symbols: Sequence[str],
-    residual: Mapping[str, Sequence[bool]],
-    choices: Mapping[str, Sequence[int | None]],
-) -> Run:
-    """The residual stream, a row for each coordinate, and where each head looked."""
+def model_run(circuit: CircuitMap, word: Word, activations: Arrays, attended: Arrays) -> Run:
+    """The residual stream, a row for each coordinate, and where each head looked (below 0 for nowhere)."""
+    residual = {name: (row > 0.5).tolist() for name, row in activations.items()}
+    choices = {name: [j if j >= 0 else None for j in rows[0].tolist()] for name, rows in attended.items()}
     writers = {name: circuit["coordinates"][name]["written_by"] for name in residual}
 
     def row(name: str) -> Row:
@@ -70,4 +69,9 @@ def model_run(
         for name, head in circuit["heads"].items()
     ]
     outcome = answer_of(circuit["output"], circuit["at"], residual[circuit["output"]])
-    return Run(symbols, list(map(row, residual)), patterns, *outcome, source)
+    return Run(symbols(word), list(map(row, residual)), patterns, *outcome, source)
+
+
+def residual_run(word: Word, rows: Mapping[str, Sequence[bool]]) -> Run:
+    """Only the program's own inputs and lines."""
+    return Run(symbols(word), [Row(*row) for row in rows.items()], (), "read from the residual stream")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple, cast
+from itertools import chain
+from typing import NamedTuple
 
 from logic2tf._arithmetic.arithmetic import ComparisonChain, Integer, Unknown
 from logic2tf._arithmetic.predicates import Numerical, Predicate, name_of
@@ -11,8 +12,7 @@ from logic2tf._brasp.program import Brasp, Head, Line, unwrap
 from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Mask
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._logic.automaton import Automaton, Edge
-from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, count, styled, sub, sup
-from logic2tf._spec import Spec
+from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, styled, sub, sup
 from logic2tf._terms import layout
 from logic2tf._terms.boolean import Atom, is_connective
 from logic2tf._terms.layout import Layout, Piece
@@ -24,7 +24,6 @@ _CONNECTIVES = {
 }  # fmt: skip
 _BITS = _CONNECTIVES | {"true": "1", "false": "0"}
 RELATIONS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
-FORMULAS = ("ltl", "fo", "regex")
 THIN = "\N{THIN SPACE}"
 TIES = {"leftmost": "◀\ufe0e", "rightmost": "▶\ufe0e"}  # the selector keeps them from becoming emoji
 # A formula with more nodes than this gets names for the subformulas that it repeats.
@@ -136,10 +135,11 @@ def _arithmetic(node: Term) -> Layout:
     return 8, [styled(ROMAN, node.op), "(", (first, 0), ")"]
 
 
-def _definition(predicate: Predicate, limit: int | None) -> Iterator[Equation]:
-    if predicate.body is not None:
-        body = layout.render(predicate.body, _arithmetic, limit=limit)
-        yield Equation(f"{name_notation(predicate.name)}({_italic('i')})", f"({body})")
+def definitions(predicates: Sequence[Predicate], limit: int | None) -> Iterator[Equation]:
+    for predicate in predicates:
+        if predicate.body is not None:
+            body = layout.render(predicate.body, _arithmetic, limit=limit)
+            yield Equation(f"{name_notation(predicate.name)}({_italic('i')})", f"({body})")
 
 
 def _regex_layout(root: Term) -> Callable[[Term], Layout]:
@@ -233,7 +233,7 @@ def _guard(automaton: Automaton, edge: Edge) -> str:
     return " ∧ ".join([*map(_atom, edge.present), *("¬" + _atom(name) for name in edge.absent)]) or "⊤"
 
 
-def _transitions(automaton: Automaton) -> Iterator[Equation]:
+def automaton_equations(automaton: Automaton, limit: int | None) -> Iterator[Equation]:
     def state(number: int) -> str:
         return _italic("q") + sub(str(number))
 
@@ -244,57 +244,22 @@ def _transitions(automaton: Automaton) -> Iterator[Equation]:
         yield Equation(f"δ({state(source)})", "{" + moves + "}")
 
 
-def has_notation(spec: Spec) -> bool:
-    return spec.kind != "rasp"
+def ltl_equations(formula: ltl.Ltl, limit: int | None) -> Iterator[Equation]:
+    return chain(_formula(formula.root, _ltl, limit), definitions(formula.predicates, limit))
 
 
-def equations(spec: Spec, limit: int | None = None) -> Iterator[Equation]:
-    """The specification line by line. Each expression is cut after about `limit` characters."""
-    definitions = [equation for predicate in spec.predicates for equation in _definition(predicate, limit)]
-    if isinstance(spec, Brasp):
-        yield from definitions
-        yield from (line_equation(line, limit) for line in spec.lines)
-    elif spec.kind == "urasp":
-        from logic2tf._show.urasp import urasp_equations
-        from logic2tf._urasp.program import Urasp
+def fo_equations(formula: fo.Fo, limit: int | None) -> Iterator[Equation]:
+    return chain(_formula(formula.root, _fo, limit), definitions(formula.predicates, limit))
 
-        yield from definitions
-        yield from urasp_equations(cast(Urasp, spec), limit)
-    elif isinstance(spec, Automaton):
-        yield from _transitions(spec)
-    elif isinstance(spec, regex.Regex):
-        yield Equation("", layout.render(spec.root, _regex_layout(spec.root), limit=limit))
-    elif isinstance(spec, ltl.Ltl | fo.Fo):
-        yield from _formula(spec.root, _ltl if isinstance(spec, ltl.Ltl) else _fo, limit)
-        yield from definitions
+
+def regex_equations(pattern: regex.Regex, limit: int | None) -> list[Equation]:
+    return [Equation("", layout.render(pattern.root, _regex_layout(pattern.root), limit=limit))]
+
+
+def brasp_equations(program: Brasp, limit: int | None) -> Iterator[Equation]:
+    yield from definitions(program.predicates, limit)
+    yield from (line_equation(line, limit) for line in program.lines)
 
 
 def where_read(at: str) -> str:
     return "read at every position" if at == "every" else f"read at the {at} position"
-
-
-def reading(spec: Spec) -> str:
-    """What the mathematics leaves unsaid: the vocabulary, and where the answer is read."""
-    if spec.kind in ("brasp", "urasp"):
-        return f"over {spec.vocabulary}; the output is {vars(spec)['output']}, {where_read(spec.at)}"
-    placed = isinstance(spec, ltl.Ltl) or (isinstance(spec, fo.Fo) and (spec.root.free or spec.at == "every"))
-    return f"over {spec.vocabulary}" + (f", {where_read(spec.at)}" if placed else "")
-
-
-def title(spec: Spec) -> str:
-    if isinstance(spec, Brasp):
-        return f"B-RASP: {count(len(spec.lines), 'line')}, {spec.summary()}"
-    if isinstance(spec, Automaton):
-        return f"An automaton with {count(spec.states, 'state')}"
-    kinds = {"ltl": "LTL", "fo": "First-order logic", "regex": "A regular expression"}
-    return kinds.get(spec.kind, f"A {spec.kind.upper()} program")
-
-
-def describe(spec: Spec) -> str:
-    return f"{title(spec)}, {reading(spec)}" if has_notation(spec) else title(spec)
-
-
-def one_line(spec: Spec) -> list[str]:
-    """The formula, for a caption, if the specification is a single one."""
-    first = next(equations(spec, 1000)) if spec.kind in FORMULAS else None
-    return [first.right] if first and not first.left else []

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from logic2tf._rasp.architecture import RaspHead, RaspLayer, Step
-from logic2tf._rasp.atoms import Atom, sequence_text
+from logic2tf._driver.running import Runner
+from logic2tf._parsing.rasp_tokens import TokenReader
+from logic2tf._rasp.architecture import RaspHead, RaspLayer, Step, schedule
+from logic2tf._rasp.atoms import sequence_text
 from logic2tf._rasp.evaluate import evaluate
 from logic2tf._rasp.graph import InputSequence, describe, is_selector, keys_and_queries
 from logic2tf._rasp.program import Rasp
@@ -13,11 +15,12 @@ from logic2tf._show.notation import Equation
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term, postorder
+from logic2tf._words.words import symbols
 
 _LONGEST_DEFINITION = 160
 
 
-def rasp_stack(output: str, embedding: Sequence[Step], layers: Sequence[RaspLayer]) -> Stack:
+def architecture_stack(output: str, embedding: Sequence[Step], layers: Sequence[RaspLayer]) -> Stack:
     def names(steps: Sequence[Step]) -> list[str]:
         return [step.name for step in steps]
 
@@ -31,8 +34,15 @@ def rasp_stack(output: str, embedding: Sequence[Step], layers: Sequence[RaspLaye
     return Stack(names(inputs), [before, *drawn], output)
 
 
-def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> Run:
+def rasp_stack(program: Rasp) -> Stack:
+    name, node = program.named(None)
+    return architecture_stack(name, *schedule(node, name, program.origins.names))
+
+
+def rasp_run(program: Rasp, word: object) -> Run:
     """The sequences that the result needs: the inputs, those with a name, and every aggregation."""
+    tokens = TokenReader(program).read(word)
+    spelt = symbols(Runner(program).read(word)) if program.mask_bits else list(map(str, tokens))
     output, root = program.named(None)
     known = program.origins.names | {node: name for name, node in program.definitions} | {root: output}
     nodes, namer = postorder([root]), Namer()
@@ -76,4 +86,4 @@ def rasp_run(program: Rasp, tokens: Sequence[Atom], symbols: Sequence[str]) -> R
         for node, name in names.items()
     ]
     outcome = f"{clip(output, 40)} is {clip(sequence_text(values[root]), 80)}"
-    return Run(symbols, rows, list(map(pattern, selectors)), outcome, None, source)
+    return Run(spelt, rows, list(map(pattern, selectors)), outcome, None, source)

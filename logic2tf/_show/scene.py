@@ -1,32 +1,37 @@
 """All that can be drawn of one input, and how the parts make up a picture or a page."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import Literal, get_args
 
 from logic2tf._budget import OverBudget, attempt, seconds_left
+from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, LimitReached
 from logic2tf._logic.automaton import Automaton
+from logic2tf._parsing.languages import language_of
+from logic2tf._parsing.word_files import is_trace, read_one_word
+from logic2tf._parsing.words import WordReader
 from logic2tf._show import fragments, page
-from logic2tf._show.grid import PICTURE, Grid, Run
-from logic2tf._show.markup import clip, escape, to_plain
-from logic2tf._show.notation import describe
+from logic2tf._show.comparison import Comparison
+from logic2tf._show.grid import NOTEBOOK, PAGE, PICTURE, Run
+from logic2tf._show.markup import ROMAN, clip, escape, styled, to_plain
+from logic2tf._show.models import CircuitMap, model_stack
 from logic2tf._show.svg import Canvas, Caption, Figure, document
 from logic2tf._show.svg_automaton import automaton_figure
 from logic2tf._show.svg_grid import grid_figure
 from logic2tf._show.svg_heads import heads_figure
 from logic2tf._show.svg_layers import Stack, layers_figure
+from logic2tf._show.views import describe, one_line, run_of, stack_of, title, views_of
+from logic2tf._spec import Spec
 from logic2tf._words.witness import NotExpressible
 
-VIEWS = ("counterexample", "trace", "heads", "layers", "automaton")
+View = Literal["counterexample", "trace", "heads", "layers", "automaton"]
+VIEW_NAMES = get_args(View)
 _ALLOWANCE_FOR_AN_AUTOMATON = 500_000
-
-
-class Comparison(NamedTuple):
-    caption: Caption
-    grid: Callable[[], Grid | None]
-    """None if the sides agree."""
-    html: Callable[[], str]
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,15 @@ class Scene:
     comparison: Comparison | None = None
     minimal: bool = False
     """The automaton was computed, and is not the input itself."""
+    first_view: str = "layers"
+    needs_program: bool = False
+    """A certain kind of program was asked for, so a page without it is an error."""
+
+    @property
+    def main_view(self) -> str:
+        if self.comparison is not None:
+            return "counterexample"
+        return self.first_view if self.run is None else "trace"
 
     def _run(self) -> Run:
         if self.run is None:
@@ -73,8 +87,15 @@ class Scene:
                 describe(self.automaton()) + "; minimal among those that reject the empty word" * self.minimal
             )
             return automaton_figure(self.automaton()), Caption(self.formula, line)
-        caption, grid = self._comparison().caption, self._comparison().grid()
-        return Figure(Canvas()) if grid is None else grid_figure(grid, arcs=False), caption
+        comparison = self._comparison()
+        sides = [
+            f"{side}: {(one_line(spec) or [styled(ROMAN, title(spec))])[0]}"
+            for side, spec in zip("AB", comparison.specs, strict=True)
+        ]
+        grid = comparison.grid(PICTURE)
+        if grid is None:
+            return Figure(Canvas()), Caption(sides, f"{comparison.status} {comparison.explanation}")
+        return grid_figure(grid, arcs=False), Caption(sides, comparison.explanation)
 
     def svg(self, view: str, captioned: bool = True) -> str:
         figure, (formulas, line) = self._figure(view)
@@ -82,17 +103,17 @@ class Scene:
 
     def _section(self, view: str) -> page.Section:
         if view == "counterexample":
-            return page.Section(view, "Comparison", self._comparison().html())
+            return page.Section(view, "Comparison", self._comparison().html(PAGE))
         html = page.trace_html(self._run()) if view == "trace" else page.figure_html(self.svg(view, False))
         return page.Section(view, view.capitalize(), html)
 
-    def _sections(self, needs_program: bool) -> Iterator[page.Section]:
+    def _sections(self) -> Iterator[page.Section]:
         if self.comparison is not None:
             yield self._section("counterexample")
         try:
             program = page.Section("program", "Program", self.html_program())
         except (NotExpressible, OverBudget) as error:
-            if needs_program:
+            if self.needs_program:
                 raise
             yield page.Section("program", "Program", fragments.problem(str(error)))
         else:
@@ -108,8 +129,63 @@ class Scene:
                 section, reason = None, f"left out: {error}"
             yield section or page.Section("automaton", "Automaton", fragments.remark(reason))
 
-    def html(self, view: str | None, needs_program: bool) -> str:
+    def html(self, view: str | None) -> str:
         """One view, or all that apply. Unless it is needed, a part that is out of reach just says why."""
-        sections = list(self._sections(needs_program)) if view is None else [self._section(view)]
-        title = clip(to_plain(self.formula[0]) if self.formula else self.title, 80)
-        return page.page(title, self.html_heading or f"<h1>{escape(self.title)}</h1>", sections)
+        sections = list(self._sections()) if view is None else [self._section(view)]
+        name = clip(to_plain(self.formula[0]) if self.formula else self.title, 80)
+        return page.page(name, self.html_heading or f"<h1>{escape(self.title)}</h1>", sections)
+
+
+def drawn_program(spec: Spec, target: Target, optimise: bool) -> Spec:
+    """The input itself, if it is a program and no other was asked for."""
+    return spec if views_of(spec).run and target == Target() else compile_program(spec, target, optimise)
+
+
+def _from_file(word: object, reader: Callable[[], WordReader]) -> object:
+    if isinstance(word, os.PathLike) and is_trace(os.fspath(word)):
+        return read_one_word(Path(word), reader())
+    return word
+
+
+def spec_scene(
+    spec: Spec, word: object, target: Target, optimise: bool, comparison: Comparison | None = None
+) -> Scene:
+    program = cache(lambda: drawn_program(spec, target, optimise))
+    run = cache(lambda: run_of(program(), _from_file(word, lambda: Runner(program()).words)))
+    automaton = cache(lambda: spec if isinstance(spec, Automaton) else _minimal(spec))
+    return Scene(
+        title(spec),
+        one_line(spec),
+        fragments.listing(spec, NOTEBOOK) if views_of(spec).is_formula else "",
+        lambda: fragments.listing(program(), PAGE),
+        cache(lambda: stack_of(program())),
+        None if word is None else run,
+        None if language_of(spec).computes_sequences else automaton,
+        comparison,
+        minimal=not isinstance(spec, Automaton),
+        first_view=views_of(spec).first_view,
+        needs_program=target != Target(),
+    )
+
+
+def model_scene(
+    name: str, circuit: CircuitMap, word: object, reader: WordReader, run_on: Callable[[object], Run]
+) -> Scene:
+    run = None if word is None else cache(lambda: run_on(_from_file(word, lambda: reader)))
+    return Scene(
+        name, (), "", lambda: fragments.code(circuit["program"], PAGE.rows), lambda: model_stack(circuit), run
+    )
+
+
+def _minimal(spec: Spec) -> Automaton:
+    from logic2tf._automata.files import to_automaton
+    from logic2tf._translate.sources import exact_automaton
+
+    if spec.at == "every":
+        raise InputError("an automaton defines a language, not a row; give --at first or --at last")
+    automaton = exact_automaton(spec)
+    if automaton is None:
+        raise LimitReached(
+            "a numerical predicate is not known to be periodic, so the language may have no automaton"
+        )
+    return to_automaton(automaton)

@@ -1,12 +1,12 @@
 """A trace as a table of text."""
 
+import os
+import shutil
 from collections.abc import Iterator, Sequence
+from typing import TextIO
 
-from logic2tf._brasp.program import Brasp, Evaluation
 from logic2tf._show import markup
-from logic2tf._show.grid import NOTEBOOK, Grid, Row, Run, Size
-from logic2tf._show.programs import program_run
-from logic2tf._words.words import Word
+from logic2tf._show.grid import NOTEBOOK, TERMINAL, Grid, Row, Run, Size
 
 DEFAULT_WIDTH = 120
 _ATTENDED = "  attends to"
@@ -81,5 +81,9 @@ def run_text(run: Run, size: Size = NOTEBOOK, colour: bool = False, width: int |
     return grid_text(run.grid(size), [run.summary], colour, width)
 
 
-def trace_table(program: Brasp, word: Word, evaluation: Evaluation) -> str:
-    return run_text(program_run(program, word, evaluation))
+def for_terminal(run: Run, stream: TextIO) -> str:
+    """Only a terminal gets colour, or a width of its own."""
+    if not stream.isatty():
+        return run_text(run, TERMINAL)
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return run_text(run, TERMINAL, colour, shutil.get_terminal_size().columns)

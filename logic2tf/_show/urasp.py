@@ -10,6 +10,7 @@ from logic2tf._show.notation import (
     THIN,
     TIES,
     Equation,
+    definitions,
     mask_notation,
     name_notation,
     signal_notation,
@@ -20,7 +21,7 @@ from logic2tf._terms import layout
 from logic2tf._terms.boolean import atom
 from logic2tf._terms.layout import Form, Layout, fill, infix
 from logic2tf._terms.terms import Term
-from logic2tf._urasp.evaluate import UraspEvaluation
+from logic2tf._urasp.evaluate import UraspEvaluation, evaluate
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, PredicateTest, Read, reads_in
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
@@ -96,6 +97,7 @@ def _equation(line: UraspLine, limit: int | None) -> Equation:
 
 
 def urasp_equations(program: Urasp, limit: int | None) -> Iterator[Equation]:
+    yield from definitions(program.predicates, limit)
     yield from (_equation(line, limit) for line in program.lines)
     accepting = ", ".join(str(_constant(value)[1][0]) for value in program.accepting)
     yield Equation(
@@ -107,7 +109,8 @@ def _reads(*roots: Term | None) -> Reads:
     return [node.data for node in reads_in(filter(None, roots))]
 
 
-def urasp_run(program: Urasp, word: Word, evaluation: UraspEvaluation) -> Run:
+def urasp_run(program: Urasp, word: Word, known: UraspEvaluation | None = None) -> Run:
+    evaluation = known or evaluate(program.lines, word)
     lines = {line.name: line for line in program.lines}
     chosen = {
         name: [j if isinstance(j, int) else None for j in row] for name, row in evaluation.attended.items()

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import logic2tf as lt
-from logic2tf._api.display import mimebundle
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NAME = "<script>"
@@ -37,7 +36,7 @@ OBJECTS = {
 @pytest.mark.parametrize("kind", OBJECTS)
 def test_each_object_has_a_rich_form_in_which_a_name_is_text(kind):
     subject = OBJECTS[kind]()
-    bundle = mimebundle(subject)
+    bundle = subject._repr_mimebundle_()
     rich = bundle.get("image/svg+xml") or bundle["text/html"]
     assert bundle["text/plain"] == repr(subject)
     assert "&lt;script&gt;" in rich and NAME not in rich
@@ -50,23 +49,23 @@ def test_jupyter_finds_it():
 
 
 def test_a_bounded_verdict_keeps_its_bound():
-    assert "length 1 to 3" in mimebundle(OBJECTS["equivalent"]())["text/html"]
+    assert "length 1 to 3" in OBJECTS["equivalent"]()._repr_mimebundle_()["text/html"]
 
 
 def test_a_circuit_shows_its_size():
     circuit = lt.circuit(EXAMPLES / "palindromes.urasp", length=3)
-    cells = re.findall(r">([\d,]+)</td>", mimebundle(circuit)["text/html"])
+    cells = re.findall(r">([\d,]+)</td>", circuit._repr_mimebundle_()["text/html"])
     assert cells[-2:] == [f"{circuit.size:,}", str(circuit.depth)]
 
 
 def test_big_objects_are_bounded_and_say_so():
     program = lt.translate("X " * 1500 + "a", optimise=False)
     for subject in (program, program.trace("{a}{}")):
-        bundle = mimebundle(subject)
+        bundle = subject._repr_mimebundle_()
         assert sum(map(len, bundle.values())) < 200_000 and all(
             "left out" in text for text in bundle.values()
         )
-    wide = mimebundle(lt.parse(" & ".join(f"p{k}" for k in range(5000))))
+    wide = lt.parse(" & ".join(f"p{k}" for k in range(5000)))._repr_mimebundle_()
     assert sum(map(len, wide.values())) < 20_000 and "cut short" in wide["text/html"]
 
 

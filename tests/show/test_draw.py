@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 import pytest
 
 import logic2tf as lt
-from logic2tf._api.display import evidence
 from logic2tf._show.grid import PICTURE
 
 ROOT = Path(__file__).parents[2]
@@ -41,7 +40,7 @@ def test_a_name_stays_text(view):
 
 
 def test_a_counterexample_lines_up_the_prefixes():
-    grid = evidence(lt.check(RESPONSE, "G(a -> X b)", alphabet="abc"), PICTURE)
+    grid = lt.check(RESPONSE, "G(a -> X b)", alphabet="abc")._comparison().grid(PICTURE)
     a, b = (next(row for row in grid.rows if row.name == side) for side in "AB")
     assert len(grid.symbols) == 3 and (a.cells, b.cells) == ([False, False, True], [False] * 3)
     assert a.marks == b.marks == {2: "differs"}
@@ -49,7 +48,7 @@ def test_a_counterexample_lines_up_the_prefixes():
 
 def test_a_counterexample_between_rows_marks_its_position():
     verdict = lt.check("F a", "a", at="every", alphabet="ab")
-    rows = [row for row in evidence(verdict, PICTURE).rows if row.marks]
+    rows = [row for row in verdict._comparison().grid(PICTURE).rows if row.marks]
     assert [row.marks for row in rows] == [{verdict.position: "differs"}] * 2
     assert rows[0].cells[verdict.position] != rows[1].cells[verdict.position]
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 
 import logic2tf as lt
-from logic2tf._api.display import for_terminal
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._show.grid import excerpt
+from logic2tf._show.terminal import for_terminal
 from tests.support import generate
 
 PROGRAM = lt.parse("alphabet a b\nP(i) := rightmost [j<i, Q_b(j)] 1 : 0")
@@ -39,23 +39,23 @@ def test_the_table():
 
 def test_colour_only_on_a_terminal_that_wants_it(monkeypatch, cli):
     trace = PROGRAM.trace("abab")
-    assert "\x1b[" in for_terminal(trace, Terminal())
+    assert "\x1b[" in for_terminal(trace._run(), Terminal())
     assert "\x1b" not in cli("run", "F b", "ab", "--trace").out
     monkeypatch.setenv("NO_COLOR", "1")
-    assert for_terminal(trace, Terminal()) == for_terminal(trace, io.StringIO()) == repr(trace)
+    assert for_terminal(trace._run(), Terminal()) == for_terminal(trace._run(), io.StringIO()) == repr(trace)
 
 
 def test_a_long_word_is_wrapped_and_loses_nothing(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     word = "aab" * 70
-    lines = for_terminal(PROGRAM.trace(word), Terminal()).split("\n")
+    lines = for_terminal(PROGRAM.trace(word)._run(), Terminal()).split("\n")
     assert max(map(len, lines)) <= 50
     assert "".join(cell for line in lines if line.startswith("word") for cell in line.split()[1:]) == word
 
 
 def test_a_name_cannot_send_escapes():
     program = lt.translate(r'F "\u001b[2J"')
-    assert "\x1b" not in for_terminal(program.trace([["\x1b[2J"]]), io.StringIO())
+    assert "\x1b" not in for_terminal(program.trace([["\x1b[2J"]])._run(), io.StringIO())
 
 
 def test_a_repr_is_bounded_and_says_so():

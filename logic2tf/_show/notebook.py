@@ -1,0 +1,105 @@
+"""What Jupyter shows for each public object, as a bundle of MIME types."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+from logic2tf._logic.automaton import Automaton
+from logic2tf._show import fragments
+from logic2tf._show.comparison import Comparison
+from logic2tf._show.grid import NOTEBOOK, Mark, Row, Run, excerpt, make_grid, omission
+from logic2tf._show.latex import inline_latex
+from logic2tf._show.markup import clip, count, escape
+from logic2tf._show.svg import Caption, document
+from logic2tf._show.svg_automaton import automaton_figure
+from logic2tf._show.svg_layers import Stack, layers_figure
+from logic2tf._show.views import describe, equations
+from logic2tf._spec import Spec
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.witness import Witness
+from logic2tf._words.words import Word, make_word, symbols
+
+Bundle = dict[str, str]
+_MOST_PLAIN_LINES, _LONGEST_PLAIN_LINE = 200, 1000
+_MOST_LATEX_LINES = 40
+
+
+def plain(text: str) -> Bundle:
+    lines = text.split("\n")
+    shown = excerpt(len(lines), _MOST_PLAIN_LINES)
+    kept = ["..." if k is None else lines[k] for k in shown]
+    kept = [
+        line if len(line) <= _LONGEST_PLAIN_LINE else line[:_LONGEST_PLAIN_LINE] + " ..." for line in kept
+    ]
+    return {"text/plain": "\n".join([*kept, *(f"({note})" for note in omission(shown, len(lines), "line"))])}
+
+
+def _html(*html: str) -> Bundle:
+    return {"text/html": fragments.standalone(*html)}
+
+
+def picture(svg: str) -> Bundle:
+    """Also as HTML, which scrolls where SVG would shrink, and shows in a notebook that is not yet trusted."""
+    return {"image/svg+xml": svg, "text/html": fragments.image(svg, "a picture")}
+
+
+def specification(spec: Spec) -> Bundle:
+    if isinstance(spec, Automaton):
+        return picture(document(automaton_figure(spec), Caption((), describe(spec)), "an automaton"))
+    bundle = _html(fragments.listing(spec, NOTEBOOK))
+    lines = list(islice(equations(spec, fragments.LONGEST_EXPRESSION), _MOST_LATEX_LINES + 1))
+    if 0 < len(lines) <= _MOST_LATEX_LINES and not any("..." in line.right for line in lines):
+        bundle["text/latex"] = inline_latex(lines)
+    return bundle
+
+
+def trace(run: Run) -> Bundle:
+    return _html(fragments.run_html(run, NOTEBOOK))
+
+
+def verdict(comparison: Comparison) -> Bundle:
+    return _html(comparison.html(NOTEBOOK))
+
+
+def layers(stack: Stack, caption: str) -> Bundle:
+    return picture(document(layers_figure(stack), Caption((), caption), "layers and heads"))
+
+
+def classification(
+    placement: str, classes: Iterable[tuple[str, bool | None, str, Witness | None]], remarks: Sequence[str]
+) -> Bundle:
+    """Each class has its title, its answer, what that means, and a witness if it is no."""
+    rows = []
+    for title, answer, meaning, witness in classes:
+        told = fragments.banner(answer, {True: "yes", False: "no", None: "unknown"}[answer], "")
+        why = fragments.remark(clip(witness.explanation, 600)) if witness else ""
+        rows.append([f"<b>{escape(title)}</b>", told, escape(meaning) + why])
+    model = fragments.code(placement, NOTEBOOK.rows) if placement else ""
+    return _html(model, fragments.facts(rows) if rows else "", fragments.remark(*remarks))
+
+
+def circuit(figures: Mapping[str, int], length: int) -> Bundle:
+    table = fragments.facts([[f"{figure:,}" for figure in figures.values()]], list(figures))
+    return _html(table, fragments.remark(f"a circuit for words of length {length:,}"))
+
+
+def fixing(
+    vocabulary: Vocabulary, letters: Sequence[Iterable[str] | None], fixed: Sequence[int], outcome: str
+) -> Bundle:
+    """The restriction as it was given, above the letters that were added."""
+    filled = [vocabulary.names[:1] if atoms is None else atoms for atoms in letters]
+    spelt, added = symbols(make_word(vocabulary, filled)), set(fixed)
+    given = ["?" if atoms is None or i in added else spelt[i] for i, atoms in enumerate(letters)]
+    row = Row("fixed", [letter if i in added else None for i, letter in enumerate(spelt)])
+    told = fragments.banner(None, count(len(fixed), "letter"), outcome)
+    return _html(told, fragments.table(make_grid(given, [row], NOTEBOOK)))
+
+
+def example(word: Word, label: bool, labels: Sequence[bool] | None, near: Word | None) -> Bundle:
+    spelt = symbols(word)
+    rows = [] if labels is None else [Row("labels", labels)]
+    if near is not None:
+        other = symbols(near)
+        marks: dict[int, Mark] = {i: "differs" for i, symbol in enumerate(other) if symbol != spelt[i]}
+        rows.append(Row("accepted neighbour", other, marks=marks))
+    told = fragments.banner(label, "accepted" if label else "rejected", clip(str(word), 80))
+    return _html(told, fragments.table(make_grid(spelt, rows, NOTEBOOK)) if rows else "")
