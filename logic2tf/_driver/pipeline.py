@@ -9,7 +9,7 @@ from logic2tf._budget import OverBudget, attempt
 from logic2tf._optimise.optimise import optimise as optimised
 from logic2tf._spec import Spec
 from logic2tf._translate import routes
-from logic2tf._translate.sources import TRANSLATIONS, needs_automaton
+from logic2tf._translate.sources import ROUTES, needs_automaton
 from logic2tf._translate.targets import Target
 from logic2tf._words.witness import NotExpressible
 
@@ -25,7 +25,7 @@ def _first_route(spec: Spec, target: Target) -> Graph:
         return routes.for_restricted(spec, target)
     if needs_automaton(spec):
         return routes.by_automaton(spec, target)
-    if not TRANSLATIONS[spec.kind].can_explode:
+    if not ROUTES[spec.kind].can_explode:
         return routes.line_by_line(spec, target)
     # Either route may explode where the other does not, so each gets a short turn first.
     for route in (routes.line_by_line, routes.by_automaton):
@@ -47,11 +47,11 @@ def _is_better(new: Cost, old: Cost, at_any_size: bool) -> bool:
 
 
 def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
-    translation, old = TRANSLATIONS[spec.kind], cost(graph.root)
-    work = translation.automaton_work
+    source, old = ROUTES[spec.kind], cost(graph.root)
+    work = source.automaton_work
     if not work or target.restricted or (old.heads < 2 and old.depth < 2):
         return graph
-    if translation.can_explode:  # the longer the program is, the more there is to gain
+    if source.can_explode:  # the longer the program is, the more there is to gain
         work += min(_WORK_FOR_EACH_OPERAND * old.size, _FIRST_TRY)
     elif old.heads > _MOST_HEADS_FOR_OTHER_ROUTE or (old.depth < 2 and target.mask == "any"):
         return graph
@@ -60,16 +60,16 @@ def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
     except NotExpressible:
         return graph
     other = other and optimised(other, target.rules)
-    return other if other and _is_better(cost(other.root), old, translation.can_explode) else graph
+    return other if other and _is_better(cost(other.root), old, source.can_explode) else graph
 
 
 def compile_graph(spec: Spec, target: Target, optimise: bool = True) -> Graph:
-    translation, graph = TRANSLATIONS[spec.kind], _first_route(spec, target)
+    source, graph = ROUTES[spec.kind], _first_route(spec, target)
     if optimise:
         graph = _other_route(spec, target, optimised(graph, target.rules))
     if graph.root not in graph.labels:
-        label = Label("result", translation.describe(spec) if translation.describe else translation.result)
-        graph.labels[graph.root] = label.only_at(graph.at, whole_word=translation.describe is not None)
+        label = Label("result", source.describe(spec) if source.describe else source.result)
+        graph.labels[graph.root] = label.only_at(graph.at, whole_word=source.describe is not None)
     return graph
 
 

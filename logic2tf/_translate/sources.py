@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Translation:
+class Routes:
     """How one language becomes B-RASP."""
 
     graph: Callable[[Any], Graph] | None
@@ -33,29 +33,29 @@ class Translation:
 
 
 _urasp_to_brasp = Lazy("logic2tf._translate.urasp_to_brasp:urasp_to_brasp")
-TRANSLATIONS = ByLanguage("translated", {
-    "ltl": Translation(
+ROUTES = ByLanguage("translated", {
+    "ltl": Routes(
         Lazy("logic2tf._translate.ltl_to_brasp:ltl_to_graph"), lambda spec: ltl.describe(spec.root),
         automaton_work=60_000,
     ),
-    "fo": Translation(
+    "fo": Routes(
         Lazy("logic2tf._translate.fo_to_brasp:fo_to_graph"), lambda spec: fo.describe(spec.root),
         automaton_work=300_000, can_explode=True,
     ),
-    "brasp": Translation(Brasp.graph, automaton_work=100_000),
-    "urasp": Translation(lambda spec: _urasp_to_brasp(spec).graph()),
-    "regex": Translation(None, lambda spec: shorten(" ".join(spec.written.split()), 100)),
-    "att": Translation(None, result="the automaton accepts"),
+    "brasp": Routes(Brasp.graph, automaton_work=100_000),
+    "urasp": Routes(lambda spec: _urasp_to_brasp(spec).graph()),
+    "regex": Routes(None, lambda spec: shorten(" ".join(spec.written.split()), 100)),
+    "att": Routes(None, result="the automaton accepts"),
 }, {"rasp": "a RASP program can average and count, which B-RASP cannot; it can be run and drawn"})  # fmt: skip
 
 
 def needs_automaton(spec: Spec) -> bool:
-    return TRANSLATIONS[spec.kind].graph is None
+    return ROUTES[spec.kind].graph is None
 
 
 def direct_graph(spec: Spec) -> Graph:
     """The textbook translation of a specification that needs no automaton."""
-    translate = TRANSLATIONS[spec.kind].graph
+    translate = ROUTES[spec.kind].graph
     assert translate is not None
     return translate(spec)
 

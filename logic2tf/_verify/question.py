@@ -49,6 +49,19 @@ class Question:
     def predicates(self) -> tuple[Predicate, ...]:
         return tuple(dict.fromkeys(predicate for spec in self.specs for predicate in spec.predicates))
 
+    def nothing_found(self, max_length: int | None) -> str:
+        """The verdict when there is no finding, with all its conditions."""
+        claim = {
+            "equivalent": "equivalent on all words",
+            "implies": "implies: B accepts what A accepts, among words",
+            "sat": "unsat: nothing is accepted among words",
+        }[self.mode]
+        free = [predicate.name for predicate in self.predicates if predicate.uninterpreted]
+        over = f"over {self.vocabulary}" + (f", for every choice of {', '.join(free)}" if free else "")
+        if max_length is None:
+            return f"{claim} of all lengths {over}"
+        return f"{claim} of length 1 to {max_length} {over} (longer words not checked)"
+
     def sought(self, gates: Gates, answers: Sequence[int]) -> int:
         """The literal that says that these answers are a finding."""
         if self.mode == "sat":
