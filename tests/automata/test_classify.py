@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from tests.support import corpus, generate
+from tests.support import FULL, corpus, generate
 from tests.support.oracle import assert_agree, meaning, words_up_to
 
 EXAMPLES = corpus.ROOT / "examples"
@@ -54,7 +54,7 @@ def random_automaton(rng):
     return "\n".join(edges + [str(q) for q in range(states) if rng.random() < 0.5])
 
 
-@settings(max_examples=200)
+@settings(max_examples=200 if FULL else 70)
 @given(generate.randoms)
 def test_each_yes_compiles_and_each_no_has_a_witness(rng):
     text = (

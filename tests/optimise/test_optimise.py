@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from tests.support import generate
+from tests.support import FULL, generate
 from tests.support.oracle import assert_agree
 
 
-@settings(max_examples=200)
+@settings(max_examples=200 if FULL else 80)
 @given(generate.randoms)
 def test_programs_keep_their_meaning_and_get_no_deeper(rng):
     text, options = generate.program_and_options(rng, most_lines=8, most_predicates=2)

@@ -1,4 +1,3 @@
-import os
 import random
 import re
 import shutil
@@ -8,9 +7,9 @@ import warnings
 import pytest
 
 import logic2tf as lt
+from tests.support import FULL
 from tests.support.oracle import meaning, words_up_to
 
-FULL = bool(os.environ.get("LOGIC2TF_FULL"))
 PRELUDE = """m2l-str; var2 A, B; const c = 1-3+4; const d = -7/2+2;
 pred near(var1 u, v) = ex1 x: u <= x & x + 1 = v;
 pred ignores(var1 u, var0 t, var2 S) = 0 in S;

@@ -1,5 +1,4 @@
 import operator
-import os
 import random
 import warnings
 from contextlib import suppress
@@ -7,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 import logic2tf as lt
+from tests.support import FULL
 from tests.support.oracle import meaning, words_up_to
 
-FULL = bool(os.environ.get("LOGIC2TF_FULL"))
 RESTRICTED = [{"mask": "none"}, {"mask": "future", "non_strict": True}, {"mask": "future", "tie": "leftmost"}]
 COMPARE = {
     ">=": operator.ge, "<=": operator.le, "=": operator.eq, ">": operator.gt, "<": operator.lt, "!=": operator.ne,

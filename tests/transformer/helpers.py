@@ -1,6 +1,5 @@
 """What the transformer tests share. LOGIC2TF_FULL=1 runs the whole corpus and the longest words."""
 
-import os
 import random
 
 import numpy as np
@@ -8,8 +7,6 @@ import pytest
 
 import logic2tf as lt
 from tests.support import generate
-
-FULL = bool(os.environ.get("LOGIC2TF_FULL"))
 
 
 def random_program(seed, predicates=generate.PREDICATES):

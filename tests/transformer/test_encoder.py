@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import logic2tf as lt
-from tests.support import generate
+from tests.support import FULL, generate
 from tests.support.oracle import words_up_to
 from tests.transformer.helpers import as_array, lines_by_definition, onnx_session, random_program
 
-PROGRAMS = 200
+PROGRAMS = 200 if FULL else 50
 
 
 def assert_exact(program, words):

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import logic2tf as lt
-from tests.support import generate
+from tests.support import FULL, generate
 from tests.support.corpus import ROOT, SENTENCES
-from tests.transformer.helpers import FULL, as_array, lines_by_definition
+from tests.transformer.helpers import as_array, lines_by_definition
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")

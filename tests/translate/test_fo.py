@@ -1,14 +1,11 @@
-import os
 import random
 
 import pytest
 
 import logic2tf as lt
 from tests.campaign import RULES
-from tests.support import corpus, generate
+from tests.support import FULL, corpus, generate
 from tests.support.oracle import all_words, assert_agree, meaning
-
-FULL = bool(os.environ.get("LOGIC2TF_FULL"))
 
 
 def counts(program):
@@ -77,7 +74,7 @@ def dyck_formula(depth):
     return "\n".join([*macros, f"forall x. exists y. pair{depth}(x, y) | pair{depth}(y, x)"])
 
 
-@pytest.mark.parametrize("depth", range(1, 13) if FULL else [1, 2, 3, 12])
+@pytest.mark.parametrize("depth", range(1, 13) if FULL else [1, 2, 3, 6])
 def test_dyck_of_bounded_depth(depth):
     program = lt.translate(dyck_formula(depth))
     assert program.depth <= depth + 1

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from tests.support import corpus, generate
+from tests.support import FULL, corpus, generate
 from tests.support.oracle import assert_agree, meaning
 
 
-@settings(max_examples=250)
+@settings(max_examples=250 if FULL else 80)
 @given(generate.randoms)
 def test_formula_program_and_z3_agree(rng):
     options, names = generate.vocabulary(rng)
@@ -67,7 +67,7 @@ def test_programs_grow_linearly():
 @pytest.mark.parametrize("name", ["black_finite", "black_past", "finite_synthesis", "nl2spec"])
 def test_public_formulas_translate(name):
     rng = random.Random(name)
-    for row in corpus.public(f"{name}.jsonl"):
+    for row in corpus.public(f"{name}.jsonl")[:: 1 if FULL else 6]:
         formula = lt.parse(row["formula"], dialect=row["dialect"], at="every")
         program = lt.translate(formula)
         for word in generate.words(rng, {"props": formula.props}, count=3, longest=7):

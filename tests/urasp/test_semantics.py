@@ -9,6 +9,7 @@ import logic2tf as lt
 from logic2tf._urasp.expressions import read
 from logic2tf._urasp.ranges import Ranges
 from logic2tf._urasp.values import Undefined, is_number
+from tests.support import FULL
 from tests.support.generate import randoms, words
 from tests.support.oracle import meaning
 from tests.urasp import generate
@@ -16,9 +17,10 @@ from tests.urasp.support import PALINDROMES, binary_words, urasp, with_positions
 
 
 @pytest.mark.parametrize("path", PALINDROMES, ids=lambda path: path.stem)
-def test_palindromes_up_to_length_12(path):
+def test_palindromes_on_all_short_words(path):
     program = lt.load(path)
-    assert [word for word in binary_words(12) if program.accepts(word) != (word == word[::-1])] == []
+    words = binary_words(12 if FULL else 9)
+    assert [word for word in words if program.accepts(word) != (word == word[::-1])] == []
 
 
 @settings(max_examples=60)

@@ -14,7 +14,7 @@ from logic2tf._verify.question import Question
 from logic2tf._verify.split import Splitter
 from logic2tf._verify.sweep import Sweeper
 from logic2tf._verify.unroll import Unrolling
-from tests.support import corpus, generate
+from tests.support import FULL, corpus, generate
 from tests.verify.test_bounded import random_spec
 
 
@@ -43,7 +43,7 @@ def similar_pair(rng):
     return lt.parse(text, **reading), other
 
 
-@settings(max_examples=120)
+@settings(max_examples=120 if FULL else 50)
 @given(generate.randoms)
 def test_each_method_alone_agrees_with_the_bounded_check(rng):
     first, second = similar_pair(rng)
