@@ -42,7 +42,7 @@ class FullTable(MemoryError):
     """A table of BDD nodes has no room left."""
 
 
-class Table(Protocol):
+class NodeStore(Protocol):
     """A table of BDD nodes. Meters tend it as they count, so it is collected at the same points in every run."""
 
     cramped: bool
@@ -63,7 +63,7 @@ class Limits:
     allowance: float = math.inf
     """What is left for the innermost `attempt`."""
     step: str = "starting"
-    tables: list[Table] = field(default_factory=list)
+    tables: list[NodeStore] = field(default_factory=list)
 
     def tend_tables(self) -> None:
         self.tables = [table for table in self.tables if table.tend()]
@@ -99,7 +99,7 @@ def out_of_time(step: str) -> LimitReached:
     return LimitReached(f"time ran out while {step}; raise the limit with --timeout")
 
 
-def watch(table: Table) -> None:
+def watch(table: NodeStore) -> None:
     limits = _current()
     limits.tend_tables()
     limits.tables.append(table)

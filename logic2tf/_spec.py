@@ -45,11 +45,15 @@ class Spec(ABC):
         """The part of a row that is the answer."""
         return tuple(row) if self.at == "every" else (row[0 if self.at == "first" else -1],)
 
+    @property
+    def input_names(self) -> list[str]:
+        """Those of the atoms and the predicates, which a new name must avoid."""
+        return [*self.vocabulary.names, *(predicate.name for predicate in self.predicates)]
+
     def header(self) -> list[str]:
         fixed = self.vocabulary.declared or (self.vocabulary.letters and self.vocabulary.names)
-        return ([self.vocabulary.line()] if fixed else []) + [
-            predicate.line() for predicate in self.predicates
-        ]
+        declaration = [self.vocabulary.line()] if fixed else []
+        return declaration + [predicate.line() for predicate in self.predicates]
 
 
 def input_row(signal: Term, word: Word) -> int:

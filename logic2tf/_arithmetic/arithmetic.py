@@ -7,16 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from logic2tf._arithmetic import exact
-from logic2tf._arithmetic.exact import (
-    ATOM,
-    COMPARISON,
-    COMPARISONS,
-    POWER,
-    SIGN,
-    SUM,
-    ComparisonOp,
-    require_size,
-)
+from logic2tf._arithmetic.exact import ATOM, COMPARISON, COMPARISONS, POWER, SIGN, SUM, ComparisonOp
 from logic2tf._terms.layout import Form, Layout, Piece, fill, infix, render
 from logic2tf._terms.terms import Family, Operator, Term, fold, unexpected
 
@@ -32,25 +23,19 @@ _FORMS: dict[str, Form] = {
 
 
 class Integer(Family[Literal["number"], int]):
-    __slots__ = ()
+    """A constant."""
 
 
 class Unknown(Family[Literal["variable"], str]):
     """The position i or the length n; inside a first-order formula, any of its variables."""
 
-    __slots__ = ()
-
 
 class ComparisonChain(Family[Literal["compare"], tuple[ComparisonOp, ...]]):
     """As in `0 < i <= n`, with a symbol between each operand and the next."""
 
-    __slots__ = ()
-
 
 class Calculation(Operator[IntegerOp]):
     """`and` and `or` take any number of operands, and give one of them."""
-
-    __slots__ = ()
 
 
 class NegativeExponent(Exception):
@@ -86,13 +71,13 @@ def _power(base: int, exponent: int) -> int:
     if exponent < 0:
         raise NegativeExponent("a negative exponent")
     if abs(base) > 1:
-        require_size(exponent)
-        require_size(math.log2(abs(base)) * exponent)
+        exact.require_size(exponent)
+        exact.require_size(math.log2(abs(base)) * exponent)
     return int(base**exponent)
 
 
 def _product(left: int, right: int) -> int:
-    require_size(left.bit_length() + right.bit_length())
+    exact.require_size(left.bit_length() + right.bit_length())
     return left * right
 
 

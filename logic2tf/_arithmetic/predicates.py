@@ -93,7 +93,7 @@ class Predicate:
 
 
 class Numerical(Family[Literal["predicate"], Predicate]):
-    __slots__ = ()
+    """A numerical predicate at the current position."""
 
 
 Signal = Atom | Numerical

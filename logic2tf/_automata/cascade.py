@@ -27,6 +27,10 @@ class Style(Enum):
     WIDEST = "and heads that skip letters"
 
 
+def _agree(one: dict[tuple[int, ...], int], other: dict[tuple[int, ...], int]) -> bool:
+    return all(one.get(situation, block) == block for situation, block in other.items())
+
+
 class _Layer:
     """The heads of one layer, chosen for what they reveal together."""
 
@@ -81,11 +85,7 @@ class _Layer:
         renamed = {KEEP: KEEP}
         for value, known in situations.items():
             self.learner.meter.tick(len(groups) * len(known) // 4 + 1)
-            fits = (
-                g
-                for g, group in enumerate(groups)
-                if all(group.get(key, block) == block for key, block in known.items())
-            )
+            fits = (g for g, group in enumerate(groups) if _agree(group, known))
             renamed[value] = next(fits, len(groups))
             if renamed[value] == len(groups):
                 groups.append({})
@@ -93,7 +93,7 @@ class _Layer:
         return tuple(tuple(renamed.get(value, 0) for value in row) for row in self.heads[index])
 
 
-class _Builder:
+class _CascadeBuilder:
     def __init__(
         self, machine: Machine, letter_term: LetterTerm, rule: AttentionRule, phases: Sequence[Term]
     ) -> None:
@@ -148,9 +148,8 @@ class _Builder:
         if len(self.known) > max(_SMALL_ENOUGH, 1.5 * len(minimal)):
             self.shrink(minimal, block)
             block = list(range(len(minimal)))
-        heads = [
-            tuple(head[number] for number in block) for head in _Layer(self.learner, minimal, style).heads
-        ]
+        layer = _Layer(self.learner, minimal, style)
+        heads = [tuple(head[number] for number in block) for head in layer.heads]
         product = self._product(self.known.step, heads)
         self.meter.tick(len(product.states) * len(self.features) // 4)
         features = [
@@ -188,7 +187,7 @@ def cascade(
     `phases` are vectors that say where a position stands
     modulo their number; the machine may have counters that these make harmless.
     """
-    builder = _Builder(machine, letter_term, rule, phases)
+    builder = _CascadeBuilder(machine, letter_term, rule, phases)
     while builder.learner.confusion(builder.known).about_output:
         builder.add_layer(style)
     return [builder.answer(number) for number in range(machine.answers)]

@@ -51,9 +51,8 @@ class Counters:
         images, successors = Numbering(inside), []
         for states in images:
             self._meter.tick(len(states) * len(step[0]) // 4 + len(step[0]))
-            after = [
-                inside.intersection(column) for column in zip(*(step[state] for state in states), strict=True)
-            ]
+            columns = zip(*(step[state] for state in states), strict=True)
+            after = map(inside.intersection, columns)
             successors.append([images(image) if len(image) > 1 else -1 for image in after])
         for members in components(successors):
             chosen = set(members)
@@ -70,9 +69,8 @@ class Counters:
         def moves(states: _Order) -> list[tuple[int, _Order]]:
             return [(letter, tuple(sorted(after))) for letter, after in self._steps(orbit, states)]
 
-        return next(
-            path() for states, path in shortest_paths(tuple(sorted(order)), moves) if states == orbit.base
-        )
+        paths = shortest_paths(tuple(sorted(order)), moves)
+        return next(path() for states, path in paths if states == orbit.base)
 
     def _twisting_loop(self, orbit: _Orbit) -> list[int] | None:
         """A word that permutes the base, if there is one: two ways to a set must then arrive in different orders."""
@@ -117,10 +115,8 @@ class Counters:
                     earlier, way = following.setdefault(frozenset(after), (after, [*word, letter]))
                     if earlier != after:
                         back = self._way_back(orbit, after)
-                        loops = sorted(
-                            [[*way, *back], [*word, letter, *back]],
-                            key=lambda loop: self._moved(orbit.base, loop) == orbit.base,
-                        )
+                        loops = [[*way, *back], [*word, letter, *back]]
+                        loops.sort(key=lambda loop: self._moved(orbit.base, loop) == orbit.base)
                         return self._beyond_periods(orbit, *loops)
             layer, length = following, length + 1
             lengths = math.gcd(lengths, length) if frozenset(orbit.base) in layer else lengths

@@ -52,18 +52,13 @@ class Dfa:
             self.accepting, self.edges, lambda q, b: frozenset(merged(q, b).items()), meter
         )
         kept = representatives(block)
-        return Dfa(
-            self.letters, [merged(state, block) for state in kept], [self.accepting[state] for state in kept]
-        )
+        edges = [merged(state, block) for state in kept]
+        return Dfa(self.letters, edges, [self.accepting[state] for state in kept])
 
     def with_empty_word(self, accepted: bool) -> "Dfa":
         """The minimal automaton that agrees with this one on all other words."""
-        return explore(
-            self.letters,
-            -1,
-            lambda q: self.moves(max(q, 0)),
-            lambda q: accepted if q < 0 else self.accepting[q],
-        )
+        accepting = [*self.accepting, accepted]  # state -1 is a new start, which moves as the old one does
+        return explore(self.letters, -1, lambda q: self.moves(max(q, 0)), accepting.__getitem__)
 
     def smallest(self) -> "Dfa":
         """The minimal automaton, with the empty word in or out as that saves a state."""
@@ -89,9 +84,8 @@ def explore(letters: Letters, start: K, moves: Callable[[K], Moves[K]], accepts:
     """The minimal automaton of the states that `moves` reaches. Its guards must be disjoint and cover all."""
     states, edges, meter = Numbering(start), [], Meter(_STEP, _MAX_WORK)
     for state in states:
-        edges.append(
-            _merged((guard, states(target)) for guard, target in moves(state) if guard != letters.false)
-        )
+        possible = ((guard, states(target)) for guard, target in moves(state) if guard != letters.false)
+        edges.append(_merged(possible))
         meter.tick(10 + 3 * len(edges[-1]))
     return Dfa(letters, edges, [accepts(state) for state in states]).minimal()
 
@@ -156,11 +150,8 @@ def _product(op: BooleanOp, left: Dfa, right: Dfa) -> Dfa:
         ]
 
     def accepts(state: tuple[int, int]) -> bool:
-        return (
-            bool(state[1])
-            if state[0] < 0
-            else truth(op, [left.accepting[state[0]], right.accepting[state[1]]])
-        )
+        p, q = state
+        return bool(q) if p < 0 else truth(op, [left.accepting[p], right.accepting[q]])
 
     return explore(left.letters, pair(0, 0), moves, accepts)
 

@@ -18,7 +18,7 @@ _WAITING, _YES, _NO = "waiting", "yes", "no"
 _HELPER = "."
 
 
-class _Builder:
+class _FormulaAutomata:
     def __init__(self, letters: Letters) -> None:
         self.letters = letters
         self.tracks: dict[str, Bdd] = {"first": letters.true}
@@ -91,7 +91,7 @@ class _Builder:
 
 def fo_dfa(formula: Term, letters: Letters) -> Dfa:
     """`letters` must know the formula's signals, and `MARKER` if it has a free variable."""
-    builder = _Builder(letters)
+    builder = _FormulaAutomata(letters)
     for variable in formula.free:
         builder.tracks[variable] = letters.guard(MARKER)
     return fold([formula], builder.build)[formula]

@@ -32,9 +32,8 @@ def _one_bit_heads(node: Term, args: Sequence[Term]) -> Term:
     if not isinstance(node, Attend) or is_constant(node.args[2]):
         return node
     where, value, default = normal.plain_operands(node)
-    return or_(
-        vectors.fetch(node.data, where, value, FALSE), and_(vectors.nowhere(node.data, where), default)
-    )
+    found = vectors.fetch(node.data, where, value, FALSE)
+    return or_(found, and_(vectors.nowhere(node.data, where), default))
 
 
 class _Explorer:
@@ -72,9 +71,8 @@ class _Explorer:
             if index % 16 == 15:
                 self.letters.bdds.account(self.meter)
             if isinstance(node, Attend):
-                values[node] = here = (
-                    self.unknowns[node] if node.data == AHEAD else filled_in(remembered[node])
-                )
+                here = self.unknowns[node] if node.data == AHEAD else filled_in(remembered[node])
+                values[node] = here
                 passed_on = values[node.args[0]].ite(values[node.args[1]], here)
                 if node.data == AHEAD:
                     filled.append((here, passed_on))
@@ -101,9 +99,8 @@ class _Explorer:
         return {target: variable.ite(yes.get(target, false), no.get(target, false)) for target in no | yes}
 
     def moves(self, state: _State) -> Moves[_State]:
-        return [
-            (guard, target) for target, guard in recurse(self._split, self._step(state), self.splits).items()
-        ]
+        guards = recurse(self._split, self._step(state), self.splits)
+        return [(guard, target) for target, guard in guards.items()]
 
 
 def program_dfa(graph: Graph, letters: Letters | None = None) -> Dfa:

@@ -134,3 +134,8 @@ def shortest_paths(
             if target not in parents:
                 parents[target] = letter, node
                 queue.append(target)
+
+
+def table_paths(start: int, step: Sequence[Sequence[int]]) -> Iterator[tuple[int, Callable[[], list[int]]]]:
+    """`shortest_paths` in a table of each state's successor on each letter."""
+    return shortest_paths(start, lambda state: enumerate(step[state]))

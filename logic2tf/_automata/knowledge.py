@@ -45,9 +45,8 @@ class Knowledge:
         if self.period > 1:
             for k, row in enumerate(self.step):  # states are numbered as they were found
                 phases |= dict.fromkeys(row, (phases[k] + 1) % self.period)
-        block = minimal_blocks(
-            [(states, phases.get(k, 0)) for k, states in enumerate(self.possible)], self.step
-        )
+        labels = [(states, phases.get(k, 0)) for k, states in enumerate(self.possible)]
+        block = minimal_blocks(labels, self.step)
         possible = [self.possible[k] for k in representatives(block)]
         return Knowledge(quotient(self.step, block), possible, self.period), block
 

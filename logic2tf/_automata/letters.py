@@ -15,11 +15,11 @@ from logic2tf._words.words import Word, make_word
 
 
 class _Marker(Operator[Literal["marker"]]):
-    __slots__ = ()
+    """True at the one marked position of a word."""
 
 
 class _Opaque(Family[Literal["opaque"], Term]):
-    __slots__ = ()
+    """A vector that an automaton reads as an input, without looking inside."""
 
 
 MARKER: Term = _Marker.of("marker")
@@ -93,9 +93,8 @@ class Letters:
             negated = len(excluded) < len(needed)
             if negated:
                 high = self.bdds.all_of(allowed for allowed in highs if low.imp(allowed).valid())
-            listed = any_of(
-                atom(self.vocabulary.names[letter]) for letter in (excluded if negated else needed)
-            )
+            named = excluded if negated else needed
+            listed = any_of(atom(self.vocabulary.names[letter]) for letter in named)
             alternatives.append(and_(not_(listed) if negated else listed, self._plain_term(low, high)))
         return any_of(alternatives)
 
@@ -110,11 +109,8 @@ class Letters:
         return sorted(classes, key=lambda each: [-number for number in sorted(bdd.smallest_solution(each))])
 
     def letters_in(self, guard: Bdd) -> list[str]:
-        return [
-            name
-            for name, code in zip(self.vocabulary.names, self._codes, strict=True)
-            if (code & guard).satisfiable()
-        ]
+        coded = zip(self.vocabulary.names, self._codes, strict=True)
+        return [name for name, code in coded if (code & guard).satisfiable()]
 
     def word(self, guards: Sequence[Bdd]) -> Word:
         """A word that meets the guards, with as few propositions as it can."""

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from logic2tf._automata.dfa import Dfa
-from logic2tf._automata.graphs import Numbering, coarsest_partition, representatives, shortest_paths
+from logic2tf._automata.graphs import (
+    Numbering,
+    coarsest_partition,
+    representatives,
+    shortest_paths,
+    table_paths,
+)
 from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._budget import Meter
 from logic2tf._solvers import bdd
@@ -18,18 +24,17 @@ Table = Sequence[Sequence[int]]
 _MAX_WORK = 10_000_000
 
 
-def minimal_blocks(labels: Sequence[object], step: Table) -> list[int]:
-    def signature(state: int, block: Sequence[int]) -> tuple[int, ...]:
-        return tuple([target if target < 0 else block[target] for target in step[state]])
+def _renumbered(row: Sequence[int], block: Sequence[int]) -> tuple[int, ...]:
+    return tuple([target if target < 0 else block[target] for target in row])
 
-    return coarsest_partition(labels, step, signature, Meter("minimising an automaton", _MAX_WORK))
+
+def minimal_blocks(labels: Sequence[object], step: Table) -> list[int]:
+    meter = Meter("minimising an automaton", _MAX_WORK)
+    return coarsest_partition(labels, step, lambda state, block: _renumbered(step[state], block), meter)
 
 
 def quotient(step: Table, block: Sequence[int]) -> list[list[int]]:
-    return [
-        [target if target < 0 else block[target] for target in step[state]]
-        for state in representatives(block)
-    ]
+    return [list(_renumbered(step[state], block)) for state in representatives(block)]
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,8 @@ class Machine:
 
     def minimal(self) -> "Machine":
         block = minimal_blocks([tuple(row) for row in self.output], self.step)
-        return Machine(
-            quotient(self.step, block), [self.output[q] for q in representatives(block)], self.answers
-        )
+        output = [self.output[q] for q in representatives(block)]
+        return Machine(quotient(self.step, block), output, self.answers)
 
     def run(self, state: int, word: Iterable[int]) -> int:
         for letter in word:
@@ -62,11 +66,7 @@ class Machine:
         return state
 
     def path(self, source: int, target: int) -> list[int]:
-        return next(
-            path()
-            for state, path in shortest_paths(source, lambda q: enumerate(self.step[q]))
-            if state == target
-        )
+        return next(path() for state, path in table_paths(source, self.step) if state == target)
 
     def separating(self, p: int, q: int) -> list[int]:
         """A shortest word on which two states of a minimal machine answer differently."""
@@ -91,9 +91,8 @@ class Classes(NamedTuple):
         return self.letters.word([self.guards[letter] for letter in letters])
 
     def term(self, needed: Iterable[int], allowed: Iterable[int]) -> Term:
-        lower, upper = (
-            self.letters.bdds.any_of(self.guards[a] for a in chosen) for chosen in (needed, allowed)
-        )
+        lower = self.letters.bdds.any_of(self.guards[a] for a in needed)
+        upper = self.letters.bdds.any_of(self.guards[a] for a in allowed)
         return self.letters.term(lower, upper)
 
 
@@ -140,14 +139,11 @@ class RowTables:
 def row_tables(automaton: Dfa) -> RowTables:
     letters = automaton.letters
     marker = letters.guard(MARKER)
-    unmarked_edges, marked_edges = (
-        [
-            {target: bdd.given(guard, side, marker) for target, guard in edges.items()}
-            for edges in automaton.edges
-        ]
-        for side in (~marker, marker)
-    )
-    classes, (unmarked, marked) = _tabulate(letters, unmarked_edges, marked_edges)
+
+    def given(side: Bdd) -> list[dict[int, Bdd]]:
+        return [{q: bdd.given(guard, side, marker) for q, guard in row.items()} for row in automaton.edges]
+
+    classes, (unmarked, marked) = _tabulate(letters, given(~marker), given(marker))
     before, after = Numbering(0), Numbering[int]()
     prefix = [[before(target) for target in unmarked[state]] for state in before]
     crossing = [[after(target) for target in marked[state]] for state in before]
@@ -155,6 +151,5 @@ def row_tables(automaton: Dfa) -> RowTables:
     accepting = [automaton.accepting[state] for state in after]
     block = minimal_blocks(accepting, suffix)
     crossing = [[block[target] for target in row] for row in crossing]
-    return RowTables(
-        classes, prefix, crossing, quotient(suffix, block), [accepting[q] for q in representatives(block)]
-    )
+    accepting = [accepting[q] for q in representatives(block)]
+    return RowTables(classes, prefix, crossing, quotient(suffix, block), accepting)

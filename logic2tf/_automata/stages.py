@@ -38,15 +38,12 @@ def _single_state(machine: Machine, state: int, reached: Term, letter_term: Lett
         return and_(reached, letter_term(letters, letters))
 
     ways = {target: [a for a in machine.letters if row[a] == target] for target in row if target != state}
-    return _Stage(
-        [
-            on([a for a in machine.letters if machine.output[state][a] >> k & 1])
-            for k in range(machine.answers)
-        ],
-        on([a for a in machine.letters if row[a] != state]),
-        {target: on(letters) for target, letters in ways.items()},
-        {target: letter_term(letters, letters + loops) for target, letters in ways.items()},
-    )
+    output = machine.output[state]
+    answers = [on([a for a in machine.letters if output[a] >> k & 1]) for k in range(machine.answers)]
+    leaving = on([a for a in machine.letters if row[a] != state])
+    exits = {target: on(letters) for target, letters in ways.items()}
+    choices = {target: letter_term(letters, letters + loops) for target, letters in ways.items()}
+    return _Stage(answers, leaving, exits, choices)
 
 
 def _several_states(
@@ -54,18 +51,14 @@ def _several_states(
 ) -> _Stage:
     """The component as a machine of its own, which waits in an extra state for a letter that says "enter"."""
     count, extra = len(machine.letters), [UNDEFINED] * len(entries)
-    inside = {state: number for number, state in enumerate(group, bool(entries))}
+    inside = {state: number for number, state in enumerate(group, 1 if entries else 0)}
     targets = list(dict.fromkeys(t for state in group for t in machine.step[state] if t not in inside))
     flags = {target: (1 | 2 << k) << machine.answers for k, target in enumerate(targets)}
     step = [[inside.get(target, UNDEFINED) for target in machine.step[state]] + extra for state in group]
-    output = [
-        [
-            answer | flags.get(target, 0)
-            for answer, target in zip(machine.output[q], machine.step[q], strict=True)
-        ]
-        + [0] * len(entries)
-        for q in group
-    ]
+    output = []
+    for state in group:
+        pairs = zip(machine.output[state], machine.step[state], strict=True)
+        output.append([answer | flags.get(target, 0) for answer, target in pairs] + [0] * len(entries))
     if entries:
         step.insert(0, [0] * count + [inside[state] for state in entries])
         output.insert(0, [0] * (count + len(entries)))
@@ -78,12 +71,8 @@ def _several_states(
 
     vectors = solve(Machine(step, output, machine.answers + 1 + len(targets)).minimal(), with_entries)
     exits = dict(zip(targets, vectors[machine.answers + 1 :], strict=True))
-    return _Stage(
-        vectors[: machine.answers],
-        vectors[machine.answers],
-        exits,
-        dict.fromkeys(exits, TRUE) if len(exits) == 1 else exits,
-    )
+    choices = dict.fromkeys(exits, TRUE) if len(exits) == 1 else exits
+    return _Stage(vectors[: machine.answers], vectors[machine.answers], exits, choices)
 
 
 def in_stages(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, solve: Solve) -> list[Term]:

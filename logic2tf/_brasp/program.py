@@ -22,7 +22,7 @@ _COMMENT_COLUMN = 72
 
 
 class Ref(Family[Literal["ref"], str]):
-    __slots__ = ()
+    """An earlier line, by its name."""
 
 
 def ref(name: str) -> Term:

@@ -80,11 +80,11 @@ FROM_START, FROM_END = AttentionRule(Tie.LEFTMOST, Mask.NONE), AttentionRule(Tie
 
 
 class Attend(Family[Literal["attend"], AttentionRule]):
-    __slots__ = ()
+    """A head, of a score, a value and a default."""
 
 
 class AtJ(Family[Literal["j"], None]):
-    __slots__ = ()
+    """Its operand, read at the attended position."""
 
 
 def at_j(vector: Term) -> Term:
@@ -114,11 +114,8 @@ def only_j(expression: Term) -> Term | None:
 
 def parts(expression: Term) -> tuple[list[Term], list[Term]]:
     """The largest vectors that a score or value reads at i, and those that it reads at j."""
-    found = [
-        node
-        for node in postorder([expression], is_connective_on_j)
-        if not is_connective_on_j(node) and not is_constant(node)
-    ]
+    reached = postorder([expression], is_connective_on_j)
+    found = [node for node in reached if not is_connective_on_j(node) and not is_constant(node)]
     return [node for node in found if not node.free], [node.args[0] for node in found if node.free]
 
 
@@ -133,11 +130,9 @@ def gather(expression: Term) -> Term:
         joined = at_j(connect(op, there))
         return connect(op, [*others, joined]) if others else joined
 
-    return (
-        interpret(expression, join, lambda leaf: leaf, is_connective_on_j)
-        if is_connective_on_j(expression)
-        else expression
-    )
+    if not is_connective_on_j(expression):
+        return expression
+    return interpret(expression, join, lambda leaf: leaf, is_connective_on_j)
 
 
 def attend(rule: AttentionRule, score: Term, value: Term, default: Term) -> Term:

@@ -13,7 +13,7 @@ from logic2tf._arithmetic.predicates import Numerical, Predicate, name_of, predi
 from logic2tf._budget import Meter
 from logic2tf._spec import Spec, input_values
 from logic2tf._terms import layout
-from logic2tf._terms.boolean import Connective, is_connective, truth
+from logic2tf._terms.boolean import Connective, constant, is_connective, truth
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Family, Term, each, fold, postorder, recurse
 from logic2tf._words.vocabulary import quote
@@ -36,30 +36,26 @@ class Position(NamedTuple):
     """A variable, `first` or `last`."""
     offset: int = 0
 
+    def substituted(self, variable: str, place: "Position") -> "Position":
+        return Position(place.base, place.offset + self.offset) if self.base == variable else self
+
     def __str__(self) -> str:
         if self.base == "first" and self.offset:
             return str(self.offset)
-        return (
-            f"{self.base} {'-' if self.offset < 0 else '+'} {abs(self.offset)}" if self.offset else self.base
-        )
+        sign = "-" if self.offset < 0 else "+"
+        return f"{self.base} {sign} {abs(self.offset)}" if self.offset else self.base
 
 
 class Holds(Family[Literal["holds"], tuple[Term, Position]]):
     """The signal is true at the position, which is inside the word."""
 
-    __slots__ = ()
-
 
 class Comparison(Family[ComparisonOp, tuple[Position, Position]]):
     """Two positions, compared as integers."""
 
-    __slots__ = ()
-
 
 class Quantifier(Family[QuantifierOp, str]):
     """The payload is the bound variable."""
-
-    __slots__ = ()
 
 
 def _variables(*positions: Position) -> list[str]:
@@ -74,16 +70,19 @@ def comparison(op: ComparisonOp, left: Position, right: Position) -> Term:
     return Comparison.make(op, (left, right), uses=_variables(left, right))
 
 
+def order(op: ComparisonOp, left: Position, right: Position) -> Term:
+    """A comparison, worked out if both positions have one base."""
+    if left.base != right.base:
+        return comparison(op, left, right)
+    return constant(left.offset < right.offset if op == "less" else left.offset == right.offset)
+
+
 def quantified(op: QuantifierOp, variable: str, body: Term) -> Term:
     return Quantifier.make(op, variable, body, binds=variable)
 
 
 def substitute(root: Term, variable: str, place: Position, meter: Meter) -> Term:
     """The formula with a position for a free variable. No quantifier in it may bind the position's base."""
-
-    def moved(position: Position) -> Position:
-        own = position.base == variable
-        return Position(place.base, place.offset + position.offset) if own else position
 
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
         meter.tick()
@@ -94,9 +93,9 @@ def substitute(root: Term, variable: str, place: Position, meter: Meter) -> Term
         if is_connective(node):
             return Connective.of(node.op, *args)
         if isinstance(node, Holds):
-            return holds(node.data[0], moved(node.data[1]))
+            return holds(node.data[0], node.data[1].substituted(variable, place))
         test = Comparison.expect(node)
-        return comparison(test.op, *map(moved, test.data))
+        return comparison(test.op, *(side.substituted(variable, place) for side in test.data))
 
     return fold([root], rebuild, lambda node: variable in node.free)[root]
 
@@ -164,7 +163,7 @@ class Fo(Spec):
     def text(self) -> str:
         if self.written is not None:
             return self.written
-        namer = Namer([*self.vocabulary.names, *(predicate.name for predicate in self.predicates)])
+        namer = Namer(self.input_names)
         calls = {
             node: namer.fresh(f"s{k}") + (f"({', '.join(sorted(node.free))})" if node.free else "")
             for k, node in enumerate(layout.shared_subterms(self.root), 1)

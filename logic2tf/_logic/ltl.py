@@ -38,19 +38,15 @@ class Bounds(NamedTuple):
 
 
 class _Edge(Operator[Literal["first", "last"]]):
-    __slots__ = ()
+    """True at one end of the word."""
 
 
 class Temporal(Family[TemporalOp, bool]):
     """The payload says whether a binary operator is strict."""
 
-    __slots__ = ()
-
 
 class Window(Family[WindowOp, Bounds]):
     """An operator that sees only from `low` to `high` steps away, both included, as far as the word goes."""
-
-    __slots__ = ()
 
 
 FIRST, LAST = _Edge.of("first"), _Edge.of("last")
@@ -66,11 +62,8 @@ def window(op: WindowOp, low: int, high: int, *operands: Term) -> Term:
     `a U[l,u] b` has b at some j with l <= j-i <= u, and a from i up to before j. So `X[k]` is `F[k,k]`,
     `Y[k]` is `O[k,k]`, and k weak steps are `G[k,k]` or `H[k,k]`.
     """
-    if (
-        op not in get_args(WindowOp)
-        or not 0 <= low <= high
-        or len(operands) != (2 if op in ("U", "S") else 1)
-    ):
+    arity = 2 if op in ("U", "S") else 1
+    if op not in get_args(WindowOp) or not 0 <= low <= high or len(operands) != arity:
         raise ValueError(f"{op}[{low},{high}] on {len(operands)} operands is no window")
     return Window.make(op, Bounds(low, high), *operands)
 
@@ -150,7 +143,7 @@ class Ltl(Spec):
         return self.read(fold([self.root], row)[self.root])
 
     def text(self) -> str:
-        namer = Namer([*self.vocabulary.names, *(predicate.name for predicate in self.predicates)])
+        namer = Namer(self.input_names)
         names = {node: namer.fresh(f"s{k}") for k, node in enumerate(layout.shared_subterms(self.root), 1)}
         macros = [
             f"let {name} := {layout.render(node, _bracketed_layout, names)}" for node, name in names.items()

@@ -21,13 +21,9 @@ from logic2tf._words.words import Word
 class Letter(Family[Literal["letter"], tuple[tuple[str, ...], bool]]):
     """A class of letters: their names, and whether it is negated."""
 
-    __slots__ = ()
-
 
 class Regular(Operator[Literal["empty", "concat", "star"]]):
     """The empty word, two expressions in a row, or one repeated."""
-
-    __slots__ = ()
 
 
 EMPTY_WORD: Term = Regular.of("empty")
@@ -54,12 +50,9 @@ def concat(parts: Sequence[Term]) -> Term:
 
 
 def repeat(body: Term, least: int, most: int | None) -> Term:
-    rest = (
-        [Regular.of("star", body)]
-        if most is None
-        else [Connective.of("or", body, EMPTY_WORD)] * (most - least)
-    )
-    return concat([body] * least + rest)
+    if most is None:
+        return concat([body] * least + [Regular.of("star", body)])
+    return concat([body] * least + [Connective.of("or", body, EMPTY_WORD)] * (most - least))
 
 
 @dataclass(frozen=True)

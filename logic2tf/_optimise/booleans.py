@@ -75,11 +75,8 @@ class _Simplifier:
         if sum(map(self.size, roots)) > _MOST_LITERALS:
             return None
         nodes = postorder(roots, lambda node: node.op == "not" or node in self.literals)
-        leaves = [
-            node
-            for node in nodes
-            if node.op != "not" and node not in self.literals and not boolean.is_constant(node)
-        ]
+        unopened = (node for node in nodes if node.op != "not" and node not in self.literals)
+        leaves = [node for node in unopened if not boolean.is_constant(node)]
         if len(leaves) > _MOST_LEAVES:
             return None
         # Absent letters of a small alphabet are candidates too: `!a & !b` may be just `c`.
@@ -112,12 +109,10 @@ class _Simplifier:
             return vector  # each leaf is read once, and they are independent
         self.syntheses_left -= 1
         care = possible & tables[given]
-        synthesiser = Synthesiser(
-            [Candidate(leaf, tables[leaf]) for leaf in leaves], lambda *_: TRUE, self.meter
-        )
-        better = self.measured(
-            _pushed(_factored(synthesiser.term([care & tables[vector]], [care & ~tables[vector]]))), leaves
-        )
+        candidates = [Candidate(leaf, tables[leaf]) for leaf in leaves]
+        synthesiser = Synthesiser(candidates, lambda *_: TRUE, self.meter)
+        cover = synthesiser.term([care & tables[vector]], [care & ~tables[vector]])
+        better = self.measured(_pushed(_factored(cover)), leaves)
         # Reading a new head could make the program deeper.
         old, new = (set(postorder([each], is_connective)) for each in (vector, better))
         adds_head = any(isinstance(node, Attend) for node in new - old)

@@ -8,8 +8,8 @@ from lark import Token
 from logic2tf._arithmetic import arithmetic
 from logic2tf._arithmetic.arithmetic import ComparisonChain, IntegerOp, calculate
 from logic2tf._arithmetic.exact import COMPARISONS, ComparisonOp
-from logic2tf._errors import InputError, LimitReached, Source
-from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._errors import LimitReached, Source
+from logic2tf._parsing.engine import Node, Tree, TreeReader, parse_tree
 from logic2tf._terms.terms import Term, each, recurse
 
 _MAX_SIZE = 100_000
@@ -35,38 +35,34 @@ def integer_op(name: str) -> IntegerOp:
     return "*" if name in _PRODUCT_SIGNS else cast(IntegerOp, str(name))
 
 
-def limit_at(source: Source, cause: str, tree: Node | Token) -> LimitReached:
-    return LimitReached(str(source.error(cause, offset_of(tree))))
-
-
-def operand_trees(tree: Node) -> list[Node | Token]:
+def operand_trees(tree: Node) -> list[Tree]:
     return tree.children[1:] if tree.data in ("sign", "prefix", "call") else tree.children[::2]
 
 
-class ArithmeticBuilder:
+class ArithmeticBuilder(TreeReader):
     """Makes arithmetic terms, and refuses those too large to evaluate safely."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
+        super().__init__(source)
         self._extents: dict[Term, tuple[int, int]] = {}
 
     def number(self, token: Token) -> arithmetic.Integer:
         if len(token) > _MAX_DIGITS:
             cause = f"a number has more than {_MAX_DIGITS:,} digits, which is the limit"
-            raise limit_at(self.source, cause, token)
+            raise self.limit(cause, token)
         return arithmetic.number(int(token))
 
-    def checked(self, tree: Node | Token, node: Term) -> Term:
+    def checked(self, tree: Tree, node: Term) -> Term:
         extents = [self._extents.get(arg, (1, 1)) for arg in node.args]
         depth, size = self._extents[node] = 1 + max(d for d, _ in extents), 1 + sum(s for _, s in extents)
         if depth > arithmetic.MAX_DEPTH or size > _MAX_SIZE:
             cause = f"arithmetic is limited to {arithmetic.MAX_DEPTH} levels and {_MAX_SIZE:,} operations"
-            raise limit_at(self.source, cause, tree)
+            raise self.limit(cause, tree)
         if node.op in ("**", "*"):
             try:
                 arithmetic.fixed_value(node)  # it may have none, if a guard keeps it from being evaluated
             except LimitReached as error:
-                raise limit_at(self.source, str(error), tree) from None
+                raise self.limit(str(error), tree) from None
         return node
 
     def operation(self, tree: Node, operands: Sequence[Term]) -> Term:
@@ -85,26 +81,27 @@ def read_body(source: Source, start: int, end: int) -> Term:
     """The body of a numerical predicate, which has Python's meaning."""
     builder = ArithmeticBuilder(source)
 
-    def fail(cause: str, tree: Node | Token) -> InputError:
-        return source.error(cause, offset_of(tree))
-
     def python_only(tokens: Iterator[Token]) -> Iterator[Token]:
         for token in tokens:
             if token == "^":
-                raise fail(POWER_HINT, token)
+                raise builder.fail(POWER_HINT, token)
             if _PYTHON_WORDS.get(token.type, token) != token or token.type in _LOGIC_ONLY:
-                raise fail(f"a predicate's connectives are 'and', 'or' and 'not', not '{token}'", token)
+                raise builder.fail(
+                    f"a predicate's connectives are 'and', 'or' and 'not', not '{token}'", token
+                )
             yield token
 
-    def step(tree: Node | Token) -> Generator[Node | Token, Term, Term]:
+    def step(tree: Tree) -> Generator[Tree, Term, Term]:
         if isinstance(tree, Token):
             if tree.type == "NAME" and tree not in ("i", "n"):
-                raise fail(f"a predicate reads only the position i and the length n, not '{tree}'", tree)
+                raise builder.fail(
+                    f"a predicate reads only the position i and the length n, not '{tree}'", tree
+                )
             if tree.type in ("TRUE", "FALSE"):
                 return arithmetic.number(tree.type == "TRUE")
             return builder.number(tree) if tree.type == "NUMBER" else arithmetic.variable(str(tree))
         if tree.data == "call" and (tree.children[0] not in FUNCTIONS or len(tree.children) != 2):
-            raise fail("the functions are prime(..) and square(..), with one argument", tree)
+            raise builder.fail("the functions are prime(..) and square(..), with one argument", tree)
         operands: list[Term] = yield from each(operand_trees(tree))
         if tree.data == "group":
             return operands[0]

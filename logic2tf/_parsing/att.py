@@ -58,9 +58,9 @@ def _has_one_label(fields: list[_Field]) -> bool:
     return last != fields[2].text and not last.isdigit() and bool(_WEIGHT.fullmatch(last))
 
 
-class _Reader:
+class _AttReader:
     def __init__(self, context: Context, one_label: bool) -> None:
-        self.context, self.one_label = context, one_label
+        self.context, self.source, self.one_label = context, context.source, one_label
         self.notes = Notes()
         self.states: dict[str, int] = {}
         self.edges: list[Edge] = []
@@ -76,14 +76,12 @@ class _Reader:
         if not re.fullmatch("[0-9]+", field.text):
             hint = "; a file holds one automaton" if field.text == "--" else ""
             cause = f"expected a state's number, but found '{field.text[:40]}'{hint}"
-            raise self.context.source.error(cause, field.offset)
+            raise self.source.error(cause, field.offset)
         return self.states.setdefault(field.text.lstrip("0"), len(self.states))
 
     def require_one_kind(self, symbol: _Field, guarded: bool) -> None:
         if self.letters == guarded:
-            raise self.context.source.error(
-                "letters and guards such as [p&!q] cannot be mixed", symbol.offset
-            )
+            raise self.source.error("letters and guards such as [p&!q] cannot be mixed", symbol.offset)
         self.letters = not guarded
 
     def name(self, text: str, offset: int) -> str:
@@ -113,14 +111,14 @@ class _Reader:
                 re.fullmatch("0*[1-9][0-9]*", weight.text) and not tabbed
             ):
                 cause = "expected a symbol after the two states, or a tab between a state and its weight"
-                raise self.context.source.error(cause, weight.offset + len(weight.text))
+                raise self.source.error(cause, weight.offset + len(weight.text))
         if weight is None or weight.text not in _NEVER:
             self.accepting.add(number)
 
     def weight(self, symbol: _Field, rest: list[_Field]) -> str:
         """The weight in the fields that follow an arc's symbol."""
         repeated = bool(rest) and rest[0].text == symbol.text
-        rest = rest[repeated:]
+        rest = rest[1:] if repeated else rest
         if not rest:
             return "0"
         # Unless another line has one label, an integer in the fourth field may be an output symbol.
@@ -128,7 +126,7 @@ class _Reader:
         if len(rest) > 1 or not _WEIGHT.fullmatch(rest[0].text) or (unsure and symbol.text.isdigit()):
             cause = "expected the same symbol again, or a weight: this must be an acceptor, not a transducer"
             hint = "; if this is a weight, print both labels (fstprint without --acceptor)" if unsure else ""
-            raise self.context.source.error(cause + hint * (len(rest) == 1), rest[0].offset)
+            raise self.source.error(cause + hint if len(rest) == 1 else cause, rest[0].offset)
         if unsure:
             pair = shorten(f"{symbol.text} {rest[0].text}")
             self.notes.once("weight", f"in '{pair}' the number is read as a weight, not as an output symbol")
@@ -138,13 +136,14 @@ class _Reader:
         source, target, symbol = self.state(fields[0]), self.state(fields[1]), fields[2]
         kept = self.weight(symbol, fields[3:]) not in _NEVER
         if not symbol.text or symbol.text in EPSILON_SYMBOLS:
-            self.silent[source] += [target] * kept
+            self.silent[source] += [target] if kept else []
         elif symbol.text in OTHER_SYMBOLS and symbol.text not in self.context.vocabulary.index:
             self.require_one_kind(symbol, guarded=False)
-            self.others += [(source, target)] * kept
+            self.others += [(source, target)] if kept else []
         else:
             self.labels.add(symbol.text)
-            self.edges += [self.edge(source, target, symbol)] * kept
+            edge = self.edge(source, target, symbol)  # a dropped arc still names its letter
+            self.edges += [edge] if kept else []
 
     def add_other_letters(self) -> None:
         vocabulary, named = self.context.vocabulary, tuple(sorted(self.names))
@@ -196,7 +195,7 @@ def read_att(context: Context) -> Automaton:
     for line in re.finditer(r"^[ \t]*[^\s#].*", context.body, re.MULTILINE):
         meter.tick()
         lines.append(_fields(line))
-    reader = _Reader(context, any(map(_has_one_label, lines)))
+    reader = _AttReader(context, any(map(_has_one_label, lines)))
     for fields in lines:
         meter.tick()
         if len(fields) <= 2:

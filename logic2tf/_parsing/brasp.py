@@ -1,18 +1,25 @@
 """Reading B-RASP programs."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from typing import cast
 
 from lark import Token
 
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._brasp.program import FORMAT_VERSION, Brasp, Head, Line, Ref, ref
-from logic2tf._brasp.vectors import AttentionRule, Mask, Tie, at_j
-from logic2tf._errors import InputError, did_you_mean
-from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
+from logic2tf._brasp.vectors import AttentionRule, at_j
+from logic2tf._errors import did_you_mean
+from logic2tf._parsing.engine import Node, Tree, parse_tree
 from logic2tf._parsing.header import Context
-from logic2tf._spec import READ_POSITIONS, At
+from logic2tf._parsing.programs import (
+    MASK_HINT,
+    MASK_SPELLINGS,
+    ProgramReader,
+    end_lines,
+    read_tie,
+    split_read,
+)
 from logic2tf._terms.boolean import FALSE, TRUE, BooleanOp, Connective, atom
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term, each, recurse
@@ -23,47 +30,12 @@ _PHRASES = {
     "_OUTPUT": "an output line", "NAME": "a name", "_AND": "'&', '|'", "_NOT": "'!'",
     "_NEWLINE": "the end of the line", "$END": "",
 }  # fmt: skip
-_FORMAT = re.compile(r"\s*# logic2tf B-RASP, format ([0-9]{1,9})")
-_COMMENT = re.compile(r'(?:"(?:[^"\\\n]|\\.)*"|[^#\n"])*+#[ \t]*([^\n]*)')
-MASK_SPELLINGS = {mask.value: mask for mask in Mask} | {
-    "i>j": Mask.BEFORE,
-    "i<j": Mask.AFTER,
-    "i>=j": Mask.UP_TO,
-    "i<=j": Mask.FROM,
-}
 
 
-def read_tie(written: object) -> Tie:
-    return Tie.LEFTMOST if written in ("leftmost", "◀") else Tie.RIGHTMOST
-
-
-def _end_lines(tokens: Iterator[Token]) -> Iterator[Token]:
-    """One newline after each statement, however many or few the text has."""
-    previous = None
-    for token in tokens:
-        if previous is not None and previous.type == "_OUTPUT" and token.type != "_NEWLINE":
-            token = retyped(token, "NAME")  # a line may be called `1` or `leftmost`
-        if token.type != "_NEWLINE" or (previous is not None and previous.type != "_NEWLINE"):
-            yield token
-        previous = token
-    if previous is not None and previous.type != "_NEWLINE":
-        yield retyped(previous, "_NEWLINE", len(previous))
-
-
-def _split(token: Token) -> tuple[str, str]:
-    """The name and the index of `P(i)`."""
-    name, _, index = token.rpartition("(")
-    return name.rstrip(), index.strip(" \t)")
-
-
-class _Reader:
+class _BraspReader(ProgramReader):
     def __init__(self, context: Context) -> None:
-        self.context = context
+        super().__init__(context)
         self.lines: dict[str, Line] = {}
-        self.atoms: dict[str, None] = {}
-
-    def fail(self, cause: str, tree: Node | Token) -> InputError:
-        return self.context.source.error(cause, offset_of(tree))
 
     def signal(self, name: str, token: Token) -> Term:
         if name in self.lines:
@@ -71,26 +43,20 @@ class _Reader:
         if name in self.context.predicates:
             return numerical(self.context.predicates[name])
         if not name.startswith("Q_"):
-            known = [
-                *self.lines,
-                *self.context.predicates,
-                *(f"Q_{each}" for each in self.context.vocabulary.names),
-            ]
+            inputs = [f"Q_{letter}" for letter in self.context.vocabulary.names]
+            known = [*self.lines, *self.context.predicates, *inputs]
             raise self.fail(f"'{name}' is not defined on an earlier line{did_you_mean(name, known)}", token)
-        letter = unquote(name[2:])
-        self.context.require_known(letter, offset_of(token))
-        self.atoms[letter] = None
-        return atom(letter)
+        return atom(self.letter(name, token))
 
-    def expression(self, root: Node | Token, what: str | None = None) -> Term:
+    def expression(self, root: Tree, what: str | None = None) -> Term:
         """`what` names the kind of expression if it may read only i."""
 
-        def step(tree: Node | Token) -> Generator[Node | Token, Term, Term]:
+        def step(tree: Tree) -> Generator[Tree, Term, Term]:
             if isinstance(tree, Node):
                 return Connective.of(cast(BooleanOp, tree.data), *(yield from each(tree.children)))
             if tree.type == "CONSTANT":
                 return TRUE if tree in ("1", "true", "⊤") else FALSE
-            name, index = _split(tree)
+            name, index = split_read(tree)
             if index == "j" and what is not None:
                 raise self.fail(f"{what} reads only i: there is no attended position j here", tree)
             return at_j(self.signal(name, tree)) if index == "j" else self.signal(name, tree)
@@ -101,15 +67,14 @@ class _Reader:
         mask = re.sub(r"\s", "", written).replace("≤", "<=").replace("≥", ">=")
         if written.type == "CONSTANT":
             if self.expression(written) is FALSE:
-                raise self.fail("expected a mask: j<i, j>i, j<=i, j>=i, or 1 for none", written)
+                raise self.fail(MASK_HINT, written)
             mask = "1"
         return AttentionRule(read_tie(tie), MASK_SPELLINGS[mask])
 
     def define(self, tree: Node) -> None:
         target, *rest = tree.children
-        name, index = _split(target)
-        found = _COMMENT.match(self.context.source.text, target.start_pos)
-        comment = found[1].strip() if found else ""
+        name, index = split_read(target)
+        comment = self.comment_after(target)
         if tree.data == "definition":
             line = Line(name, self.expression(rest[0], "a position-wise line"), comment=comment)
         else:
@@ -129,10 +94,10 @@ class _Reader:
     def declare_letters(self, statements: list[Node]) -> None:
         tokens = [statement.children[0] for statement in statements if statement.data == "letter"]
         for token in tokens:
-            if not token.startswith("Q_") or _split(token)[0] == "Q_":
+            if not token.startswith("Q_") or split_read(token)[0] == "Q_":
                 raise self.context.source.error("expected ':=' and a definition", token.end_pos)
         if tokens and not self.context.vocabulary.declared:
-            names = dict.fromkeys(unquote(_split(token)[0][2:]) for token in tokens)
+            names = dict.fromkeys(unquote(split_read(token)[0][2:]) for token in tokens)
             self.context.vocabulary = Vocabulary(tuple(names), letters=True, declared=True)
 
     def output(self, name: str, token: Token) -> str:
@@ -145,13 +110,9 @@ class _Reader:
 
 
 def read_brasp(context: Context) -> Brasp:
-    source, reader = context.source, _Reader(context)
-    version = _FORMAT.match(source.text)
-    if version and int(version[1]) > FORMAT_VERSION:
-        raise source.error(
-            f"this release reads format {FORMAT_VERSION} and older; upgrade logic2tf", version.start(1)
-        )
-    statements = parse_tree("brasp", source, context.body, _PHRASES, _end_lines).children
+    source, reader = context.source, _BraspReader(context)
+    reader.require_format("B-RASP", FORMAT_VERSION)
+    statements = parse_tree("brasp", source, context.body, _PHRASES, end_lines).children
     outputs = [statement for statement in statements if statement.data == "output"]
     if len(outputs) == len(statements):
         raise source.error("expected a line such as 'P(i) := Q_a(i)'", len(source.text.rstrip()))
@@ -161,19 +122,16 @@ def read_brasp(context: Context) -> Brasp:
     for statement in statements:
         if statement.data != "output":
             token = statement.children[0]
-            name = _split(token)[0]
+            name = split_read(token)[0]
             if statement.data == "letter":
                 reader.signal(name, token)
             else:
                 reader.define(statement)
-    at = "last"
+    position = []
     if outputs:
         token, *position = outputs[0].children
-        name, at = str(token), str(position[1]) if position else at
-        if position and position[0] != "at":
-            raise reader.fail("expected 'at'", position[0])
-        if at not in READ_POSITIONS:
-            raise reader.fail(f"expected first, last or every{did_you_mean(at, READ_POSITIONS)}", position[1])
+        name = str(token)
+    at = reader.read_position(position)
     name = reader.output(name, token)
     vocabulary = context.vocabulary.using(reader.atoms)
-    return Brasp(vocabulary, context.at or cast(At, at), tuple(reader.lines.values()), name)
+    return Brasp(vocabulary, context.at or at, tuple(reader.lines.values()), name)

@@ -33,7 +33,10 @@ class Node:
         self.children = children
 
 
-def offset_of(tree: Node | Token) -> int:
+Tree = Node | Token
+
+
+def offset_of(tree: Tree) -> int:
     """Where the first kept token of a tree stands."""
     pending = [tree]
     while pending:
@@ -42,6 +45,19 @@ def offset_of(tree: Node | Token) -> int:
             return top.start_pos or 0
         pending += reversed(top.children)
     return 0
+
+
+class TreeReader:
+    """The base of whatever reads a parse tree, and points at parts of it in errors."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def fail(self, cause: str, tree: Tree) -> InputError:
+        return self.source.error(cause, offset_of(tree))
+
+    def limit(self, cause: str, tree: Tree) -> LimitReached:
+        return LimitReached(str(self.fail(cause, tree)))
 
 
 @cache

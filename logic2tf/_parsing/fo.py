@@ -7,13 +7,13 @@ from itertools import count, pairwise
 from lark import Token
 
 from logic2tf._arithmetic import arithmetic
-from logic2tf._arithmetic.arithmetic import Integer, calculate, number, variable
+from logic2tf._arithmetic.arithmetic import calculate, number, variable
 from logic2tf._arithmetic.exact import ComparisonOp
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._budget import Meter
-from logic2tf._errors import InputError, did_you_mean
+from logic2tf._errors import did_you_mean
 from logic2tf._logic import fo
-from logic2tf._parsing import fo_atoms
+from logic2tf._parsing import fo_atoms, macros
 from logic2tf._parsing.arithmetic import (
     FUNCTIONS,
     OPERATIONS,
@@ -23,19 +23,10 @@ from logic2tf._parsing.arithmetic import (
     integer_op,
     operand_trees,
 )
-from logic2tf._parsing.engine import Node, offset_of, parse_tree, retyped
+from logic2tf._parsing.engine import Node, Tree, TreeReader, offset_of, parse_tree, retyped
 from logic2tf._parsing.fo_thresholds import threshold
 from logic2tf._parsing.header import Context
-from logic2tf._parsing.macros import (
-    OPERATOR_PHRASES,
-    Macros,
-    Notes,
-    Scope,
-    close_macros,
-    group_chain,
-    grouping_is_disputed,
-    is_chain,
-)
+from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope, is_chain, read_macros
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, atom
 from logic2tf._terms.terms import Term, postorder, recurse
 from logic2tf._words.vocabulary import unquote
@@ -53,14 +44,15 @@ _LIKE_PREDICATES = {
     "even": "x % 2 = 0", "odd": "x % 2 = 1",
 }  # fmt: skip
 
-Key = tuple[Node | Token, Scope]
+Key = tuple[Tree, Scope]
 Reading = Generator[Key, Term, Term]
 
 
-class FormulaReader:
+class FormulaReader(TreeReader):
     """Turns a parse tree into a formula. Arithmetic and formulas are both terms; `op` tells them apart."""
 
     def __init__(self, context: Context) -> None:
+        super().__init__(context.source)
         self.context = context
         self.macros = Macros(context, [])
         self.builder = ArithmeticBuilder(context.source)
@@ -77,13 +69,10 @@ class FormulaReader:
         self.without_dot: set[str] = set()
         self.threshold_meter = Meter("writing out a threshold", _THRESHOLD_STEPS)
 
-    def fail(self, cause: str, tree: Node | Token) -> InputError:
-        return self.context.source.error(cause, offset_of(tree))
-
     def is_arithmetic(self, value: Term) -> bool:
         return isinstance(value, arithmetic.Integer | arithmetic.Unknown | arithmetic.Calculation)
 
-    def formula(self, tree: Node | Token, scope: Scope) -> Reading:
+    def formula(self, tree: Tree, scope: Scope) -> Reading:
         value = yield tree, scope
         if isinstance(tree, Token) and tree in ("0", "1"):
             return TRUE if tree == "1" else FALSE
@@ -94,19 +83,19 @@ class FormulaReader:
             )
         return value
 
-    def value(self, tree: Node | Token, scope: Scope) -> Reading:
+    def value(self, tree: Tree, scope: Scope) -> Reading:
         value = yield tree, scope
         if not self.is_arithmetic(value):
             raise self.fail("expected a position or a number, but this is a formula", tree)
         return value
 
-    def values(self, trees: Sequence[Node | Token], scope: Scope) -> Generator[Key, Term, list[Term]]:
+    def values(self, trees: Sequence[Tree], scope: Scope) -> Generator[Key, Term, list[Term]]:
         found = []
         for tree in trees:
             found.append((yield from self.value(tree, scope)))
         return found
 
-    def numerical(self, condition: Term, tree: Node | Token) -> Term:
+    def numerical(self, condition: Term, tree: Tree) -> Term:
         names = fo_atoms.position_variables(condition)
         if len(names) > 1:
             raise self.fail(
@@ -118,7 +107,7 @@ class FormulaReader:
         self.conditions[test] = condition
         return test
 
-    def compare(self, left: Term, symbol: ComparisonOp, right: Term, tree: Node | Token) -> Term:
+    def compare(self, left: Term, symbol: ComparisonOp, right: Term, tree: Tree) -> Term:
         condition = arithmetic.compare(left, symbol, right)
         plain = fo_atoms.plain_comparison(left, symbol, right)
         if plain is None:
@@ -126,7 +115,7 @@ class FormulaReader:
         self.conditions[plain] = condition
         return plain
 
-    def guarded(self, guards: Sequence[Term], test: Term, tree: Node | Token) -> Term:
+    def guarded(self, guards: Sequence[Term], test: Term, tree: Tree) -> Term:
         """Let `x > 0` protect a later `n % x = 0`, as it would inside a predicate's body."""
         condition = self.conditions.get(test)
         if condition is None or not fo_atoms.may_be_undefined(condition):
@@ -152,11 +141,11 @@ class FormulaReader:
                 )
         for child in tree.children[::2]:
             operand = yield from self.formula(child, scope)
-            operands.append(
-                self.guarded(operands, operand, child) if tree.data in ("and", "implies") else operand
-            )
-        result = group_chain(tree, operands)
-        if "grouping" not in self.notes.given and grouping_is_disputed(tree):
+            if tree.data in ("and", "implies"):
+                operand = self.guarded(operands, operand, child)
+            operands.append(operand)
+        result = macros.group_chain(tree, operands)
+        if "grouping" not in self.notes.given and macros.grouping_is_disputed(tree):
             self.notes.grouping(fo.describe(result))
         return result
 
@@ -164,11 +153,12 @@ class FormulaReader:
         """The variables that other names stand for, which a quantifier must not capture."""
         return {used for _, value in bindings for used in value.free}
 
+    def numbered(self, stem: str, busy: set[str]) -> str:
+        return next(new for k in count(1) if (new := f"{stem}{k}") not in busy and new not in self.words)
+
     def unused_variable(self, like: str) -> str:
         """A variable that nothing else has or will have."""
-        fresh = next(
-            new for k in count(1) if (new := f"{like}{k}") not in self.words and new not in self.bound
-        )
+        fresh = self.numbered(like, self.bound)
         self.words.add(fresh)
         return fresh
 
@@ -181,7 +171,7 @@ class FormulaReader:
         if name not in busy:
             self.bound.add(str(name))
             return str(name), Scope(scope.rank, others)
-        fresh = next(new for k in count(1) if (new := f"{name}{k}") not in busy and new not in self.words)
+        fresh = self.numbered(name, busy)
         self.bound.add(fresh)
         return fresh, Scope(scope.rank, (*others, (str(name), variable(fresh))))
 
@@ -202,10 +192,8 @@ class FormulaReader:
             bound.append(fresh)
         result = yield from self.formula(body, scope)
         if guard.children:
-            symbol, limit = (
-                comparison_symbol(guard.children[0]),
-                (yield from self.value(guard.children[1], scope)),
-            )
+            symbol = comparison_symbol(guard.children[0])
+            limit = yield from self.value(guard.children[1], scope)
             if not limit.free.isdisjoint(bound):
                 raise self.fail("a guard cannot use the variable that it binds", guard.children[1])
             guards = [self.compare(variable(name), symbol, limit, guard) for name in bound]
@@ -222,11 +210,8 @@ class FormulaReader:
         sign, *digits = tree.children
         if not digits and sign != "!":
             raise self.fail(f"expected a variable, but found '{sign}'", sign)
-        symbol, amount = (
-            (comparison_symbol(sign), Integer.expect(self.builder.number(digits[0])).data)
-            if digits
-            else ("==", 1)
-        )
+        symbol: ComparisonOp = comparison_symbol(sign) if digits else "=="
+        amount = self.builder.number(digits[0]).data if digits else 1
         return threshold(symbol, amount, name, self.unused_variable(name), body, self.threshold_meter)
 
     def signal(self, name: Token) -> Term:
@@ -257,11 +242,8 @@ class FormulaReader:
             raise self.fail(
                 f"'{name}' is no macro, so it takes one position: predicates must be monadic", name
             )
-        if (
-            name in FUNCTIONS
-            and name not in self.context.predicates
-            and name not in self.context.vocabulary.index
-        ):
+        declared = name in self.context.predicates or name in self.context.vocabulary.index
+        if name in FUNCTIONS and not declared:
             return self.numerical(calculate(integer_op(name), arguments[0]), tree)
         position = fo_atoms.as_position(arguments[0]) or fo_atoms.as_position(
             arithmetic.substitute(arguments[0], {_FIXED["n"]: calculate("+", _FIXED["last"], number(1))})
@@ -312,16 +294,14 @@ class FormulaReader:
                     raise self.fail(
                         f"'{parameter}' already has a meaning, so it cannot name a parameter", macro.name
                     )
-            own = self.macros.enter(
-                macro.name, [variable(name) for name in macro.parameters], self.macros.top
-            )
+            own = self.macros.enter(macro.name, list(map(variable, macro.parameters)), self.macros.top)
             stray = sorted(recurse(self.step, own, self.memo).free - {*macro.parameters, *_FIXED})
             if stray:
                 raise self.fail(
                     f"the macro '{macro.name}' uses '{stray[0]}', which is not a parameter", macro.name
                 )
 
-    def read(self, tree: Node | Token) -> Term:
+    def read(self, tree: Tree) -> Term:
         """The formula that a tree outside any macro stands for."""
         return recurse(self.step, (Node("and", [tree]), self.macros.top), self.memo).args[0]
 
@@ -347,12 +327,11 @@ class FormulaReader:
         if free and self.context.at is None and (doubt := self.doubt_about(free[0], root)):
             self.notes.once("free", f"'{free[0]}' is read as a free variable, so this is a row; {doubt}")
         used = [*names, *(signal.data for signal in fo.signals(root) if isinstance(signal, Atom))]
-        return fo.Fo(
-            self.context.vocabulary.using(used), self.context.at or ("every" if free else "last"), root
-        )
+        at = self.context.at or ("every" if free else "last")
+        return fo.Fo(self.context.vocabulary.using(used), at, root)
 
 
-def _ends_in_bare_scope(tree: Node | Token) -> bool:
+def _ends_in_bare_scope(tree: Tree) -> bool:
     """Whether the text ends like `exists x a(x)`, with neither dot nor bracket."""
     quantified = False
     while isinstance(tree, Node) and (tree.data in ("quantifier", "prefix") or is_chain(tree)):
@@ -384,28 +363,21 @@ def _mark_scopes(context: Context, tokens: Iterator[Token]) -> Iterator[Token]:
 
 def _refuse_caret_powers(context: Context, tokens: Iterator[Token]) -> Iterator[Token]:
     """`^` is exclusive or, so it can only follow a bracket, a constant or a macro."""
-    macros = set(re.findall(r"\blet\s+(\w+)", context.body))
-    previous = None
+    names = set(re.findall(r"\blet\s+(\w+)", context.body))
+    after_value = False
     for token in tokens:
-        if (
-            token == "^"
-            and previous is not None
-            and previous.type in ("NUMBER", "NAME")
-            and previous not in macros
-        ):
+        if token == "^" and after_value:
             raise context.source.error(f"{POWER_HINT} (or 'xor' for exclusive or)", offset_of(token))
-        previous = token
+        after_value = token.type in ("NUMBER", "NAME") and token not in names
         yield token
 
 
 def read_fo(context: Context) -> fo.Fo:
     def adjust(tokens: Iterator[Token]) -> Iterator[Token]:
-        return close_macros(_mark_scopes(context, _refuse_caret_powers(context, tokens)))
+        return macros.close_macros(_mark_scopes(context, _refuse_caret_powers(context, tokens)))
 
     *definitions, formula = parse_tree("fo", context.source, context.body, _PHRASES, adjust).children
     reader = FormulaReader(context)
-    reader.macros = Macros(
-        context, [(d.children[0], d.children[1].children, d.children[2]) for d in definitions]
-    )
+    reader.macros = read_macros(context, definitions)
     reader.check_macros()
     return reader.finish(reader.read(formula))

@@ -4,20 +4,9 @@ from logic2tf._budget import Meter
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
 from logic2tf._terms.boolean import TRUE, Connective
-from logic2tf._terms.terms import Term
+from logic2tf._terms.terms import Term, operands
 
 _STEPS_PER_WITNESS = 10
-
-
-def _conjuncts(formula: Term) -> list[Term]:
-    found: dict[Term, bool] = {}
-    pending = [formula]
-    while pending:
-        part = pending.pop()
-        if part not in found:
-            found[part] = part.op != "and"
-            pending += reversed(part.args) if part.op == "and" else []
-    return [part for part, is_leaf in found.items() if is_leaf]
 
 
 def _joined(parts: list[Term]) -> Term:
@@ -42,16 +31,13 @@ def at_least(amount: int, name: str, spare: str, body: Term, meter: Meter) -> Te
     if amount == 0:  # always true, but a row stays a row
         return Connective.of("or", TRUE, fo.quantified("exists", name, body))
     meter.tick(amount * _STEPS_PER_WITNESS)
-    parts = _conjuncts(body)
+    parts = operands(body, "and")
     below, above = _bounds(parts, name, True), _bounds(parts, name, False)
     # The chain leads away from a bound, which then only its first witness has to meet.
     rising = bool(below) or not above
     passed = set(below if rising else above)
     repeated = [part for part in parts if name in part.free and part not in passed]
-    tests = {
-        name: repeated,
-        spare: [fo.substitute(part, name, Position(spare), meter) for part in repeated],
-    }
+    tests = {name: repeated, spare: [fo.substitute(part, name, Position(spare), meter) for part in repeated]}
     meter.tick(amount * len(repeated))
     rest: list[Term] = []
     for k in reversed(range(1, amount)):

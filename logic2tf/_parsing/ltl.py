@@ -8,13 +8,13 @@ from lark import Token
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._errors import did_you_mean
 from logic2tf._logic.ltl import FIRST, FUTURE, LAST, PAST, Ltl, TemporalOp, describe, temporal
-from logic2tf._parsing.engine import Node, parse_tree
+from logic2tf._parsing.engine import Tree, TreeReader, offset_of, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import LTL_DIALECTS, dialect_of
 from logic2tf._parsing.ltl_grouping import Infix, group, is_disputed
 from logic2tf._parsing.ltl_tokens import Names, operator_of
 from logic2tf._parsing.ltl_windows import read_window
-from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope
+from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope, read_macros
 from logic2tf._spec import At
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, Connective, atom
 from logic2tf._terms.terms import Term, each, postorder, recurse
@@ -23,11 +23,12 @@ from logic2tf._words.vocabulary import unquote
 _WORDS = {"1": TRUE, "0": FALSE, "first": FIRST, "last": LAST}
 _PHRASES = {"QUOTED": "a formula", "NAME": "", "BINARY": "an operator", "LPAR": "", **OPERATOR_PHRASES}
 
-_Key = tuple[Node | Token, Scope]
+_Key = tuple[Tree, Scope]
 
 
-class _Reader:
+class _LtlReader(TreeReader):
     def __init__(self, context: Context) -> None:
+        super().__init__(context.source)
         self.context = context
         self.dialect = dialect_of(context)
         self.notes = Notes()
@@ -51,7 +52,7 @@ class _Reader:
             return Connective.of(cast(BooleanOp, op), left, right)
         if infix.bounds:
             if "[" in token:
-                raise self.context.source.error(f"{token} takes no window", infix.bounds.start_pos or 0)
+                raise self.fail(f"{token} takes no window", infix.bounds)
             return read_window(self.context, self.notes, op, infix.bounds, left, right)
         if "[" in token:
             return temporal(cast(TemporalOp, op), left, right, strict=token[2:] in (">]", "<]"))
@@ -65,7 +66,6 @@ class _Reader:
         return temporal(cast(TemporalOp, op), left, right, strict=self.dialect.strict)
 
     def leaf(self, token: Token) -> Term:
-        offset = token.start_pos or 0
         if token.type in ("TRUE", "FALSE") or token in _WORDS:
             if token in self.dialect.foreign_atoms or (
                 token in _WORDS and token in self.context.vocabulary.index
@@ -77,11 +77,9 @@ class _Reader:
         if token in self.dialect.constants and token not in self.context.vocabulary.index:
             return self.dialect.constants[token]
         if token[0].isdigit() and token not in self.names.declared and not self.dialect.numerals_are_names:
-            raise self.context.source.error(
-                f'expected a formula; write "{token}" for an atom of that name', offset
-            )
+            raise self.fail(f'expected a formula; write "{token}" for an atom of that name', token)
         name = unquote(str(token))
-        self.context.require_known(name, offset)
+        self.context.require_known(name, offset_of(token))
         self.names.atoms[str(token)] = name
         return atom(name)
 
@@ -92,9 +90,9 @@ class _Reader:
         if isinstance(tree, Token):
             if (bound := scope.lookup(tree)) is not None:
                 return bound
-            return (
-                (yield self.macros.enter(tree, [], scope)) if tree in self.macros.table else self.leaf(tree)
-            )
+            if tree in self.macros.table:
+                return (yield self.macros.enter(tree, [], scope))
+            return self.leaf(tree)
         children = tree.children
         if tree.data == "group":
             return (yield children[0], scope)
@@ -120,16 +118,11 @@ class _Reader:
         context = self.context
         tree = parse_tree("ltl", context.source, context.body, _PHRASES, self.names.adjust)
         *definitions, formula = tree.children
-        self.macros = Macros(
-            context, [(d.children[0], d.children[1].children, d.children[2]) for d in definitions]
-        )
+        self.macros = read_macros(context, definitions)
         memo: dict[_Key, Term] = {}
         for macro in self.macros.table.values():  # a macro that is never used must still make sense
-            recurse(
-                self.step,
-                self.macros.enter(macro.name, [TRUE] * len(macro.parameters), self.macros.top),
-                memo,
-            )
+            body = self.macros.enter(macro.name, [TRUE] * len(macro.parameters), self.macros.top)
+            recurse(self.step, body, memo)
         root = recurse(self.step, (formula, self.macros.top), memo)
         if len(self.nexts) == 2 and not self.dialect.weak_next:
             raise context.source.error(
@@ -142,7 +135,7 @@ class _Reader:
 
 
 def read_ltl(context: Context) -> Ltl:
-    reader = _Reader(context)
+    reader = _LtlReader(context)
     root = reader.read()
     nodes = postorder([root])
     operators = {node.op for node in nodes}

@@ -1,13 +1,14 @@
 """What `let` macros share in LTL and first-order formulas."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from lark import Token
 
 from logic2tf._budget import Meter
-from logic2tf._errors import Source, note, shorten
-from logic2tf._parsing.engine import Node, retyped
+from logic2tf._errors import note, shorten
+from logic2tf._parsing.engine import Node, Tree, TreeReader, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._terms.boolean import BooleanOp, Connective
 from logic2tf._terms.terms import Term
@@ -56,7 +57,7 @@ def close_macros(tokens: Iterable[Token]) -> Iterator[Token]:
 class Macro(NamedTuple):
     name: Token
     parameters: tuple[str, ...]
-    body: Node | Token
+    body: Tree
     rank: int
 
 
@@ -70,41 +71,38 @@ class Scope(NamedTuple):
         return next((value for key, value in self.bindings if key == name), None)
 
 
-class Macros:
-    def __init__(
-        self, context: Context, definitions: Sequence[tuple[Token, Sequence[Token], Node | Token]]
-    ) -> None:
-        self.source: Source = context.source
+class Macros(TreeReader):
+    def __init__(self, context: Context, definitions: Iterable[tuple[Token, Sequence[Token], Tree]]) -> None:
+        super().__init__(context.source)
         self.table: dict[str, Macro] = {}
         # Every macro is read at least once, so the allowance grows with the text.
         self.meter = Meter("expanding macros", _EXPANSION_STEPS + 2 * len(self.source.text))
         for name, parameters, body in definitions:
             if name in self.table or name in context.predicates or name in context.vocabulary.index:
-                raise self.source.error(f"'{name}' is already defined", name.start_pos or 0)
-            if name in ("first", "last") or len(set(parameters)) < len(parameters):
-                cause = (
-                    "is a reserved word" if name in ("first", "last") else "has two parameters of one name"
-                )
-                raise self.source.error(f"'{name}' {cause}", name.start_pos or 0)
+                raise self.fail(f"'{name}' is already defined", name)
+            if name in ("first", "last"):
+                raise self.fail(f"'{name}' is a reserved word", name)
+            if len(set(parameters)) < len(parameters):
+                raise self.fail(f"'{name}' has two parameters of one name", name)
             self.table[str(name)] = Macro(name, tuple(map(str, parameters)), body, len(self.table))
         self.top = Scope(len(self.table))
 
-    def enter(self, name: Token, arguments: Sequence[Term], scope: Scope) -> tuple[Node | Token, Scope]:
+    def enter(self, name: Token, arguments: Sequence[Term], scope: Scope) -> tuple[Tree, Scope]:
         """The body of a macro, and the scope to read it in."""
-        macro, offset = self.table[name], name.start_pos or 0
-        if macro.rank >= scope.rank:
-            cause = (
-                "uses itself, so it would expand without end"
-                if macro.rank == scope.rank
-                else "is defined later"
-            )
-            raise self.source.error(f"the macro '{name}' {cause}", offset)
+        macro = self.table[name]
+        if macro.rank == scope.rank:
+            raise self.fail(f"the macro '{name}' uses itself, so it would expand without end", name)
+        if macro.rank > scope.rank:
+            raise self.fail(f"the macro '{name}' is defined later", name)
         if len(arguments) != len(macro.parameters):
-            wanted = len(macro.parameters)
-            raise self.source.error(
-                f"'{name}' takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}", offset
-            )
+            wanted = "1 argument" if len(macro.parameters) == 1 else f"{len(macro.parameters)} arguments"
+            raise self.fail(f"'{name}' takes {wanted}, not {len(arguments)}", name)
         return macro.body, Scope(macro.rank, tuple(zip(macro.parameters, arguments, strict=True)))
+
+
+def read_macros(context: Context, definitions: Iterable[Node]) -> Macros:
+    """From the trees of `let` lines."""
+    return Macros(context, ((d.children[0], d.children[1].children, d.children[2]) for d in definitions))
 
 
 def is_chain(tree: Node) -> bool:
@@ -116,11 +114,9 @@ def group_chain(tree: Node, operands: Sequence[Term]) -> Term:
     op = _CONNECTIVES[tree.data]
     if op in ("and", "or"):
         return Connective.of(op, *operands)
-    ordered = operands[::-1] if op == "implies" else operands
-    result = ordered[0]
-    for operand in ordered[1:]:
-        result = Connective.of(op, operand, result) if op == "implies" else Connective.of(op, result, operand)
-    return result
+    if op == "implies":
+        return reduce(lambda right, left: Connective.of(op, left, right), reversed(operands))
+    return reduce(lambda left, right: Connective.of(op, left, right), operands)
 
 
 def grouping_is_disputed(tree: Node) -> bool:

@@ -13,7 +13,7 @@ from logic2tf._budget import Meter
 from logic2tf._errors import did_you_mean, note
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
-from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._parsing.engine import Node, Tree, offset_of, parse_tree
 from logic2tf._parsing.fo import FormulaReader, Key, Reading
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Scope
@@ -32,6 +32,7 @@ _UNSUPPORTED = (
     "prefix", "verify", "execute", "let0", "let1",
 )  # fmt: skip
 _OTHER_LOGICS = ("ws1s", "ws2s", "m2l")
+_OWN_RULES = ("member", "binder", "extreme", "sum", "product", "sign")
 _ALL_POSITIONS = "$"
 _WHERE_STEPS = 200_000
 _LARGEST_CONSTANT = 2**31 - 1
@@ -39,17 +40,17 @@ _LARGEST_CONSTANT = 2**31 - 1
 _CALCULATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
-def _without_brackets(tree: Node | Token) -> Node | Token:
+def _without_brackets(tree: Tree) -> Tree:
     while isinstance(tree, Node) and tree.data == "group":
         tree = tree.children[0]
     return tree
 
 
 class _Monus(Operator[Literal["monus"]]):
-    __slots__ = ()
+    """Subtraction that stops at 0."""
 
 
-class _Reader(FormulaReader):
+class _MonaReader(FormulaReader):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.notes.given.add("grouping")  # MONA's own grouping is not in doubt
@@ -71,14 +72,14 @@ class _Reader(FormulaReader):
     def as_written(self, name: str) -> str:
         return next((old for old, new in self.renamed.items() if new == name), str(name))
 
-    def value(self, tree: Node | Token, scope: Scope) -> Reading:
+    def value(self, tree: Tree, scope: Scope) -> Reading:
         if (yield tree, scope).op == "atom":
             raise self.fail(
                 "expected a position, but this is a set; only 'position in Set' is first-order", tree
             )
         return (yield from super().value(tree, scope))
 
-    def position(self, value: Term, tree: Node | Token) -> Term:
+    def position(self, value: Term, tree: Tree) -> Term:
         """A constant as a position, from which subtraction stops at 0."""
         if not isinstance(value, Integer):
             return value
@@ -109,7 +110,7 @@ class _Reader(FormulaReader):
     def doubt_about(self, name: str, root: Term) -> str:
         return ""  # it is declared
 
-    def by_cases(self, values: Sequence[Term], make: Callable[[Sequence[Term]], Term], tree: Node) -> Term:
+    def by_cases(self, values: Sequence[Term], make: Callable[[Sequence[Term]], Term], tree: Tree) -> Term:
         """MONA's subtraction stops at 0, so an atom is split on whether each subtraction gets there."""
         innermost = next((node for node in postorder(values) if node.op == "monus"), None)
         if innermost is None:
@@ -120,40 +121,32 @@ class _Reader(FormulaReader):
             return self.by_cases([substitute(value, {innermost: result}) for value in values], make, tree)
 
         left, right = innermost.args
-        return ite(
-            self.order(left, "<", right, tree),
-            with_result(number(0)),
-            with_result(calculate("-", left, right)),
-        )
+        stops = self.order(left, "<", right, tree)
+        return ite(stops, with_result(number(0)), with_result(calculate("-", left, right)))
 
-    def order(self, left: Term, symbol: ComparisonOp, right: Term, tree: Node | Token) -> Term:
+    def order(self, left: Term, symbol: ComparisonOp, right: Term, tree: Tree) -> Term:
         plain = fo_atoms.plain_comparison(left, symbol, right)
         if plain is None:
             raise self.fail("MONA adds only constants to a position", tree)
         return plain
 
-    def compare(self, left: Term, symbol: ComparisonOp, right: Term, tree: Node | Token) -> Term:
-        return self.by_cases(
-            [self.position(left, tree), self.position(right, tree)],
-            lambda pair: self.order(pair[0], symbol, pair[1], tree),
-            Node("", [tree]),
-        )
+    def compare(self, left: Term, symbol: ComparisonOp, right: Term, tree: Tree) -> Term:
+        sides = [self.position(left, tree), self.position(right, tree)]
+        return self.by_cases(sides, lambda pair: self.order(pair[0], symbol, pair[1], tree), tree)
 
     def member(self, tree: Node, scope: Scope) -> Reading:
         element, keyword, name = tree.children
         signal = scope.lookup(name) or self.sets.get(name)
-        if signal is None or not isinstance(signal, Atom):
+        if not isinstance(signal, Atom):
             raise self.fail(f"'{name}' is not a set declared with var2{did_you_mean(name, self.sets)}", name)
 
         def test(values: Sequence[Term]) -> Term:
             position = fo_atoms.as_position(values[0])
             if position is None:
                 raise self.fail("MONA adds only constants to a position", element)
-            return (
-                self.order(values[0], "<=", variable("last"), tree)
-                if signal is self.sets[_ALL_POSITIONS]
-                else fo.holds(signal, position)
-            )
+            if signal is self.sets[_ALL_POSITIONS]:
+                return self.order(values[0], "<=", variable("last"), tree)
+            return fo.holds(signal, position)
 
         result = self.by_cases([self.position((yield from self.value(element, scope)), element)], test, tree)
         return result if keyword == "in" else Connective.of("not", result)
@@ -171,9 +164,8 @@ class _Reader(FormulaReader):
         def restricted(formula: Term, value: Term) -> Reading:
             if not restriction:
                 return formula
-            return Restricted.of(
-                "given", (yield from self.formula(restriction[0], with_value(value))), formula
-            )
+            condition = yield from self.formula(restriction[0], with_value(value))
+            return Restricted.of("given", condition, formula)
 
         # MONA applies a restriction where its variable is used, so one that is never used has none.
         if keyword.endswith("0"):
@@ -209,9 +201,8 @@ class _Reader(FormulaReader):
             if self.is_arithmetic(argument):
                 result = Connective.of("and", result, self.compare(argument, "==", argument, tree))
             elif not isinstance(argument, Atom):
-                result = Connective.of(
-                    "and", result, Connective.of("or", argument, Connective.of("not", argument))
-                )
+                defined = Connective.of("or", argument, Connective.of("not", argument))
+                result = Connective.of("and", result, defined)
             # A variable that it does use loses its own restriction there, and must lie in the word.
             if isinstance(argument, Unknown) and argument.data in self.unbounded:
                 if argument.data in self.restricting:
@@ -221,9 +212,8 @@ class _Reader(FormulaReader):
                 marker = f"{name}#{index}"
                 probe = [*arguments[:index], variable(marker), *arguments[index + 1 :]]
                 if marker in (yield self.macros.enter(name, probe, scope)).free:
-                    result = Restricted.of(
-                        "given", self.order(argument, "<=", variable("last"), tree), result
-                    )
+                    inside = self.order(argument, "<=", variable("last"), tree)
+                    result = Restricted.of("given", inside, result)
         return result
 
     def leaf(self, token: Token, scope: Scope) -> Reading:
@@ -234,7 +224,7 @@ class _Reader(FormulaReader):
                 raise self.fail(f"'{self.as_written(token)}' is not declared", token)
         return (yield from super().leaf(token, scope))
 
-    def formula(self, tree: Node | Token, scope: Scope) -> Reading:
+    def formula(self, tree: Tree, scope: Scope) -> Reading:
         result = yield from super().formula(tree, scope)
         if isinstance(result, Atom):
             raise self.fail(
@@ -246,11 +236,8 @@ class _Reader(FormulaReader):
         left, right = yield from self.values(tree.children[::2], scope)
         result = self.compare(left, "==", right, tree)
         sides = [_without_brackets(side) for side in tree.children[::2]]
-        if (
-            all(isinstance(side, Token) and side.type == "NAME" for side in sides)
-            and left is not right
-            and "number" not in (left.op, right.op)
-        ):
+        both_named = all(isinstance(side, Token) and side.type == "NAME" for side in sides)
+        if both_named and left is not right and "number" not in (left.op, right.op):
             self.equations.add(result)
         return result if tree.children[1] == "=" else Connective.of("not", result)
 
@@ -258,16 +245,9 @@ class _Reader(FormulaReader):
         tree, scope = key
         if isinstance(tree, Node) and tree.data == "comparison" and tree.children[1] in ("=", "~="):
             return (yield from self.equation(tree, scope))
-        if isinstance(tree, Token) or tree.data not in (
-            "member",
-            "binder",
-            "extreme",
-            "sum",
-            "product",
-            "sign",
-        ):
+        if isinstance(tree, Token) or tree.data not in _OWN_RULES:
             return (yield from super().step(key))
-        self.macros.meter.tick(bool(scope.bindings))
+        self.macros.meter.tick(1 if scope.bindings else 0)
         if tree.data in ("member", "binder"):
             return (yield from (self.member if tree.data == "member" else self.binder)(tree, scope))
         if tree.data == "extreme":
@@ -327,7 +307,7 @@ class _Reader(FormulaReader):
 
 
 def read_mona(context: Context) -> fo.Fo:
-    reader = _Reader(context)
+    reader = _MonaReader(context)
     items = parse_tree("mona", context.source, context.source.text, _PHRASES, reader.adjust).children
     declarations, definitions, formulas = [], [], []
     for item in items:

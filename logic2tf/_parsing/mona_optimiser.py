@@ -26,11 +26,8 @@ def _drops_a_restriction(root: Term, unbounded: Collection[str]) -> bool:
     constants = {TRUE: True, FALSE: False}
     restricted: set[Term] = set()
     for node in postorder([root]):
-        if (
-            isinstance(node, Restricted)
-            or not node.free.isdisjoint(unbounded)
-            or not restricted.isdisjoint(node.args)
-        ):
+        is_restricted = isinstance(node, Restricted) or not node.free.isdisjoint(unbounded)
+        if is_restricted or not restricted.isdisjoint(node.args):
             restricted.add(node)
         values = [constants.get(arg) for arg in node.args]
         if _absorbs(node, values):

@@ -12,37 +12,20 @@ from logic2tf._budget import Meter
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
 from logic2tf._terms import boolean
-from logic2tf._terms.boolean import (
-    FALSE,
-    TRUE,
-    Connective,
-    all_of,
-    and_,
-    any_of,
-    connect,
-    constant,
-    not_,
-    or_,
-)
+from logic2tf._terms.boolean import FALSE, TRUE, Connective, all_of, and_, any_of, not_, or_
 from logic2tf._terms.terms import Family, Operator, Term, fold, postorder
 
 
 class Restricted(Operator[Literal["given"]]):
     """Its operands are a restriction and a formula."""
 
-    __slots__ = ()
-
 
 class Cases(Family[Literal["cases"], fo.QuantifierOp]):
     """A Boolean quantifier. Its operands are the formula if false, and if true."""
 
-    __slots__ = ()
-
 
 class Unbounded(Family[Literal["unbounded"], tuple[fo.QuantifierOp, str]]):
     """A quantifier over all natural numbers, with its variable."""
-
-    __slots__ = ()
 
 
 class Partial(NamedTuple):
@@ -87,12 +70,9 @@ def _settled(root: Term) -> Term:
             return fo.quantified(node.op, node.data, args[0]) if node.data in args[0].free else args[0]
         if isinstance(node, fo.Holds):
             return FALSE if node.data[1].base == "last" and node.data[1].offset > 0 else node
-        if not isinstance(node, fo.Comparison):
-            return connect(node.op, args) if boolean.is_connective(node) else node
-        left, right = node.data
-        if left.base != right.base:
-            return node
-        return constant(left.offset < right.offset if node.op == "less" else left.offset == right.offset)
+        if isinstance(node, fo.Comparison):
+            return fo.order(node.op, *node.data)
+        return boolean.connect(node.op, args) if boolean.is_connective(node) else node
 
     return fold([root], rebuild)[root]
 

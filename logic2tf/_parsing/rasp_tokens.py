@@ -15,7 +15,7 @@ from logic2tf._parsing.words import WordReader
 from logic2tf._rasp import atoms
 from logic2tf._rasp.atoms import Atom
 from logic2tf._rasp.program import Rasp
-from logic2tf._rasp.syntax import TooLarge
+from logic2tf._rasp.syntax import Overflow
 from logic2tf._words.vocabulary import QUOTED, unquote
 from logic2tf._words.words import Entry, Word
 
@@ -32,7 +32,7 @@ def _token(given: object) -> Atom:
     try:
         if isinstance(given, Integral | Fraction):
             return atoms.exact(given if isinstance(given, Fraction) else int(given))
-    except TooLarge as fault:
+    except Overflow as fault:
         raise LimitReached(f"a token is too large: {fault}") from None
     if isinstance(given, Real) and math.isfinite(given):
         return atoms.number(repr(float(given)))

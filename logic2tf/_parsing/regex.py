@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Generator
-from typing import cast
 
 from lark import Token
 
-from logic2tf._errors import InputError, LimitReached, note
+from logic2tf._errors import InputError, note
 from logic2tf._logic import regex
-from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._parsing.engine import Node, Tree, TreeReader, offset_of, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Notes
 from logic2tf._parsing.regex_symbols import PLUS_AS_UNION, Symbols
@@ -20,6 +19,8 @@ MAX_COUNT = 100_000
 _MAX_RANGE = 4_096
 _PHRASES = {"LETTERS": "a letter, '.', a class", "REPEAT": "an operator", "VBAR": "an operator"}
 _CONSTANTS = {".": regex.letter((), negated=True), "[]": regex.letter(()), "()": regex.EMPTY_WORD}
+_CONNECTIVES: dict[str, BooleanOp] = {"complement": "not", "or": "or", "and": "and"}
+_COUNTS = {"*": "0,", "+": "1,", "?": "0,1"}
 _CLASS_ITEM = re.compile(rf"{QUOTED}|\\.|[^\s\\]-[^\s\\]|[^\s\\\"-]+?(?=[^\s\\]-[^\s\\]|[\s\\\"-]|$)|-")
 
 DROPS_EMPTY_WORD = "accepts the empty word, which is dropped: words here have at least one position"
@@ -30,8 +31,9 @@ def require_language(context: Context, what: str) -> None:
         raise InputError(f"{what} defines a language, not a row, so --at every does not apply")
 
 
-class _Reader:
+class _RegexReader(TreeReader):
     def __init__(self, context: Context) -> None:
+        super().__init__(context.source)
         self.context = context
         self.names: dict[str, None] = {}
         self.notes = Notes()
@@ -39,12 +41,11 @@ class _Reader:
         self.lengths: dict[Term, int] = {}
         """How long each subexpression is with its counts written out."""
 
-    def fail(self, cause: str, offset: int) -> InputError:
-        return self.context.source.error(cause, offset)
-
     def name(self, text: str, offset: int) -> str:
         if text.startswith("\\") and text[1].isalnum():
-            raise self.fail(f"'{text}' is not supported; list the letters in a class such as [0-9]", offset)
+            raise self.source.error(
+                f"'{text}' is not supported; list the letters in a class such as [0-9]", offset
+            )
         name = text[1:] if text.startswith("\\") and len(text) == 2 else unquote(text)
         self.context.require_known(name, offset)
         self.names[name] = None
@@ -53,14 +54,16 @@ class _Reader:
     def letter_class(self, token: Token) -> Term:
         negated = token.startswith("[^")
         names = []
-        for item in _CLASS_ITEM.finditer(token, 1 + negated, len(token) - 1):
+        for item in _CLASS_ITEM.finditer(token, 2 if negated else 1, len(token) - 1):
             text, offset = item[0], offset_of(token) + item.start()
             if text[0] in '"\\':
                 names.append(self.name(text, offset))
             elif len(text) == 3 and text[1] == "-":
                 span = range(ord(text[0]), ord(text[2]) + 1)
                 if not 0 < len(span) <= _MAX_RANGE:
-                    raise self.fail(f"a range goes upward and has at most {_MAX_RANGE:,} letters", offset)
+                    raise self.source.error(
+                        f"a range goes upward and has at most {_MAX_RANGE:,} letters", offset
+                    )
                 inside = [chr(code) for code in span if not 0xD800 <= code <= 0xDFFF]
                 vocabulary = self.context.vocabulary
                 inside = [char for char in inside if not vocabulary.declared or char in vocabulary.index]
@@ -78,20 +81,19 @@ class _Reader:
                 "tools differ on a repetition after a repetition (lazy, possessive or nested); use brackets"
             )
             hint = f". {PLUS_AS_UNION}" if tokens[1] == "+" and not self.symbols.textbook else ""
-            raise self.fail(cause + hint, offset_of(tokens[1]))
+            raise self.fail(cause + hint, tokens[1])
         for token in tokens:
             spelt = self.symbols.spelling(token)
-            low, comma, high = {"*": "0,", "+": "1,", "?": "0,1"}.get(
-                spelt, spelt[1:-1].replace(" ", "")
-            ).partition(",")
+            counts = _COUNTS.get(spelt, spelt[1:-1].replace(" ", ""))
+            low, comma, high = counts.partition(",")
             numbers = [int(digits or 0) if len(digits) < 10 else MAX_COUNT + 1 for digits in (low, high)]
             length = self.lengths.get(body, 1) * max(*numbers, 1)
             if max(numbers) > 1 and length > MAX_COUNT:
                 cause = f"with its counts written out, this has more than {MAX_COUNT:,} letters, which is the limit"
-                raise LimitReached(str(self.fail(cause, offset_of(token))))
+                raise self.limit(cause, token)
             most = numbers[1] if high else None if comma else numbers[0]
             if most is not None and most < numbers[0]:
-                raise self.fail("the first count must not exceed the second", offset_of(token))
+                raise self.fail("the first count must not exceed the second", token)
             body = regex.repeat(body, numbers[0], most)
             self.lengths[body] = length
         return body
@@ -105,20 +107,14 @@ class _Reader:
             self.symbols.doubt_letter(str(token), offset_of(token), in_class=False)
         return regex.letter([self.name(str(token), offset_of(token))])
 
-    def step(self, tree: Node | Token) -> Generator[Node | Token, Term, Term]:
+    def step(self, tree: Tree) -> Generator[Tree, Term, Term]:
         if isinstance(tree, Token):
             return self.leaf(tree)
         if tree.data == "repeat":
             return self.repeat((yield tree.children[0]), tree.children[1:])
-        operands = yield from each(tree.children[tree.data == "complement" :])
-        if tree.data == "complement":
-            result: Term = Connective.of("not", *operands)
-        else:
-            result = (
-                Connective.of(cast(BooleanOp, tree.data), *operands)
-                if tree.data in ("or", "and")
-                else regex.concat(operands)
-            )
+        operands = yield from each(tree.children[1:] if tree.data == "complement" else tree.children)
+        op = _CONNECTIVES.get(tree.data)
+        result = regex.concat(operands) if op is None else Connective.of(op, *operands)
         self.lengths[result] = sum(self.lengths.get(operand, 1) for operand in operands)
         bracketed = tree.children[-1:] if tree.data == "complement" else tree.children[:-1]
         doubtful = {"complement": "repeat", "concat": "complement"}.get(tree.data)
@@ -135,9 +131,9 @@ def read_regex(context: Context) -> regex.Regex:
     require_language(context, "a regular expression")
     if context.vocabulary.declared and not context.vocabulary.letters:
         raise InputError("a regular expression is over letters, so --props does not apply; use --alphabet")
-    reader = _Reader(context)
+    reader = _RegexReader(context)
     for anchor in re.finditer(r"^\s*(\^)|(?<!\\)(\$)\s*$", context.body):
-        raise reader.fail(
+        raise context.source.error(
             "an expression always matches the whole word, so leave out ^ and $",
             anchor.end(anchor.lastindex or 0) - 1,
         )

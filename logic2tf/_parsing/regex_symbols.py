@@ -95,7 +95,7 @@ class Symbols:
         if self.context.vocabulary.declared:
             return
         words = "".join(" " if char in self.meanings else char for char in run).split(" ")
-        spaced = len(previous) > 1 < len(words[0]) and previous[-1] not in self.meanings
+        spaced = len(previous) > 1 and len(words[0]) > 1 and previous[-1] not in self.meanings
         doubtful = words[0] if spaced else next(filter(_NAMED_CONSTANTS.fullmatch, words), None)
         if doubtful is not None:
             advice = "quote or declare longer letters"

@@ -86,16 +86,15 @@ def _find_header(source: Source, expected: Sequence[str]) -> tuple[str, int, lis
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
-class _Table:
+class _TraceTable:
     """A file, and what its header says that each column holds."""
 
     def __init__(
         self, source: Source, vocabulary: Vocabulary, case: str | None, activity: str | None
     ) -> None:
         self.source, self.vocabulary = source, vocabulary
-        self.delimiter, self.top, self.header = _find_header(
-            source, [*vocabulary.names, *filter(None, (case, activity))]
-        )
+        expected = [*vocabulary.names, *filter(None, (case, activity))]
+        self.delimiter, self.top, self.header = _find_header(source, expected)
         self.case = self._role("case", case)
         self.atoms = {} if activity else self._atom_columns()
         missing = [name for name in vocabulary.names if name not in self.atoms]
@@ -107,12 +106,8 @@ class _Table:
         is_log = self.case is not None or self.activity is not None
         times = role_columns("time", self.header, vocabulary) if is_log else []
         self.time = self.header.index(times[0]) if times else None
-        for heading in self.header:
-            if (
-                self.case is None
-                and heading not in vocabulary.index
-                and _LIKE_A_CASE.fullmatch(fold(heading))
-            ):
+        for heading in self.header if self.case is None else ():
+            if heading not in vocabulary.index and _LIKE_A_CASE.fullmatch(fold(heading)):
                 note(f"all rows are read as one word; --case '{heading}' gives a word for each value there")
 
     def _column(self, name: str) -> int | None:
@@ -210,7 +205,7 @@ def _is_earlier(time: str, previous: str) -> bool:
 def read_table(path: Path, reader: WordReader, case: str | None, activity: str | None) -> list[Entry]:
     """A word for each case, in order of first appearance. A table without cases is one word."""
     source, vocabulary = read_source(path, MAX_DATA_BYTES, tidied=False), reader.vocabulary
-    table = _Table(source, vocabulary, case, activity)
+    table = _TraceTable(source, vocabulary, case, activity)
     cases: dict[str | None, _Case] = defaultdict(_Case)
     seen, meter = set(table.atoms), Meter("reading the trace")
     for line, cells in table.rows():

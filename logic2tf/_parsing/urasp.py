@@ -1,7 +1,6 @@
 """Reading URASP programs."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from lark import Token
@@ -9,18 +8,11 @@ from lark import Token
 from logic2tf._brasp.vectors import AttentionRule, Mask
 from logic2tf._errors import did_you_mean, note
 from logic2tf._parsing.arithmetic import COMPARISON_SPELLINGS, POWER_HINT
-from logic2tf._parsing.brasp import MASK_SPELLINGS, read_tie
-from logic2tf._parsing.engine import Node, parse_tree, retyped
+from logic2tf._parsing.engine import Node, Tree, parse_tree
 from logic2tf._parsing.header import Context
-from logic2tf._parsing.urasp_expressions import (
-    ATTENDING,
-    INITIAL,
-    POSITION_WISE,
-    ExpressionReader,
-    Tree,
-    split_read,
-)
-from logic2tf._spec import READ_POSITIONS, At
+from logic2tf._parsing.programs import MASK_HINT, MASK_SPELLINGS, end_lines, read_tie, split_read
+from logic2tf._parsing.urasp_expressions import ATTENDING, INITIAL, POSITION_WISE, ExpressionReader
+from logic2tf._spec import At
 from logic2tf._urasp.expressions import Constant, read
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import FORMAT_VERSION, Urasp
@@ -32,23 +24,8 @@ _PHRASES = {
     "TIE": "leftmost, rightmost", "TIMES": "an operator", "_IN": "'in'", "_ELSE": "'else'",
     "_NEWLINE": "the end of the line", "$END": "",
 }  # fmt: skip
-_FORMAT = re.compile(r"\s*# logic2tf URASP, format ([0-9]{1,9})")
-_COMMENT = re.compile(r'(?:"(?:[^"\\\n]|\\.)*"|[^#\n"])*+#[ \t]*([^\n]*)')
 _FOREIGN = re.compile(rf'{QUOTED}|[#"].*|([&|~^]|!(?!=)|^[ \t]*output[ \t]+\w)', re.MULTILINE)
 _ACCEPT_HINT = "a URASP program ends with a line such as 'accept P in {1} at last'"
-
-
-def _end_lines(tokens: Iterator[Token]) -> Iterator[Token]:
-    """One newline after each statement, however many or few the text has."""
-    previous = None
-    for token in tokens:
-        if previous is not None and previous.type == "_ACCEPT" and token.isidentifier():
-            token = retyped(token, "NAME")  # a line may be called `accept` or `leftmost`
-        if token.type != "_NEWLINE" or (previous is not None and previous.type != "_NEWLINE"):
-            yield token
-        previous = token
-    if previous is not None and previous.type != "_NEWLINE":
-        yield retyped(previous, "_NEWLINE", len(previous))
 
 
 def _refuse_other_notations(context: Context) -> None:
@@ -63,7 +40,7 @@ def _mask(reader: ExpressionReader, tree: Tree) -> Mask:
     tokens = tree.children if isinstance(tree, Node) and tree.data == "comparison" else [tree]
     mask = "".join(COMPARISON_SPELLINGS.get(t, t) if isinstance(t, Token) else "?" for t in tokens)
     if mask not in (*MASK_SPELLINGS, "true"):
-        raise reader.fail("expected a mask: j<i, j>i, j<=i, j>=i, or 1 for none", tree)
+        raise reader.fail(MASK_HINT, tree)
     return Mask.NONE if mask == "true" else MASK_SPELLINGS[mask]
 
 
@@ -100,8 +77,7 @@ def _define(reader: ExpressionReader, tree: Node) -> None:
         raise reader.fail("the 'init' lines come before all others", target)
     else:
         line = UraspLine(name, reader.expression(rest[0], INITIAL), initial=True)
-    comment = _COMMENT.match(reader.context.source.text, target.start_pos)
-    reader.add(replace(line, comment=comment[1].strip()) if comment else line)
+    reader.add(replace(line, comment=reader.comment_after(target)))
 
 
 def _accepting(reader: ExpressionReader, tree: Node) -> tuple[str, tuple[Value, ...], At]:
@@ -117,23 +93,14 @@ def _accepting(reader: ExpressionReader, tree: Node) -> tuple[str, tuple[Value, 
             )
         reader.require_possible(read(str(name)), value, member)
         values[value.data] = None
-    if position and position[0] != "at":
-        raise reader.fail("expected 'at'", position[0])
-    at = position[1] if position else "last"
-    if at not in READ_POSITIONS:
-        raise reader.fail(f"expected first, last or every{did_you_mean(at, READ_POSITIONS)}", position[1])
-    return str(name), tuple(values), READ_POSITIONS[READ_POSITIONS.index(at)]
+    return str(name), tuple(values), reader.read_position(position)
 
 
 def read_urasp(context: Context) -> Urasp:
     source, reader = context.source, ExpressionReader(context)
-    version = _FORMAT.match(source.text)
-    if version and int(version[1]) > FORMAT_VERSION:
-        raise source.error(
-            f"this release reads format {FORMAT_VERSION} and older; upgrade logic2tf", version.start(1)
-        )
+    reader.require_format("URASP", FORMAT_VERSION)
     _refuse_other_notations(context)
-    statements = parse_tree("urasp", source, context.body, _PHRASES, _end_lines).children
+    statements = parse_tree("urasp", source, context.body, _PHRASES, end_lines).children
     for statement in statements:
         if statement.data != "accept":
             _define(reader, statement)

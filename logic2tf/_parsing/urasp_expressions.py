@@ -9,17 +9,17 @@ from typing import cast
 from lark import Token
 
 from logic2tf._arithmetic.exact import ComparisonOp
-from logic2tf._errors import InputError, did_you_mean, note
-from logic2tf._parsing.arithmetic import comparison_symbol, limit_at
-from logic2tf._parsing.engine import Node, offset_of
+from logic2tf._errors import did_you_mean, note
+from logic2tf._parsing.arithmetic import comparison_symbol
+from logic2tf._parsing.engine import Tree
 from logic2tf._parsing.header import Context
+from logic2tf._parsing.programs import ProgramReader, split_read
 from logic2tf._terms.terms import Term, each, recurse
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.values import OPERATIONS, TOO_LARGE, Undefined, UraspOp, Value, bounded, spell_value
 from logic2tf._words.vocabulary import unquote
 
-Tree = Node | Token
 INITIAL, POSITION_WISE, ATTENDING = "the initial line", "this expression", "attention"
 """What an expression may read: the input; earlier lines at i; earlier lines at i and j."""
 
@@ -30,28 +30,18 @@ _TRUTHS = {"true": ex.ONE, "True": ex.ONE, "false": ex.ZERO, "False": ex.ZERO}
 _SUGGESTED = {"letter": "c", "i": "pos", "n": "len"}
 
 
-def split_read(token: Token) -> tuple[str, str]:
-    """The name and the index of `P(i)`."""
-    name, _, index = token.rpartition("(")
-    return name.rstrip(), index.strip(" \t)")
-
-
 def _op(name: str) -> UraspOp:
     """For a token or a rule that is known to name an operation."""
     return cast(UraspOp, str(name))
 
 
-class ExpressionReader:
+class ExpressionReader(ProgramReader):
     def __init__(self, context: Context) -> None:
-        self.context, self.source = context, context.source
+        super().__init__(context)
         self.lines: dict[str, UraspLine] = {}
-        self.atoms: dict[str, None] = {}
         self._spare: dict[str, set[Value]] = {}
         """For each line that only passes letters on, the defaults that it may hold instead."""
         self._size = 0
-
-    def fail(self, cause: str, tree: Tree) -> InputError:
-        return self.source.error(cause, offset_of(tree))
 
     def add(self, line: UraspLine) -> None:
         self.lines[line.name] = line
@@ -116,10 +106,7 @@ class ExpressionReader:
                 raise self.fail(f"only the initial line reads the input; {advice}", token)
             if name in self.context.predicates:
                 return ex.numerical_test(self.context.predicates[name])
-            letter = unquote(name[2:])
-            self.context.require_known(letter, offset_of(token))
-            self.atoms[letter] = None
-            return ex.holds(letter)
+            return ex.holds(self.letter(name, token))
         if ex.FUNCTIONS.get(name) == 1:
             return ex.make(_op(name), self._input(index, token, scope))
         if name == "letter":
@@ -135,7 +122,7 @@ class ExpressionReader:
         if token.type == "NUMBER":
             number = TOO_LARGE if len(token) > _MOST_DIGITS else bounded(Fraction(Decimal(str(token))))
             if isinstance(number, Undefined):
-                raise limit_at(self.source, number.cause, token)
+                raise self.limit(number.cause, token)
             return ex.constant(number)
         if token in _TRUTHS:
             return _TRUTHS[token]
@@ -176,9 +163,8 @@ class ExpressionReader:
                 return ex.chain("or", [self._compare("==", subject, *pair) for pair in pairs] or [ex.ZERO])
             case "comparison":
                 links = zip(rest[::2], pairwise((yield from each(tree.children[::2]))), strict=True)
-                return ex.chain(
-                    "and", [self._compare(comparison_symbol(op), *pair, op) for op, pair in links]
-                )
+                tests = [self._compare(comparison_symbol(op), *pair, op) for op, pair in links]
+                return ex.chain("and", tests)
             case "sum" | "product" | "power":
                 result = yield first
                 for symbol, operand in zip(rest[::2], rest[1::2], strict=True):
@@ -191,7 +177,7 @@ class ExpressionReader:
     def _arithmetic(self, symbol: Token, left: Term, right: Term) -> Term:
         known = [side.data for side in (left, right) if isinstance(side, ex.Constant)]
         if len(known) == 2 and OPERATIONS[_op(symbol)](*known) == TOO_LARGE:
-            raise limit_at(self.source, TOO_LARGE.cause, symbol)
+            raise self.limit(TOO_LARGE.cause, symbol)
         return ex.make(_op(symbol), left, right)
 
     def expression(self, root: Tree, scope: str) -> Term:
@@ -199,5 +185,5 @@ class ExpressionReader:
         self._size += ex.printed_size([result])
         if self._size > _MOST_OPERATIONS:
             cause = f"written out, the program has more than {_MOST_OPERATIONS:,} operations"
-            raise limit_at(self.source, cause, root)
+            raise self.limit(cause, root)
         return result

@@ -2,14 +2,12 @@
 
 import io
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from logic2tf._errors import InputError, did_you_mean, shorten
 from logic2tf._parsing.columns import role_column, role_columns
+from logic2tf._parsing.word_text import WordTextReader
 from logic2tf._words.words import Word, atom_rows, make_word
-
-if TYPE_CHECKING:
-    from logic2tf._parsing.words import WordReader
 
 
 def is_frame(given: object) -> bool:
@@ -49,7 +47,7 @@ def _row(column: Any, name: str) -> int:
     return int.from_bytes(np.packbits(values, bitorder="little").tobytes(), "little")
 
 
-def _array(array: Any, reader: "WordReader") -> Word:
+def _array(array: Any, reader: WordTextReader) -> Word:
     vocabulary, names = reader.vocabulary, reader.vocabulary.names
     if array.ndim == 2 and array.shape[1] == len(names):
         return Word(vocabulary, len(array), {name: _row(array[:, k], name) for k, name in enumerate(names)})
@@ -80,7 +78,7 @@ def _activity(value: object, heading: str) -> str:
     return value
 
 
-def _columns(columns: Mapping[Any, Any], reader: "WordReader") -> Word:
+def _columns(columns: Mapping[Any, Any], reader: WordTextReader) -> Word:
     """A word from a row of values for each atom, or from a row of activities."""
     vocabulary = reader.vocabulary
     for name, column in columns.items():
@@ -109,13 +107,13 @@ def _columns(columns: Mapping[Any, Any], reader: "WordReader") -> Word:
     return Word(vocabulary, lengths.pop(), rows)
 
 
-def _frame(frame: Any, reader: "WordReader") -> Word:
+def _frame(frame: Any, reader: WordTextReader) -> Word:
     columns = {str(heading): frame[heading] for heading in frame.columns}
     levels = [name for name in getattr(getattr(frame, "index", None), "names", ()) if isinstance(name, str)]
     return _columns({name: frame.index.get_level_values(name) for name in levels} | columns, reader)
 
 
-def _record(record: Mapping[Any, Any], reader: "WordReader") -> list[str]:
+def _record(record: Mapping[Any, Any], reader: WordTextReader) -> list[str]:
     """The atoms that a record makes true. One that it leaves out is false."""
     vocabulary, atoms = reader.vocabulary, []
     for name, value in record.items():
@@ -134,7 +132,7 @@ def _record(record: Mapping[Any, Any], reader: "WordReader") -> list[str]:
     return atoms
 
 
-def _positions(positions: Iterable[Any], reader: "WordReader") -> Iterator[list[str]]:
+def _positions(positions: Iterable[Any], reader: WordTextReader) -> Iterator[list[str]]:
     records, named = [], set()
     for given in positions:
         position = given._asdict() if hasattr(given, "_asdict") else given
@@ -159,7 +157,7 @@ def _positions(positions: Iterable[Any], reader: "WordReader") -> Iterator[list[
     reader.note_if_foreign(sorted(named | keys))
 
 
-def read_object(given: Any, reader: "WordReader") -> Word:
+def read_object(given: Any, reader: WordTextReader) -> Word:
     if is_frame(given):
         return _frame(given, reader)
     if isinstance(given, Mapping):

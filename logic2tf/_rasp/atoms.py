@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from logic2tf._arithmetic.exact import COMPARISONS, RING, ComparisonOp, LogicOp, RingOp, bit_size
 from logic2tf._errors import note, shorten
-from logic2tf._rasp.syntax import Fault, TooLarge
+from logic2tf._rasp.syntax import Fault, Overflow
 
 Atom = bool | int | Fraction | str
 """A whole number is never held as a `Fraction`."""
@@ -44,12 +44,12 @@ def weight(value: Atom) -> int:
 
 def require_bits(size: float) -> None:
     if size > MAX_BITS:
-        raise TooLarge(f"this needs a number of more than {MAX_BITS:,} bits, which is the limit")
+        raise Overflow(f"this needs a number of more than {MAX_BITS:,} bits, which is the limit")
 
 
 def _require_characters(size: int) -> None:
     if size > MAX_CHARACTERS:
-        raise TooLarge(f"this needs a string of more than {MAX_CHARACTERS:,} characters, which is the limit")
+        raise Overflow(f"this needs a string of more than {MAX_CHARACTERS:,} characters, which is the limit")
 
 
 def exact(value: int | Fraction) -> int | Fraction:
@@ -113,7 +113,7 @@ def _power(base: int | Fraction, exponent: int | Fraction) -> int | Fraction:
     try:
         return Fraction(math.pow(base, exponent))
     except (OverflowError, ValueError):
-        raise TooLarge("this power is irrational and outside the range of a float") from None
+        raise Overflow("this power is irrational and outside the range of a float") from None
 
 
 def _arithmetic(symbol: str, apply: Callable[[Any, Any], Any]) -> Callable[[Atom, Atom], Atom]:

@@ -16,13 +16,9 @@ TableOp = Literal["fixed", "member", "item", "entry"]
 class InputSequence(Family[Literal["input"], str]):
     """`indices`, or a way to read the tokens."""
 
-    __slots__ = ()
-
 
 class ConstantSequence(Family[Literal["constant"], tuple[str, Atom]]):
     """The atom comes after its type's name: True equals 1, but is another constant."""
-
-    __slots__ = ()
 
 
 class Tabulated(Family[TableOp, tuple[ConstantSequence, ...]]):
@@ -31,27 +27,21 @@ class Tabulated(Family[TableOp, tuple[ConstantSequence, ...]]):
     For `entry` the table is a dictionary's keys and values in turn.
     """
 
-    __slots__ = ()
-
 
 class Elementwise(Operator[AtomOp]):
-    __slots__ = ()
+    """An operation on the atoms at each position."""
 
 
 class Aggregate(Family[Literal["aggregate"], ConstantSequence]):
     """Of a selector and the values. The payload is the default."""
 
-    __slots__ = ()
-
 
 class Select(Operator[ComparisonOp]):
     """Of the keys and the queries."""
 
-    __slots__ = ()
-
 
 class SelectorLogic(Operator[LogicOp]):
-    __slots__ = ()
+    """A connective on selectors."""
 
 
 INPUTS = {name: InputSequence.make("input", name) for name in ("indices", *TOKEN_READERS)}

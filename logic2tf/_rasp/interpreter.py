@@ -11,7 +11,7 @@ from logic2tf._errors import InputError, did_you_mean, shorten
 from logic2tf._rasp import atoms
 from logic2tf._rasp.graph import INPUTS, Origins, is_sequence
 from logic2tf._rasp.operators import Operators, Value, expected, require_atom
-from logic2tf._rasp.syntax import Fault, Syntax, TooLarge
+from logic2tf._rasp.syntax import Fault, Overflow, Syntax
 from logic2tf._terms.terms import Term, each
 
 LIBRARY = Path(__file__).with_name("library.rasp")
@@ -103,9 +103,8 @@ class _Interpreter:
                 return self.look_up(node.text, scope)
             case "number":
                 self.meter.tick(len(node.text))
-                return (
-                    int(node.text) if len(node.text) < 20 and node.text.isdigit() else atoms.number(node.text)
-                )
+                is_plain = len(node.text) < 20 and node.text.isdigit()
+                return int(node.text) if is_plain else atoms.number(node.text)
             case "string":
                 return node.text[1:-1]
             case "function":
@@ -221,7 +220,7 @@ class _Interpreter:
         parameters, body, result = callee.definition.parts
         _require_arguments(callee.definition.text, len(arguments), *[len(parameters.parts)] * 2)
         if self.depth >= MAX_CALL_DEPTH:
-            raise TooLarge(
+            raise Overflow(
                 f"more than {MAX_CALL_DEPTH:,} nested calls, which is the limit "
                 "(a condition that is a sequence evaluates both branches, so it ends no recursion)"
             )

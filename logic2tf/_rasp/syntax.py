@@ -10,7 +10,7 @@ class Fault(Exception):
     """A mistake in a program. Whoever knows its place turns it into an error."""
 
 
-class TooLarge(Fault):
+class Overflow(Fault):
     """A value outgrew its limit."""
 
 
@@ -20,7 +20,7 @@ class Place(NamedTuple):
 
     def error(self, fault: Fault, detail: str = "") -> Error:
         error = self.source.error(f"{fault}{detail}", self.offset)
-        return LimitReached(str(error)) if isinstance(fault, TooLarge) else error
+        return LimitReached(str(error)) if isinstance(fault, Overflow) else error
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -35,7 +35,7 @@ _BYTES_FOR_THREADS = 64 * 2**20
 _RESERVING = threading.Lock()
 
 
-class _Table:
+class _NodeTable:
     """The nodes of one manager, kept so that the same work always runs out at the same point.
 
     At 95% full oxidd starts to collect garbage in a thread of its own, which races with the work. So garbage
@@ -85,7 +85,7 @@ class Bdds:
         capacity = min(
             capacity * max(1, budget.scale()), _LEAST_CAPACITY + 8 * budget.allowance_left(), _MOST_CAPACITY
         )
-        self._table = _Table(self, int(max(capacity, _LEAST_CAPACITY)), cache)
+        self._table = _NodeTable(self, int(max(capacity, _LEAST_CAPACITY)), cache)
         budget.watch(self._table)
         self._manager = self._table.manager
         self._counted = 0

@@ -10,11 +10,11 @@ BooleanOp = Literal["true", "false", "not", "and", "or", "xor", "iff", "implies"
 
 
 class Connective(Operator[BooleanOp]):
-    __slots__ = ()
+    __slots__ = ()  # most terms are connectives, so they go without a `__dict__`
 
 
 class Atom(Family[Literal["atom"], str]):
-    __slots__ = ()
+    """A letter or proposition, by its name."""
 
 
 V = TypeVar("V")

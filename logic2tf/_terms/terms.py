@@ -37,8 +37,8 @@ class Term:
 class Family(Term, Generic[Op, Data]):
     """The base of each family of terms, which names its operators and the type of its payload.
 
-    A language declares `class Atom(Family[Literal["atom"], str])`, with empty `__slots__`. Code that reads a payload
-    first narrows a term by `isinstance` or `case Atom()`.
+    A language declares `class Atom(Family[Literal["atom"], str])`. Code that reads a payload first
+    narrows a term by `isinstance` or `case Atom()`.
     """
 
     __slots__ = ()

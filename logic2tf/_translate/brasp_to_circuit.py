@@ -11,7 +11,7 @@ from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
 
 
-class _Translator:
+class _CircuitTranslator:
     def __init__(self, builder: CircuitBuilder) -> None:
         self.builder, self.n = builder, builder.length
         self.rows: dict[Term, list[int]] = {}
@@ -61,10 +61,8 @@ class _Translator:
 
 
 def brasp_to_circuit(program: Brasp, length: int) -> BooleanCircuit:
-    translator, root = (
-        _Translator(CircuitBuilder(program.vocabulary, length)),
-        program.vectors[program.output],
-    )
+    translator = _CircuitTranslator(CircuitBuilder(program.vocabulary, length))
+    root = program.vectors[program.output]
     for node in postorder([root]):
         if not node.free:
             translator.rows[node] = translator.row(node)

@@ -33,9 +33,7 @@ def _implies(conditions: Sequence[Term], consequence: Term) -> Term:
 
 
 def program_to_fo_text(program: Brasp) -> str:
-    namer = Namer(
-        ["x", "y", "z", "n", *program.vocabulary.names, *(predicate.name for predicate in program.predicates)]
-    )
+    namer = Namer(["x", "y", "z", "n", *program.input_names])
     names = {}
     for line in program.lines:
         preferred = re.sub(r"\W", "_", line.name)
@@ -64,12 +62,9 @@ def program_to_fo_text(program: Brasp) -> str:
             return not_(chosen(not_(line.value)))
         return or_(chosen(line.value), and_(not_(chosen(TRUE)), read(line.default, "x")))
 
-    bodies = (
-        read(line.value, "x") if line.head is None else attention(line, line.head) for line in program.lines
-    )
-    macros = [
-        f"let {names[line.name]}(x) := {layout.render(body, fo.shape)}"
-        for line, body in zip(program.lines, bodies, strict=True)
-    ]
+    macros = []
+    for line in program.lines:
+        body = read(line.value, "x") if line.head is None else attention(line, line.head)
+        macros.append(f"let {names[line.name]}(x) := {layout.render(body, fo.shape)}")
     at, position = (["at every"], "x") if program.at == "every" else ([], program.at)
     return "\n".join([*program.header(), *at, *macros, f"{names[program.output]}({position})"]) + "\n"

@@ -5,18 +5,8 @@ from collections.abc import Sequence
 from logic2tf._brasp import normal
 from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, Mask, Tie
 from logic2tf._logic.ltl import FIRST, LAST, Ltl, TemporalOp, temporal
-from logic2tf._terms.boolean import (
-    FALSE,
-    TRUE,
-    and_,
-    any_of,
-    connect,
-    is_connective,
-    is_constant,
-    junction,
-    not_,
-    or_,
-)
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, not_, or_
 from logic2tf._terms.terms import Term, fold
 
 _Operators = tuple[TemporalOp, TemporalOp, TemporalOp]
@@ -35,7 +25,7 @@ def _nearest(backward: bool, strict: bool, where: Term, value: Term) -> Term:
         return not_(FIRST if backward else LAST) if value is TRUE else temporal(step, value)
     if value is TRUE:
         return temporal(step, temporal(reach, where)) if strict else temporal(reach, where)
-    alternatives = junction(where, "or")
+    alternatives = boolean.junction(where, "or")
     if value in alternatives:  # the shape that `a U b` compiles to
         return temporal(
             until, not_(any_of(each for each in alternatives if each is not value)), value, strict=strict
@@ -65,14 +55,14 @@ def _formula(node: Term, args: Sequence[Term]) -> Term:
     if node.op == "not":
         return _negation(args[0])
     if not isinstance(node, Attend):
-        return connect(node.op, args) if is_connective(node) else args[0] if args else node
+        return boolean.connect(node.op, args) if boolean.is_connective(node) else args[0] if args else node
     where, value, default = args
     if where is FALSE:
         return default
     if default is TRUE:
         return _negation(_chosen(node.data, where, not_(value)))
     found = _chosen(node.data, where, value)
-    if is_constant(default):
+    if boolean.is_constant(default):
         return found
     return or_(found, and_(_negation(_chosen(node.data, where, TRUE)), default))
 

@@ -66,10 +66,8 @@ def machine_vectors(
     """A vector for each answer of a counter-free machine. With `strict`, judge them by their `--mask` form."""
 
     def layered(part: Machine, letters: LetterTerm) -> list[Term]:
-        return _best(
-            _cascades(part, letters, rule, phases) or [cascade(part, letters, rule, Style.NARROW, phases)],
-            strict,
-        )
+        results = _cascades(part, letters, rule, phases)
+        return _best(results or [cascade(part, letters, rule, Style.NARROW, phases)], strict)
 
     if phases or len(components(machine.step)) == 1:
         return layered(machine, letter_term)

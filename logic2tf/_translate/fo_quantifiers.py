@@ -11,41 +11,14 @@ The formulas here are first-order formulas part-way through translation. They us
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from logic2tf._brasp import vectors
 from logic2tf._brasp.normal import score_cases
-from logic2tf._brasp.vectors import (
-    AHEAD,
-    BACK,
-    FROM_START,
-    HERE_OR_AHEAD,
-    HERE_OR_BACK,
-    AttentionRule,
-    at_i,
-    at_j,
-    attend,
-    fetch,
-    gather,
-    somewhere,
-)
+from logic2tf._brasp.vectors import AHEAD, BACK, FROM_START, HERE_OR_AHEAD, HERE_OR_BACK, AttentionRule
 from logic2tf._budget import Meter, OverBudget
 from logic2tf._logic import fo
-from logic2tf._logic.fo import Position
-from logic2tf._terms.boolean import (
-    FALSE,
-    TRUE,
-    all_of,
-    and_,
-    any_of,
-    constant,
-    is_connective,
-    ite,
-    junction,
-    leaves,
-    map_leaves,
-    not_,
-    or_,
-    positive,
-    replace,
-)
+from logic2tf._logic.fo import Position, order
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import FALSE, TRUE, all_of, and_, any_of, ite, not_, or_
 from logic2tf._terms.terms import Family, Term, postorder
 from logic2tf._words.vocabulary import Vocabulary
 
@@ -59,11 +32,11 @@ class NoPattern(Exception):
 
 
 class Between(Family[Literal["between"], tuple[Term, str, str]]):
-    __slots__ = ()
+    """The vector holds after the first variable and before the second."""
 
 
 class _Seen(Family[Literal["seen"], Term]):
-    __slots__ = ()
+    """The vector has held at some position on the way."""
 
 
 def at(vector: Term, variable: str) -> Term:
@@ -74,7 +47,7 @@ def at(vector: Term, variable: str) -> Term:
 
 def as_vector(formula: Term) -> Term:
     """A formula with at most one variable, read at that variable."""
-    return map_leaves(formula, lambda leaf: leaf.data[0] if isinstance(leaf, fo.Holds) else leaf)
+    return boolean.map_leaves(formula, lambda leaf: leaf.data[0] if isinstance(leaf, fo.Holds) else leaf)
 
 
 def between(vector: Term, low: str, high: str) -> Term:
@@ -88,14 +61,8 @@ def shift(vector: Term, distance: int) -> Term:
     meter = Meter("writing an offset as single steps", _MAX_SHIFT)
     meter.tick(abs(distance))
     for _ in range(abs(distance)):
-        vector = fetch(AHEAD if distance > 0 else BACK, TRUE, vector)
+        vector = vectors.fetch(AHEAD if distance > 0 else BACK, TRUE, vector)
     return vector
-
-
-def order(op: fo.ComparisonOp, left: Position, right: Position) -> Term:
-    if left.base != right.base:
-        return fo.comparison(op, left, right)
-    return constant(left.offset < right.offset if op == "less" else left.offset == right.offset)
 
 
 def _distance_test(leaf: fo.Comparison, origin: str) -> tuple[int, Callable[[int], bool]]:
@@ -133,17 +100,15 @@ class Eliminator:
         return self.variable in node.free
 
     def _own_leaves(self, formula: Term) -> list[Term]:
-        return [leaf for leaf in leaves(formula) if self._mentions(leaf)]
+        return [leaf for leaf in boolean.leaves(formula) if self._mentions(leaf)]
 
     def eliminate(self, formula: Term) -> Term:
         others = sorted(formula.free - {self.variable})
-        if any(
-            isinstance(leaf, fo.Quantifier) and (self._mentions(leaf) or len(others) < 2)
-            for leaf in leaves(formula)
-        ):
+        inner = [leaf for leaf in boolean.leaves(formula) if isinstance(leaf, fo.Quantifier)]
+        if inner and (len(others) < 2 or any(map(self._mentions, inner))):
             raise NoPattern
         if not others:
-            return somewhere(FROM_START, as_vector(formula))
+            return vectors.somewhere(FROM_START, as_vector(formula))
         if len(others) > 1:
             return self._among_many(formula, _Bounds(), 0)
         try:
@@ -163,25 +128,25 @@ class Eliminator:
 
         def read(leaf: Term) -> Term:
             if isinstance(leaf, fo.Holds):
-                return at_j(leaf.data[0]) if self._mentions(leaf) else leaf.data[0]
+                return vectors.at_j(leaf.data[0]) if self._mentions(leaf) else leaf.data[0]
             if isinstance(leaf, fo.Comparison):
-                return constant(_distance_test(leaf, x)[1](distance))
+                return boolean.constant(_distance_test(leaf, x)[1](distance))
             if not isinstance(leaf, Between):
                 return leaf
             vector, low, _ = leaf.data
             if not distance or (low == x) != (distance > 0):
                 return FALSE
             near = [shift(vector, step * k) for k in range(1, min(abs(distance), passed + 1))]
-            return or_(*near, at_j(_Seen.make("seen", vector)) if abs(distance) > passed else FALSE)
+            return or_(*near, vectors.at_j(_Seen.make("seen", vector)) if abs(distance) > passed else FALSE)
 
-        return gather(map_leaves(formula, read))
+        return vectors.gather(boolean.map_leaves(formula, read))
 
     def _by_cases(self, score: Term, use: Callable[[Term], Term]) -> Term:
         cases = score_cases(score, self.vocabulary)
         return any_of(and_(when, use(where)) for where, when in cases.items())
 
     def _beside_one(self, formula: Term, x: str) -> Term:
-        atoms = leaves(formula)
+        atoms = boolean.leaves(formula)
         pivots = [(leaf.op, _distance_test(leaf, x)[0]) for leaf in atoms if isinstance(leaf, fo.Comparison)]
         low = min([0, *(pivot + 1 if op == "less" else pivot for op, pivot in pivots)])
         high = max([0, *(pivot for _, pivot in pivots)])
@@ -202,27 +167,31 @@ class Eliminator:
         """With only `<` and `=` between the variables, the formula itself can be the score."""
 
         def look(rule: AttentionRule, score: Term) -> Term:
-            return attend(rule, score, TRUE, FALSE) if score.free else and_(score, somewhere(rule, TRUE))
+            return (
+                vectors.attend(rule, score, TRUE, FALSE)
+                if score.free
+                else and_(score, vectors.somewhere(rule, TRUE))
+            )
 
-        if before is here is after:
+        if before is here and here is after:
             return look(FROM_START, here)
         if here is after:
             return or_(look(BACK, before), look(HERE_OR_AHEAD, after))
         if here is before:
             return or_(look(HERE_OR_BACK, before), look(AHEAD, after))
-        return or_(look(BACK, before), at_i(here), look(AHEAD, after))
+        return or_(look(BACK, before), vectors.at_i(here), look(AHEAD, after))
 
     def _reach(self, rule: AttentionRule, goal: Term) -> Term:
         """Some position on one side meets the goal, which may ask what has been seen on the way."""
-        flags = [leaf for leaf in leaves(goal) if isinstance(leaf, _Seen)]
+        flags = [leaf for leaf in boolean.leaves(goal) if isinstance(leaf, _Seen)]
         if not flags:
-            return somewhere(rule, goal)
+            return vectors.somewhere(rule, goal)
         if (rule, goal) not in self._reached:
             # Stop at the first position that meets the goal or is news, and go on from there.
-            met = replace(goal, dict.fromkeys(flags, FALSE))
+            met = boolean.replace(goal, dict.fromkeys(flags, FALSE))
             onward = self._go_on(rule, goal, flags, FALSE)
             stop = or_(*(flag.data for flag in flags), met)
-            self._reached[rule, goal] = fetch(rule, stop, or_(met, onward))
+            self._reached[rule, goal] = vectors.fetch(rule, stop, or_(met, onward))
         return self._reached[rule, goal]
 
     def _go_on(self, rule: AttentionRule, goal: Term, flags: Sequence[_Seen], news: Term) -> Term:
@@ -231,15 +200,14 @@ class Eliminator:
         self._count_case(len(flags))
         if not flags:
             return self._reach(rule, goal) if news is TRUE else FALSE
-        seen = self._go_on(rule, replace(goal, {flags[0]: TRUE}), flags[1:], TRUE)
+        seen = self._go_on(rule, boolean.replace(goal, {flags[0]: TRUE}), flags[1:], TRUE)
         return ite(flags[0].data, seen, self._go_on(rule, goal, flags[1:], news))
 
     # Several other variables: split until only bounds and a vector are left.
 
     def _substitute(self, formula: Term, place: Position) -> Term:
         def moved(position: Position) -> Position:
-            own = position.base == self.variable
-            return Position(place.base, place.offset + position.offset) if own else position
+            return position.substituted(self.variable, place)
 
         def read(leaf: Term) -> Term:
             if not self._mentions(leaf):
@@ -253,10 +221,10 @@ class Eliminator:
                 raise NoPattern
             return between(leaf.data[0], *(moved(Position(end)).base for end in leaf.data[1:]))
 
-        return and_(at(shift(TRUE, place.offset), place.base), map_leaves(formula, read))
+        return and_(at(shift(TRUE, place.offset), place.base), boolean.map_leaves(formula, read))
 
     def _pinned(self, formula: Term) -> Iterator[Position]:
-        for conjunct in junction(formula, "and"):
+        for conjunct in boolean.junction(formula, "and"):
             if isinstance(conjunct, fo.Comparison) and conjunct.op == "equal" and self._mentions(conjunct):
                 own, other = conjunct.data[:: 1 if conjunct.data[0].base == self.variable else -1]
                 yield Position(other.base, other.offset - own.offset)
@@ -266,8 +234,8 @@ class Eliminator:
             return all_of(between(vector, low, high) for low in bounds.below for high in bounds.above)
         sides = [(AHEAD, low) for low in bounds.below] + [(BACK, high) for high in bounds.above]
         if not sides:
-            return somewhere(FROM_START, vector)
-        return all_of(at(somewhere(rule, vector), end) for rule, end in sides)
+            return vectors.somewhere(FROM_START, vector)
+        return all_of(at(vectors.somewhere(rule, vector), end) for rule, end in sides)
 
     def _among_many(self, formula: Term, bounds: _Bounds, depth: int) -> Term:
         if formula is FALSE:
@@ -290,7 +258,8 @@ class Eliminator:
             if any(left.offset != right.offset for left, right in (leaf.data for leaf in tests)):
                 raise NoPattern
             before, after = (
-                replace(formula, {leaf: constant(test(d)) for leaf, test in tests.items()}) for d in (-1, 1)
+                boolean.replace(formula, {leaf: boolean.constant(test(d)) for leaf, test in tests.items()})
+                for d in (-1, 1)
             )
             return or_(
                 self._among_many(before, bounds._replace(above=(*bounds.above, other)), depth + 1),
@@ -299,11 +268,14 @@ class Eliminator:
             )
         if relations:
             raise NoPattern
-        mixed = postorder([formula], lambda node: is_connective(node) and self._mentions(node))
-        pivot = next((positive(node) for node in mixed if node.free and not self._mentions(node)), None)
+        mixed = postorder([formula], lambda node: boolean.is_connective(node) and self._mentions(node))
+        pivot = next(
+            (boolean.positive(node) for node in mixed if node.free and not self._mentions(node)), None
+        )
         if pivot is None:
             return self._within(as_vector(formula), bounds)
         yes, no = (
-            self._among_many(replace(formula, {pivot: value}), bounds, depth + 1) for value in (TRUE, FALSE)
+            self._among_many(boolean.replace(formula, {pivot: value}), bounds, depth + 1)
+            for value in (TRUE, FALSE)
         )
         return ite(pivot, yes, no)

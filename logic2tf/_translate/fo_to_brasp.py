@@ -10,21 +10,11 @@ from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._brasp.vectors import FROM_END, FROM_START, Graph, Label, fetch, negate
 from logic2tf._budget import Meter
 from logic2tf._logic import fo
-from logic2tf._logic.fo import ANCHORS, Position
-from logic2tf._terms.boolean import (
-    FALSE,
-    TRUE,
-    all_of,
-    and_,
-    any_of,
-    connect,
-    is_connective,
-    junction,
-    leaves,
-    not_,
-)
+from logic2tf._logic.fo import ANCHORS, Position, order
+from logic2tf._terms import boolean
+from logic2tf._terms.boolean import FALSE, TRUE, all_of, and_, any_of, is_connective, junction, not_
 from logic2tf._terms.terms import Term, fold
-from logic2tf._translate.fo_quantifiers import Between, Eliminator, NoPattern, as_vector, at, order, shift
+from logic2tf._translate.fo_quantifiers import Between, Eliminator, NoPattern, as_vector, at, shift
 from logic2tf._words.vocabulary import Vocabulary
 
 _LONGEST_COMMENT = 96
@@ -70,7 +60,7 @@ def _as_quantifiers(formula: Term) -> Term:
 
     def rebuild(node: Term, args: Sequence[Term]) -> Term:
         if is_connective(node):
-            return connect(node.op, args)
+            return boolean.connect(node.op, args)
         if isinstance(node, fo.Quantifier):
             return fo.quantified(node.op, node.data, args[0])
         if not isinstance(node, Between):
@@ -90,7 +80,7 @@ def _miniscoped(variable: str, body: Term) -> tuple[list[Term], list[Term]]:
     return [part for part in conjuncts if variable not in part.free], junction(core, "or")
 
 
-class _Translator:
+class _FormulaTranslator:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.labels: dict[Term, Label] = {}
@@ -144,7 +134,7 @@ class _Translator:
         alternatives = []
         for disjunct in disjuncts:
             kernel = fo.quantified("exists", variable, disjunct) if variable in disjunct.free else disjunct
-            if len(kernel.free) <= 1 and any(leaf.op == "exists" for leaf in leaves(kernel)):
+            if len(kernel.free) <= 1 and any(leaf.op == "exists" for leaf in boolean.leaves(kernel)):
                 from logic2tf._translate.dfa_to_brasp import kernel_to_vector
 
                 vector = kernel_to_vector(_as_quantifiers(kernel), self.vocabulary)
@@ -155,7 +145,7 @@ class _Translator:
     def translate(self, node: Term, args: Sequence[Term]) -> Term:
         self.meter.tick()
         if is_connective(node):
-            return connect(node.op, args)
+            return boolean.connect(node.op, args)
         if not isinstance(node, fo.Quantifier):
             result = _atom(node)
         elif node.op == "exists":
@@ -177,7 +167,7 @@ def _comment(node: Term) -> str:
 
 
 def fo_to_graph(formula: fo.Fo) -> Graph:
-    translator = _Translator(formula.vocabulary)
+    translator = _FormulaTranslator(formula.vocabulary)
     root = as_vector(fold([formula.root], translator.translate)[formula.root])
     labels = translator.labels | {root: Label("result", _comment(formula.root))}
     return Graph(formula.vocabulary, formula.at, root, labels)

@@ -6,24 +6,13 @@ from contextlib import contextmanager
 from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_program import program_dfa
-from logic2tf._automata.graphs import shortest_paths
+from logic2tf._automata.graphs import table_paths
 from logic2tf._automata.letters import opaque
 from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
-from logic2tf._brasp import normal
-from logic2tf._brasp.vectors import (
-    BACK,
-    AtJ,
-    Attend,
-    AttentionRule,
-    Graph,
-    Mask,
-    attend,
-    only_j,
-    rebuild,
-    somewhere,
-)
+from logic2tf._brasp import normal, vectors
+from logic2tf._brasp.vectors import BACK, AtJ, Attend, AttentionRule, Graph, Mask
 from logic2tf._errors import LimitReached
-from logic2tf._spec import Spec
+from logic2tf._spec import At, Spec
 from logic2tf._terms.boolean import FALSE, TRUE, any_of, connect, is_connective, is_constant, junction, not_
 from logic2tf._terms.terms import Term, each, fold, recurse
 from logic2tf._translate.delay import lookahead, somewhere_delayed
@@ -63,9 +52,7 @@ def beyond_witness(spec: Spec, error: LooksBeyond, rule: AttentionRule) -> Witne
     places = f"position {here} of {short} and position {there} of {long}"
     text = f"{places} have different values, so the value depends on {added} position"
     for name, row in chosen_rows(long).items():
-        text += (
-            f"; {name} is {''.join(str(int(bit)) for bit in bits.unpack(row, len(long)))} on the longer word"
-        )
+        text += f"; {name} is {bits.digits(row, len(long))} on the longer word"
     return Witness("lookahead", text, (short, long), error.positions)
 
 
@@ -86,34 +73,45 @@ def looks_beyond(spec: Spec, rule: AttentionRule) -> Iterator[None]:
         raise NotExpressible(cause, witness) from None
 
 
+def reading_edge(at: At, rule: AttentionRule) -> At:
+    """Where a program that looks the rule's way is read."""
+    return at if at == "every" else "last" if rule == BACK else "first"
+
+
 def reading_machine(automaton: Dfa, is_row: bool, rule: AttentionRule) -> tuple[Classes, Machine]:
     """The machine of an automaton that reads from the rule's side. A row must be settled by what it has read."""
     if not is_row:
         return language_machine(automaton)
     tables = row_tables(automaton)
-    for state, path in shortest_paths(0, lambda q: enumerate(tables.prefix[q])):
+    for state, path in table_paths(0, tables.prefix):
         for letter, after in enumerate(tables.marked[state]):
-            for end, rest in shortest_paths(after, lambda q: enumerate(tables.suffix[q])):
+            for end, rest in table_paths(after, tables.suffix):
                 if tables.accepting[end] != tables.accepting[after]:
                     short, order = [*path(), letter], 1 if rule == BACK else -1
-                    words = (
-                        tables.classes.word(short[::order]),
-                        tables.classes.word((short + rest())[::order]),
+                    cut, whole = (tables.classes.word(each[::order]) for each in (short, short + rest()))
+                    raise LooksBeyond(
+                        (cut, whole), (len(short) - 1,) * 2 if rule == BACK else (0, len(rest()))
                     )
-                    raise LooksBeyond(words, (len(short) - 1,) * 2 if rule == BACK else (0, len(rest())))
     output = [[tables.accepting[target] for target in row] for row in tables.marked]
     return tables.classes, Machine(tables.prefix, output).minimal()
 
 
 def sees_whole_word(head: Attend) -> bool:
     """Whether a head, read at the end that it looks from, could do without its mask."""
-    return not head.data.strict and is_constant(head.args[2]) and None not in map(only_j, head.args[:2])
+    return (
+        not head.data.strict and is_constant(head.args[2]) and None not in map(vectors.only_j, head.args[:2])
+    )
+
+
+def _asks_whether(head: Attend) -> bool:
+    """Whether a head tells only if some position matches."""
+    return isinstance(head.args[0], AtJ) and set(head.args[1:]) == {TRUE, FALSE}
 
 
 class _Restrictor:
     def __init__(self, graph: Graph, rule: AttentionRule) -> None:
         self.graph, self.rule = graph, rule
-        self.edge = graph.at if graph.at == "every" else "last" if rule == BACK else "first"
+        self.edge = reading_edge(graph.at, rule)
         self.allowed: dict[Term, bool] = {}
         self.labels = dict(graph.labels)
 
@@ -137,7 +135,7 @@ class _Restrictor:
                 return vector
             if not isinstance(vector, Attend) or not sees_whole_word(vector):
                 return None
-            vector = attend(AttentionRule(vector.data.tie, Mask.NONE), *vector.args)
+            vector = vectors.attend(AttentionRule(vector.data.tie, Mask.NONE), *vector.args)
         return normal.at_edge(Graph(self.graph.vocabulary, self.edge, vector)).root
 
     def by_automaton(self, vector: Term) -> Term:
@@ -148,11 +146,10 @@ class _Restrictor:
             return isinstance(node, Attend) and self.allowed[node]
 
         def cut(node: Term, args: Sequence[Term]) -> Term:
-            return opaque(node) if is_ready(node) else rebuild(node, args)
+            return opaque(node) if is_ready(node) else vectors.rebuild(node, args)
 
-        graph = Graph(
-            self.graph.vocabulary, self.graph.at, fold([vector], cut, lambda node: not is_ready(node))[vector]
-        )
+        root = fold([vector], cut, lambda node: not is_ready(node))[vector]
+        graph = Graph(self.graph.vocabulary, self.graph.at, root)
         automaton = program_dfa(graph if self.rule == BACK else graph.mirrored())
         classes, machine = reading_machine(automaton, graph.at == "every", self.rule)
         return machine_vectors(machine, classes.term, self.rule, strict=True)[0]
@@ -163,7 +160,7 @@ class _Restrictor:
         alternatives = [part for part in junction(where, "or") if not self.is_allowed(part)]
         if len(alternatives) > 1:
             alternatives.append(any_of(part for part in junction(where, "or") if self.is_allowed(part)))
-            found = yield any_of(somewhere(head.data, part) for part in alternatives)
+            found = yield any_of(vectors.somewhere(head.data, part) for part in alternatives)
         else:
             steps = lookahead(where, self.rule, self.is_allowed)
             if self.edge == "every" or head.data.strict or not _SHORTEST_DELAY <= steps < float("inf"):
@@ -176,11 +173,7 @@ class _Restrictor:
             result = connect(vector.op, (yield from each(vector.args)))
         elif (direct := self.seen_from_the_edge(vector)) is not None and self.is_allowed(direct):
             result = direct
-        elif (
-            isinstance(vector, Attend)
-            and isinstance(vector.args[0], AtJ)
-            and set(vector.args[1:]) == {TRUE, FALSE}
-        ):
+        elif isinstance(vector, Attend) and _asks_whether(vector):
             result = yield from self.search(vector)
         else:
             result = self.by_automaton(vector)

@@ -8,36 +8,20 @@ from logic2tf._automata.classes import Classifier
 from logic2tf._automata.counters import Counters
 from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_program import program_dfa, same_values
-from logic2tf._automata.graphs import shortest_paths
+from logic2tf._automata.graphs import table_paths
 from logic2tf._automata.languages import resolve_predicates
 from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
 from logic2tf._automata.stages import in_stages
-from logic2tf._brasp import normal
+from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.evaluate import Batch
-from logic2tf._brasp.vectors import (
-    AHEAD,
-    BACK,
-    FROM_END,
-    FROM_START,
-    Attend,
-    AttentionRule,
-    Graph,
-    Mask,
-    at_j,
-    attend,
-    fetch,
-    heads_in,
-    reads_j,
-    rebuild,
-    somewhere,
-)
+from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, Attend, AttentionRule, Graph, Mask
 from logic2tf._budget import attempt
 from logic2tf._errors import LimitReached
 from logic2tf._spec import Spec
 from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, is_constant, ite, map_leaves, not_
 from logic2tf._terms.terms import Term
 from logic2tf._translate.dfa_to_brasp import machine_vectors
-from logic2tf._translate.one_sided import looks_beyond, reading_machine, sees_whole_word
+from logic2tf._translate.one_sided import looks_beyond, reading_edge, reading_machine, sees_whole_word
 from logic2tf._translate.sources import automaton_of
 from logic2tf._translate.targets import Target
 from logic2tf._translate.unmasked import unmasked_vector
@@ -64,8 +48,10 @@ def _refuse_if(witness: Witness | None) -> None:
 
 def _unmasked_leaf(leaf: Term, edge: AttentionRule) -> Term:
     if not isinstance(leaf, Attend):
-        return fetch(edge, TRUE, leaf)
-    return attend(AttentionRule(leaf.data.tie, Mask.NONE), *leaf.args) if sees_whole_word(leaf) else leaf
+        return vectors.fetch(edge, TRUE, leaf)
+    return (
+        vectors.attend(AttentionRule(leaf.data.tie, Mask.NONE), *leaf.args) if sees_whole_word(leaf) else leaf
+    )
 
 
 def as_it_stands(graph: Graph, target: Target) -> Graph | None:
@@ -77,8 +63,8 @@ def as_it_stands(graph: Graph, target: Target) -> Graph | None:
         return None
     masks = {rule.mask for rule in target.rules}
     fits = (
-        head.data in target.rules if reads_j(head.args[1]) else head.data.mask in masks
-        for head in heads_in(graph.root)
+        head.data in target.rules if vectors.reads_j(head.args[1]) else head.data.mask in masks
+        for head in vectors.heads_in(graph.root)
     )
     return graph if all(fits) else None
 
@@ -86,34 +72,34 @@ def as_it_stands(graph: Graph, target: Target) -> Graph | None:
 def _non_strict(graph: Graph, classes: Classes, rule: AttentionRule) -> Graph:
     """Run a program of strict heads on the word without its repetitions."""
     kinds = [classes.term([a], [a]) for a in range(len(classes.guards))]
-    another_letter = any_of(and_(kind, not_(at_j(kind))) for kind in kinds)
+    another_letter = any_of(and_(kind, not_(vectors.at_j(kind))) for kind in kinds)
 
     def loosened(node: Term, args: Sequence[Term]) -> Term:
-        return attend(rule, *args) if isinstance(node, Attend) else rebuild(node, args)
+        return vectors.attend(rule, *args) if isinstance(node, Attend) else vectors.rebuild(node, args)
 
     def skipping(node: Term, args: Sequence[Term]) -> Term:
         if not isinstance(node, Attend):
-            return rebuild(node, args)
+            return vectors.rebuild(node, args)
         score, value, default = args
         if is_constant(default):
-            return attend(rule, another_letter, at_j(attend(rule, score, value, default)), default)
+            return vectors.attend(
+                rule, another_letter, vectors.at_j(vectors.attend(rule, score, value, default)), default
+            )
         found, chosen = (
-            attend(rule, another_letter, at_j(attend(rule, score, v, FALSE)), FALSE) for v in (TRUE, value)
+            vectors.attend(rule, another_letter, vectors.at_j(vectors.attend(rule, score, v, FALSE)), FALSE)
+            for v in (TRUE, value)
         )
         return ite(found, chosen, default)
 
     simple = graph.rewrite(loosened)
-    return (
-        simple if attempt(_PROOF_WORK, lambda: same_values(graph, simple.root)) else graph.rewrite(skipping)
-    )
+    is_same = attempt(_PROOF_WORK, lambda: same_values(graph, simple.root))
+    return simple if is_same else graph.rewrite(skipping)
 
 
 def _one_sided_graph(automaton: Dfa, spec: Spec, target: Target, side: AttentionRule) -> Graph:
     classes, machine = reading_machine(automaton, spec.at == "every", side)
     classifier = Classifier(classes, machine, mirrored=side == AHEAD)
-    graph = Graph(
-        spec.vocabulary, spec.at if spec.at == "every" else "last" if side == BACK else "first", TRUE
-    )
+    graph = Graph(spec.vocabulary, reading_edge(spec.at, side), TRUE)
     if target.farthest:
         _refuse_if(classifier.cycle())
         return replace(graph, root=in_stages(machine, classes.term, side, _no_cycles)[0])
@@ -152,9 +138,9 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool)
     for letter in range(len(classes.guards)):
         kind = classes.term([letter], [letter])
         true, false = and_(kind, graph.root), and_(kind, not_(graph.root))
-        mixed = automaton(and_(somewhere(FROM_START, true), somewhere(FROM_START, false)))
+        mixed = automaton(and_(vectors.somewhere(FROM_START, true), vectors.somewhere(FROM_START, false)))
         kinds, machine = language_machine(mixed)
-        for state, path in shortest_paths(0, lambda q, step=machine.step: enumerate(step[q])):  # type: ignore[misc]
+        for state, path in table_paths(0, machine.step):
             if any(machine.output[state]):
                 word = kinds.word([*path(), list(machine.output[state]).index(True)])
                 places = place(word, true), place(word, false)
@@ -163,7 +149,7 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool)
                 )
                 raise _Outside(Witness("position", text, (word, word), places))
         try:
-            cases.append(and_(kind, _unmasked_language(automaton(somewhere(FROM_START, true)))))
+            cases.append(and_(kind, _unmasked_language(automaton(vectors.somewhere(FROM_START, true)))))
         except _Outside as outside:
             words = outside.witness.words
             places = place(words[0], kind), place(words[1], kind)

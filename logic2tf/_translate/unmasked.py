@@ -41,20 +41,14 @@ class _Orders:
 
         features = [Candidate(self.occurs[a], bits.pack(a in firsts for firsts, _ in rows)) for a in letters]
         for a, b in permutations(letters, 2):
-            features.append(
-                Candidate(
-                    self.outermost(FROM_END, a, b), bits.pack(leads(row[1][::-1], a, b) for row in rows)
-                )
-            )
-            features.append(
-                Candidate(self.outermost(FROM_START, a, b), bits.pack(leads(row[0], a, b) for row in rows))
-            )
-        accepted = bits.pack(
-            machine.output[machine.run(0, firsts + lasts[:-1])][lasts[-1]] for firsts, lasts in rows
-        )
-        return Synthesiser(features, lambda *_: TRUE, self.meter).term(
-            [accepted], [accepted ^ (1 << len(rows)) - 1]
-        )
+            ends = bits.pack(leads(lasts[::-1], a, b) for _, lasts in rows)
+            starts = bits.pack(leads(firsts, a, b) for firsts, _ in rows)
+            features.append(Candidate(self.outermost(FROM_END, a, b), ends))
+            features.append(Candidate(self.outermost(FROM_START, a, b), starts))
+        answers = (machine.output[machine.run(0, firsts + lasts[:-1])][lasts[-1]] for firsts, lasts in rows)
+        accepted = bits.pack(answers)
+        rejected = accepted ^ ((1 << len(rows)) - 1)
+        return Synthesiser(features, lambda *_: TRUE, self.meter).term([accepted], [rejected])
 
     def by_simulation(self) -> Term:
         """Run the machine on the letters in order of first occurrence, and then in order of last occurrence."""

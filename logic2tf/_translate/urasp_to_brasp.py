@@ -19,7 +19,15 @@ from logic2tf._urasp.classify import unbounded_part
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.ranges import Ranges
-from logic2tf._urasp.values import OPERATIONS, Undefined, Value, is_number, spell_value, why_no_number
+from logic2tf._urasp.values import (
+    OPERATIONS,
+    Undefined,
+    Value,
+    failures,
+    is_number,
+    spell_value,
+    why_no_number,
+)
 
 _MAX_WORK = 20_000_000
 _SIGNALS = ("letter", "holds", "predicate_holds")
@@ -39,9 +47,7 @@ class _CaseSplitter:
         self.labels: dict[Term, Label] = {}
         self._memo: dict[Term, Cases] = {}
         self._predicates: dict[Term, Predicate] = {}
-        self._namer = Namer(
-            [*program.vocabulary.names, *(predicate.name for predicate in program.predicates)]
-        )
+        self._namer = Namer(program.input_names)
 
     def _merge(self, outcomes: Iterable[tuple[Value, Term]]) -> Cases:
         ways: dict[Value, list[Term]] = {}
@@ -75,12 +81,10 @@ class _CaseSplitter:
         return numerical(self._predicates[body])
 
     def _by_predicates(self, node: Term, values: Sequence[Value]) -> Cases:
-        failures = [value for value in values if isinstance(value, Undefined)]
-        for failure in failures:
-            if failure.too_large:
-                raise LimitReached(failure.cause)
         numbers = sorted(filter(is_number, values), reverse=True)
-        return self._merge((value, self._predicate(node, value)) for value in [*numbers, *failures[:1]])
+        return self._merge(
+            (value, self._predicate(node, value)) for value in [*numbers, *failures(values)[:1]]
+        )
 
     def _leaf(self, node: Term) -> Cases:
         match node:
@@ -188,10 +192,7 @@ def urasp_to_brasp(spec: Spec) -> Brasp:
     for line in spec.needed:
         translator.add(line)
     cases = translator.lines[spec.output]
-    for value in cases:
-        if isinstance(value, Undefined):
-            if value.too_large:
-                raise LimitReached(value.cause)
-            note("if there are words on which the URASP program has no answer, its translation rejects them")
+    if failures(cases):
+        note("if there are words on which the URASP program has no answer, its translation rejects them")
     root = any_of(when for value, when in cases.items() if value in spec.accepting)
     return assemble(Graph(spec.vocabulary, spec.at, root, translator.labels))

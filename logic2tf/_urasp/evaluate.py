@@ -25,7 +25,7 @@ class UraspEvaluation(NamedTuple):
     attended: dict[str, list[Choice]]
 
 
-class _Table:
+class _ExpressionRows:
     """An expression on one word. What reads a single position is computed once for each position."""
 
     def __init__(self, root: Term, word: Word, lines: dict[str, list[Value]], meter: Meter) -> None:
@@ -99,7 +99,7 @@ def _running_best(line: UraspLine, tie: str, scores: list[Value], order: range) 
         yield best
 
 
-def _choices(line: UraspLine, score: _Table, n: int) -> list[Choice]:
+def _choices(line: UraspLine, score: _ExpressionRows, n: int) -> list[Choice]:
     assert line.rule is not None
     if "i" not in line.score.free:
         step = 1 if line.rule.looks_left else -1
@@ -113,7 +113,7 @@ def _choices(line: UraspLine, score: _Table, n: int) -> list[Choice]:
 def evaluate(lines: Sequence[UraspLine], word: Word) -> UraspEvaluation:
     result, meter, n = UraspEvaluation({}, {}), Meter(_STEP), len(word)
     for line in lines:
-        tables = {root: _Table(root, word, result.rows, meter) for root in line.expressions}
+        tables = {root: _ExpressionRows(root, word, result.rows, meter) for root in line.expressions}
         if line.rule is None:
             row = tables[line.value].rows[line.value]
         else:

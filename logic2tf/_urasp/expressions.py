@@ -23,33 +23,27 @@ _MOST_BITS_FOLDED = 64
 
 
 class Constant(Family[Literal["constant"], Value]):
-    __slots__ = ()
+    """A number, a text, a tuple or an undefined value."""
 
 
 class Given(Operator[Literal["letter", "i", "n"]]):
     """The letter, the position or the length, in the initial line."""
 
-    __slots__ = ()
-
 
 class AtomTest(Family[Literal["holds"], str]):
     """`Q_name(i)`, in the initial line."""
 
-    __slots__ = ()
-
 
 class PredicateTest(Family[Literal["predicate_holds"], Predicate]):
-    __slots__ = ()
+    """A numerical predicate, in the initial line."""
 
 
 class Read(Family[Literal["read"], tuple[str, str]]):
     """The name of an earlier line, and whether it is read at i or j."""
 
-    __slots__ = ()
-
 
 class Operation(Operator[UraspOp]):
-    __slots__ = ()
+    """One of `OPERATIONS`, on its operands."""
 
 
 def constant(value: Value) -> Term:

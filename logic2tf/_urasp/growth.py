@@ -24,10 +24,8 @@ class Growth:
         return self.known and self.degree == 0 and self.base == 1
 
     def _with(self, other: "Growth", factor: int, degree: int, base: int) -> "Growth":
-        if (
-            not (self.known and other.known)
-            or max(factor.bit_length(), degree, base.bit_length()) > _MOST_BITS
-        ):
+        too_large = max(factor.bit_length(), degree, base.bit_length()) > _MOST_BITS
+        if too_large or not (self.known and other.known):
             return UNKNOWN
         return Growth(factor, degree, base, max(self.height, other.height))
 
@@ -41,9 +39,8 @@ class Growth:
         return self._with(other, self.factor + other.factor, both.degree, both.base)
 
     def __mul__(self, other: "Growth") -> "Growth":
-        return self._with(
-            other, self.factor * other.factor, self.degree + other.degree, self.base * other.base
-        )
+        degree, base = self.degree + other.degree, self.base * other.base
+        return self._with(other, self.factor * other.factor, degree, base)
 
     def __pow__(self, exponent: "Growth") -> "Growth":
         if self == UNIT:

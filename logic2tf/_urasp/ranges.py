@@ -103,15 +103,13 @@ def _arithmetic(op: NumberOp, x: Range, y: Range) -> Range:
         case "neg" | "abs":
             return Range(x.size, x.denominator, 0 if op == "abs" else None)
         case "+":
-            return Range(
-                x.size + y.size, both, None if x.least is None or y.least is None else x.least + y.least
-            )
+            least = None if x.least is None or y.least is None else x.least + y.least
+            return Range(x.size + y.size, both, least)
         case "-":
             return Range(x.size | y.size if unsigned else x.size + y.size, both)
         case "*":
-            return Range(
-                x.size * y.size, both, 1 if unsigned and min(x.least or 0, y.least or 0) >= 1 else floor
-            )
+            least = 1 if unsigned and min(x.least or 0, y.least or 0) >= 1 else floor
+            return Range(x.size * y.size, both, least)
         case "/":
             return Range(x.size * y.denominator, both * y.size, floor, y.nonzero)
         case "//":
@@ -154,9 +152,8 @@ def _estimate(op: UraspOp, args: Sequence[Range]) -> Range:
     safe = result.numeric and all(arg.numeric for arg in args)
     if result.denominator == UNIT and result.size.is_constant and result.size.factor < MOST_LISTED // 2:
         most = result.size.factor
-        result = _listed(
-            range(-most if result.least is None else max(-most, math.ceil(result.least)), most + 1)
-        )
+        least = -most if result.least is None else max(-most, math.ceil(result.least))
+        result = _listed(range(least, most + 1))
     return _unless(safe, result)
 
 

@@ -15,7 +15,7 @@ from logic2tf._terms.terms import Term, each, fold, operands, postorder, recurse
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import ONE, ZERO, Constant, chain, constant, is_mixed, make, product, total
 from logic2tf._urasp.ranges import Ranges
-from logic2tf._urasp.values import DIVISION_BY_ZERO, Undefined, bounded, is_number
+from logic2tf._urasp.values import DIVISION_BY_ZERO, Undefined, bounded, failures, is_number
 
 _MAX_WORK = 10_000_000
 Products = list[tuple[Term, Term]]
@@ -77,13 +77,10 @@ class Separator:
     def _cases(self, root: Term, part: Term) -> Products:
         """For each value of a finite part: what is left of `root`, and the test for that value."""
         values = self.ranges(part).values or ()
-        failures = [value for value in values if isinstance(value, Undefined)]
-        for failure in failures:
-            if failure.too_large:
-                raise LimitReached(failure.cause)
+        may_fail = bool(failures(values))
         defined = [constant(value) for value in values if not isinstance(value, Undefined)]
         tests = {value: self._number(make("==", part, value)) for value in defined}
-        if failures:
+        if may_fail:
             tests[constant(DIVISION_BY_ZERO)] = _complement(total(tests.values()))
         return [(self._with_value(root, part, value), test) for value, test in tests.items()]
 

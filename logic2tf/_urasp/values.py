@@ -5,7 +5,7 @@ Every operation is total: where it has no result it gives `Undefined`, which spr
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeGuard, get_args
@@ -45,6 +45,15 @@ def is_number(value: object) -> TypeGuard[Number]:
 
 def why_no_number(value: Value) -> Undefined:
     return value if isinstance(value, Undefined) else NOT_A_NUMBER
+
+
+def failures(values: Iterable[Value]) -> list[Undefined]:
+    """The values that are undefined. One that is only too large is a limit, since a result may depend on it."""
+    found = [value for value in values if isinstance(value, Undefined)]
+    for failure in found:
+        if failure.too_large:
+            raise LimitReached(failure.cause)
+    return found
 
 
 def bounded(number: Number) -> Value:

@@ -14,12 +14,9 @@ def encode_att(automaton: Automaton, word: SymbolicWord) -> Row:
         ways = defaultdict(list)
         for state, literal in reached.items():
             for edge in automaton.leaving[state]:
-                tests = [word.atoms[name][i] for name in edge.present] + [
-                    word.atoms[name][i] ^ 1 for name in edge.absent
-                ]
-                ways[edge.target].append(gates.all_of([literal, *tests]))
+                present = [word.atoms[name][i] for name in edge.present]
+                absent = [word.atoms[name][i] ^ 1 for name in edge.absent]
+                ways[edge.target].append(gates.all_of([literal, *present, *absent]))
         reached = {state: gates.any_of(literals) for state, literals in ways.items()}
-        accepted.append(
-            gates.any_of(literal for state, literal in reached.items() if state in automaton.accepting)
-        )
+        accepted.append(gates.any_of(reached[state] for state in reached if state in automaton.accepting))
     return word.read(accepted, "last")

@@ -28,9 +28,8 @@ def _atom(node: Term, assignment: Assignment, word: SymbolicWord) -> int:
     test = operator.lt if node.op == "less" else operator.eq
 
     def holds(n: int) -> bool:
-        return bool(
-            test(place.get(left.base, n - 1) + left.offset, place.get(right.base, n - 1) + right.offset)
-        )
+        one, other = (place.get(side.base, n - 1) + side.offset for side in (left, right))
+        return bool(test(one, other))
 
     return word.when_length(holds) if "last" in (left.base, right.base) else HIGH if holds(1) else LOW
 

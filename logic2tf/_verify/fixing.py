@@ -31,7 +31,7 @@ class Fixed(NamedTuple):
     added: int
 
 
-class _Search:
+class _FixingSearch:
     def __init__(self, spec: Spec, restriction: Restriction) -> None:
         self.restriction = restriction
         self.word = word = SymbolicWord(spec.vocabulary, len(restriction), exact=True)
@@ -132,7 +132,7 @@ def require_membership(spec: Spec) -> None:
 
 def fewest_letters(spec: Spec, restriction: Restriction) -> Fixed:
     """If both verdicts can be forced with as few letters, this forces acceptance."""
-    search = _Search(_simplest_form(spec), restriction)
+    search = _FixingSearch(_simplest_form(spec), restriction)
 
     def within(count: int) -> Fixed | None:
         return search.force(True, count) or search.force(False, count)

@@ -46,13 +46,11 @@ class Lowering:
             self.inexact += [] if predicate.uninterpreted else [predicate]
             return gates.variable()
         before, after = self._counts(True, shape.left), self._counts(False, shape.right)
-        return gates.any_of(
-            gates.and_(
-                here,
-                gates.any_of(there for rest, there in enumerate(after) if predicate.holds(i, i + rest + 1)),
-            )
-            for i, here in enumerate(before)
-        )
+
+        def holds_at(i: int) -> int:
+            return gates.any_of(there for rest, there in enumerate(after) if predicate.holds(i, i + rest + 1))
+
+        return gates.any_of(gates.and_(here, holds_at(i)) for i, here in enumerate(before))
 
     def signal(self, node: Term) -> int:
         if isinstance(node, Atom):

@@ -32,10 +32,8 @@ def structural_order(problem: Problem) -> list[int]:
                 order.append(node)
         elif node not in keys:
             keys[node] = -1
-            pending += [
-                (node, True),
-                *((each, False) for each in sorted(below, key=lambda each: (heights[each], -each))),
-            ]
+            below.sort(key=lambda each: (heights[each], -each))
+            pending += [(node, True), *((each, False) for each in below)]
     return sorted(order, key=keys.__getitem__)
 
 
@@ -64,7 +62,7 @@ def force_order(problem: Problem) -> list[int]:
     return order
 
 
-class _Search:
+class _Reachability:
     def __init__(self, problem: Problem, order: Sequence[int], capacity: int) -> None:
         self.bdds = bdds = Bdds(capacity, cache=min(capacity // 4, 2**21))
         self.meter = Meter("searching the states with BDDs")
@@ -77,9 +75,8 @@ class _Search:
                 table[node] = next(variables)
         ways = {node: way for node, (way, _) in problem.registers.items()}
         leaves = self.inputs | {node: (self.left if way else self.right)[node] for node, way in ways.items()}
-        self.values: dict[int, _Part] = {0: (bdds.false, 0)} | {
-            node: (v, 1 << bdd.top(v)) for node, v in leaves.items()
-        }
+        self.values: dict[int, _Part] = {0: (bdds.false, 0)}
+        self.values |= {node: (v, 1 << bdd.top(v)) for node, v in leaves.items()}
         self.gates = problem.network.gates
         steps = [self.part(literal) for literal in problem.invariants]
         for node, (way, update) in problem.registers.items():
@@ -151,11 +148,10 @@ class _Search:
         layers, wanted = ([opened], self.end) if from_left else ([self.end], opened)
         reached = layers[0]
         while not (layers[-1] & wanted).satisfiable():
-            found = (
-                self.image(self.to_left(layers[-1]), plan)
-                if from_left
-                else self.to_right(self.image(layers[-1], plan))
-            )
+            if from_left:
+                found = self.image(self.to_left(layers[-1]), plan)
+            else:
+                found = self.to_right(self.image(layers[-1], plan))
             layers.append(found & ~reached)
             reached |= found
             if not layers[-1].satisfiable():
@@ -174,4 +170,4 @@ class _Search:
 
 
 def search_sets(problem: Problem, order: Sequence[int], from_left: bool, capacity: int) -> Outcome:
-    return _Search(problem, order, capacity).run(from_left)
+    return _Reachability(problem, order, capacity).run(from_left)

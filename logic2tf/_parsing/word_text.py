@@ -1,0 +1,226 @@
+"""Reading words from text, and checking any word against its vocabulary."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from logic2tf._errors import InputError, Source, note, shorten
+from logic2tf._parsing.columns import fold
+from logic2tf._words.vocabulary import QUOTED, Vocabulary, unquote
+from logic2tf._words.words import Word, atom_rows, chosen_rows, make_word
+
+EMPTY_WORD = "the word is empty, but a word needs at least one position (an empty set of propositions is {})"
+_NAME = re.compile(rf"{QUOTED}|[^\s,]+")
+_SET_TOKEN = re.compile(rf"{QUOTED}|[{{}}]|[^\s,{{}}]+")
+_PLAIN_NAME = re.compile(rf"{QUOTED}|[^\W\d][\w.-]*")
+_BITS = re.compile(r"[01](?:\s*+[,;]\s*+[01])*+\s*+;?(?:::\d+)?")
+
+
+def _name(token: str) -> str:
+    return unquote(token) if len(token) > 1 and token[0] == token[-1] == '"' else token
+
+
+class WordTextReader:
+    """Reads words over one vocabulary, and notes each doubtful name once."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self._by_characters = all(len(name) == 1 for name in vocabulary.names)
+        self._folded = {fold(name): name for name in vocabulary.names}
+        self._noted: set[str] = set()
+
+    def note_once(self, key: str, message: str) -> None:
+        if key not in self._noted:
+            self._noted.add(key)
+            note(message)
+
+    def note_if_misspelt(self, name: str) -> None:
+        if meant := self._folded.get(fold(name)):
+            self.note_once(f"name {name}", f"'{name}' is ignored: it is not '{meant}'")
+
+    def note_if_foreign(self, names: Collection[str]) -> None:
+        """Note a word that names atoms, but none that matters: it was probably written in another way."""
+        known = self.vocabulary.index
+        if known and names and not self.vocabulary.letters and known.keys().isdisjoint(names):
+            listed = shorten(", ".join(names), 40)
+            self.note_once(
+                "foreign", f"a word names only {listed}, so none of {self.vocabulary} holds anywhere in it"
+            )
+
+    def note_if_absent(self, names: Collection[str]) -> None:
+        """In a table with both activities and atoms' columns, a misspelt heading would pass for an activity."""
+        if absent := [name for name in self.vocabulary.names if name not in names]:
+            self.note_once("absent", f"'{absent[0]}' is neither a column nor an activity, so it never holds")
+
+    def unknown(self, name: str) -> str | None:
+        """Why a name outside the vocabulary is an error; None, and perhaps a note, if it is just ignored."""
+        if self.vocabulary.letters:
+            hint = "" if self.vocabulary.declared else " (--alphabet adds letters)"
+            return self.vocabulary.complaint(name) + hint
+        self.note_if_misspelt(name)
+        if self._by_characters and len(name) > 1 and set(name) <= self.vocabulary.index.keys():
+            self.note_once(
+                "joined",
+                f"'{shorten(name)}' is read as one atom and ignored; leave out all spaces and commas to split it",
+            )
+        return None
+
+    def _note_odd(self, name: str) -> None:
+        self.note_once(
+            "odd",
+            f"'{shorten(name, 40)}' is read as the name of an atom, and ignored; "
+            "a word is written as 'req ack' or '{req,ack}{}'",
+        )
+
+    def _checked(self, token: re.Match[str], source: Source) -> str:
+        name = _name(token[0])
+        if name not in self.vocabulary.index:
+            if cause := self.unknown(name):
+                raise source.error(cause, token.start())
+            if not _PLAIN_NAME.fullmatch(token[0]):  # another tool's separator, a label or a comment
+                self._note_odd(name)
+        return name
+
+    def position(self, text: str) -> list[str]:
+        """The atoms of an item in a list: a name, or a position as it is printed."""
+        known = self.vocabulary.index
+        if text in known:
+            return [text]
+        if text.lstrip().startswith("{"):
+            sets = list(self._sets(Source(text, "<position>"), 0, len(text)))
+            if len(sets) != 1:
+                raise InputError(f"'{shorten(text)}' is {len(sets)} positions, but an item of a word is one")
+            return sets[0]
+        if re.fullmatch(QUOTED, text):
+            return [unquote(text)]
+        if not self.vocabulary.letters and any(part in known for part in re.split(r"[^\w-]+", text)):
+            self._note_odd(text)
+        return [text]
+
+    def _bit_names(self, width: int) -> Sequence[str] | None:
+        """The atom of each bit. The order in which a formula happens to use its atoms must not decide that."""
+        names = self.vocabulary.names
+        if self.vocabulary.declared or width == len(names) == 1:
+            return names
+        for usual in (list("pqrstuvwxyz"[:width]), [f"x{k}" for k in range(width)]):
+            if len(usual) == width and set(names) <= set(usual):
+                listed = shorten(",".join(usual))
+                self.note_once("bits", f"a position's bits are read as {listed}; --props names them in order")
+                return usual
+        return None
+
+    def bits(self, source: Source, start: int, text: str, names: Sequence[str] | None = None) -> Word:
+        """A word as LTL learners write it: `1,0;0,1` has two positions, each with a bit for each name."""
+        if "::" in text:
+            cause = "'::' marks the loop of an infinite word, but words here are finite"
+            raise source.error(cause, start + text.index("::"))
+        if not _BITS.fullmatch(text.strip()):
+            raise source.error(
+                "expected 0s and 1s, with ',' inside a position and ';' between positions", start
+            )
+        rows = [re.findall("[01]", position) for position in text.strip().rstrip(";").split(";")]
+        names = names or self._bit_names(len(rows[0]))
+        if names is None:
+            raise source.error(
+                "this word has a bit for each proposition; name them in order with --props", start
+            )
+        for number, row in enumerate(rows):
+            if len(row) != len(names):
+                cause = f"position {number} needs a bit for each of {shorten(', '.join(names))}, but has {len(row)}"
+                raise source.error(cause, start)
+        if not self.vocabulary.letters and (absent := self.vocabulary.index.keys() - set(names)):
+            raise source.error(
+                f"'{min(absent)}' has no bit: the file names {shorten(', '.join(names))}", start
+            )
+        atoms = ([name for name, bit in zip(names, row, strict=True) if bit == "1"] for row in rows)
+        try:
+            return self.validated(make_word(self.vocabulary, atoms))
+        except InputError as error:
+            raise source.error(str(error), start) from None
+
+    def _is_bits(self, text: str) -> bool:
+        vocabulary = self.vocabulary
+        if "0" in vocabulary.index or "1" in vocabulary.index or not _BITS.fullmatch(text):
+            return False
+        is_one_position = vocabulary.declared and text.count(",") + 1 == len(vocabulary.names)
+        return ";" in text or (is_one_position and not vocabulary.letters)
+
+    def is_characters(self, text: str) -> bool:
+        """Whether each character is a name, as it stands."""
+        if not self.vocabulary.letters and text.startswith("{") and text.endswith("}"):
+            return False
+        return self._by_characters and text != "" and set(text) <= self.vocabulary.index.keys()
+
+    def _sets(self, source: Source, start: int, end: int) -> Iterator[list[str]]:
+        inside: list[str] | None = None
+        for token in _SET_TOKEN.finditer(source.text, start, end):
+            if token[0] == "{" and inside is None:
+                inside = []
+            elif token[0] == "}" and inside is not None:
+                if self.vocabulary.letters and len(set(inside)) != 1:
+                    raise source.error("exactly one letter holds at each position", token.start())
+                yield inside
+                inside = None
+            elif token[0] in "{}" or inside is None:
+                expected = "'{'" if inside is None else "an atom or '}'"
+                raise source.error(f"expected {expected}, but found '{shorten(token[0])}'", token.start())
+            else:
+                inside.append(self._checked(token, source))
+        if inside is not None:
+            raise source.error("expected '}', but found the end of the word", end)
+
+    def _characters(self, source: Source, start: int, text: str) -> Word:
+        present = set(text)
+        strangers = sorted(present - self.vocabulary.index.keys(), key=text.index)
+        if strangers and self.vocabulary.letters:
+            raise source.error(self.unknown(strangers[0]) or "", start + text.index(strangers[0]))
+        if strangers:
+            listed = shorten(", ".join(strangers), 30)
+            self.note_once(
+                "split",
+                f"'{shorten(text, 30)}' is read as one position a character; no atom holds at {listed}",
+            )
+        zeros, backward = dict.fromkeys(map(ord, present), "0"), text[::-1]
+        rows = {char: int(backward.translate(zeros | {ord(char): "1"}), 2) for char in present}
+        return Word(self.vocabulary, len(text), rows)
+
+    def text(self, source: Source, start: int = 0, end: int | None = None) -> Word:
+        raw = source.text[start:end]
+        # A space that is a letter counts at the word's ends too.
+        text, index = raw if self.is_characters(raw) else raw.strip(), self.vocabulary.index
+        start += raw.index(text)
+        end = start + len(text)
+        if self.is_characters(text):
+            return self._characters(source, start, text)
+        if self._is_bits(text):
+            return self.bits(source, start, text)
+        if "{" in re.sub(QUOTED, "", text) and ("{" not in index or not self.vocabulary.letters):
+            return self._word(self._sets(source, start, end))
+        tokens = list(_NAME.finditer(source.text, start, end))
+        if not tokens:
+            raise source.error(EMPTY_WORD, start)
+        for gap in re.compile(rf"{QUOTED}|(^,|,\s*,)").finditer(text):
+            if gap[1]:
+                raise source.error(
+                    "a position is missing here; write {} where no atom holds", start + gap.end() - 1
+                )
+        if self._by_characters and tokens[0][0] == text and not text.startswith('"'):
+            return self._characters(source, start, text)
+        return self._word([self._checked(token, source)] for token in tokens)
+
+    def _word(self, positions: Iterator[list[str]]) -> Word:
+        word = make_word(self.vocabulary, positions)
+        self.note_if_foreign(atom_rows(word))
+        return word
+
+    def validated(self, word: Word) -> Word:
+        if not len(word):
+            raise InputError(EMPTY_WORD)
+        rows, covered = atom_rows(word), 0
+        for name, row in rows.items():
+            if name not in self.vocabulary.index and (cause := self.unknown(name)):
+                raise InputError(cause)
+            covered |= row
+        one_each = covered.bit_count() == len(word) == sum(map(int.bit_count, rows.values()))
+        if self.vocabulary.letters and not one_each:
+            raise InputError(f"exactly one letter of {self.vocabulary} must hold at each position")
+        return Word(self.vocabulary, len(word), rows, chosen_rows(word))
