@@ -22,7 +22,7 @@ _SETTING_LINE = re.compile(rf"^{SETTING}(.*)", re.MULTILINE)
 
 @cache
 def _library() -> Syntax:
-    return read_syntax(replace(read_source(LIBRARY), name="the standard library"))
+    return read_syntax(Source(LIBRARY.read_text(encoding="utf-8"), "the standard library"))
 
 
 def _settings(source: Source, lines: list[re.Match[str]], options: Options) -> Context:
