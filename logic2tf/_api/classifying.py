@@ -194,7 +194,7 @@ def classify(spec: SpecLike, **options: Unpack[Common]) -> Classification:
             raise InputError("classify is about languages, but this is a row; give --at first or --at last")
         if source.kind != "urasp":
             return Classification(**_classify_language(source))
-        from logic2tf._api.urasp import classify_urasp
+        from logic2tf._urasp.classify import classify_urasp
 
         model, text = classify_urasp(source)
         try:

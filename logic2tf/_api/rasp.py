@@ -5,19 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from logic2tf._api.objects import Displayed, Specification
-from logic2tf._brasp.program import Brasp
 from logic2tf._errors import InputError
-from logic2tf._parsing.header import Options
 from logic2tf._parsing.rasp_tokens import TokenReader
-from logic2tf._parsing.specs import parse_text
-from logic2tf._rasp.architecture import RaspLayer, Step, schedule
+from logic2tf._rasp.architecture import RaspLayer, Step, heading, outline, schedule
 from logic2tf._rasp.graph import is_selector
 from logic2tf._rasp.program import Rasp
-from logic2tf._spec import Spec
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,33 +30,14 @@ class Architecture(Displayed):
         """The same as plain data, ready for JSON."""
         return asdict(self) | {"heads": self.heads}
 
-    def _heading(self) -> str:
-        counts = f", with heads {', '.join(map(str, self.heads))}" if self.layers else ""
-        return f"{self.output}: {_counted(len(self.layers), 'layer')}{counts}"
-
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook, rasp
 
-        return notebook.layers(
-            rasp.architecture_stack(self.output, self.embedding, self.layers), self._heading()
-        )
+        stack = rasp.architecture_stack(self.output, self.embedding, self.layers)
+        return notebook.layers(stack, heading(self.output, self.layers))
 
     def __repr__(self) -> str:
-        def lines(steps: tuple[Step, ...], indent: int) -> list[str]:
-            return [
-                " " * indent + step.name + ("" if step.name == step.definition else f" = {step.definition}")
-                for step in steps
-            ]
-
-        text = [self._heading(), "embedding"]
-        text += lines(self.embedding, 2)
-        for number, layer in enumerate(self.layers, 1):
-            text.append(f"layer {number}")
-            for head in layer.heads:
-                text.append(f"  head {head.name}" + f" = {head.definition}" * (head.name != head.definition))
-                text += lines(head.outputs, 4)
-            text += lines(layer.feed_forward, 2)
-        return "\n".join(text)
+        return outline(self.output, self.embedding, self.layers)
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,22 +56,22 @@ class RaspProgram(Specification):
         return tuple(self._spec.sequences)
 
     def run(self, word: object, show: str | None = None) -> tuple[Any, ...]:
-        """The result, or the sequence `show`, on text or a list of tokens.
+        """The result, or the sequence `show`, on `word`: text or a list of tokens.
 
         Each value is a `str`, `bool`, `int` or `Fraction`. A selector gives a row of truth values for each query.
         """
         return self._spec.run(self._tokens.read(word), [show])[0]
 
     def trace(self, word: object) -> dict[str, tuple[Any, ...]]:
-        """Every named sequence's values on a word."""
+        """Every named sequence's values on `word`."""
         return dict(zip(self.names, self._spec.run(self._tokens.read(word), self.names), strict=True))
 
     def row(self, word: object) -> tuple[bool, ...]:
-        """The result, which must be True or False at every position."""
+        """The result on `word`, which must be True or False at every position."""
         return self._spec.truths(self.run(word))
 
     def accepts(self, word: object) -> bool:
-        """The result at the last position, or where `at` says."""
+        """The result on `word` at the last position, or where `at` says."""
         if self.at == "every":
             raise InputError("this is read at every position, so it gives a row; use .row(word)")
         return self._spec.read(self.row(word))[0]
@@ -109,12 +82,3 @@ class RaspProgram(Specification):
         if is_selector(node):
             raise InputError(f"'{name}' is a selector, but an architecture computes a sequence")
         return Architecture(name, *schedule(node, name, self._spec.origins.names))
-
-
-def to_rasp(program: Spec) -> RaspProgram:
-    from logic2tf._translate.brasp_to_rasp import brasp_to_rasp
-
-    assert isinstance(program, Brasp)
-    spec = parse_text(brasp_to_rasp(program), Options(), "rasp")
-    assert isinstance(spec, Rasp)
-    return RaspProgram(spec)

@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
-from logic2tf._api.transformer import FORMATS, export, summary
+from logic2tf._api.transformer import export
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
-from logic2tf._transformer.exports import map_path
+from logic2tf._transformer.exports import map_path, summary
+from logic2tf._transformer.formats import EXPORTS
 
 EXAMPLE = "logic2tf export 'G(a -> F b)' --alphabet ab --format gpt2 --max-length 256 -o response"
 
@@ -13,22 +14,15 @@ EXAMPLE = "logic2tf export 'G(a -> F b)' --alphabet ab --format gpt2 --max-lengt
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", metavar="SPEC", help=SPEC_HELP)
-    add("--format", required=True, metavar="FORMAT", help=", ".join(FORMATS))
-    add(
-        "-o", "--output", required=True, metavar="PATH", help="a .safetensors file, an .onnx file or a folder"
-    )
-    add(
-        "--max-length",
-        type=int,
-        metavar="N",
-        help="the longest word; needed for gpt2, and for predicates that must be tabulated",
-    )
-    add(
-        "--mask",
-        default="any",
-        metavar="M",
-        help="the attention allowed, as for translate; gpt2 always has future",
-    )
+    add("--format", required=True, metavar="FORMAT", help=", ".join(EXPORTS))
+    targets = ", ".join(f"{entry.extension or 'a folder'} for {name}" for name, entry in EXPORTS.items())
+    add("-o", "--output", required=True, metavar="PATH", help=targets)
+    bounded = ", ".join(EXPORTS.names(lambda entry: entry.needs_length))
+    longest = f"the longest word; needed for {bounded}, and for predicates that must be tabulated"
+    add("--max-length", type=int, metavar="N", help=longest)
+    causal = ", ".join(EXPORTS.names(lambda entry: entry.causal))
+    allowed = f"the attention allowed, as for translate; {causal} always has future"
+    add("--mask", default="any", metavar="M", help=allowed)
     add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
 
 
@@ -43,7 +37,7 @@ def execute(args: argparse.Namespace) -> Result:
         **common_options(args),
     )
     facts, tested = circuit["model"], circuit["tested"]
-    beside = map_path(Path(args.output), args.format == "gpt2")
+    beside = map_path(Path(args.output), EXPORTS[args.format].folder)
     text = (
         f"wrote {args.output} and the map {beside}\n{summary(facts)}\n"
         f"tested on {tested['words']:,} words of up to {tested['longest']:,} positions"

@@ -4,16 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
-import logic2tf as lt
-from logic2tf._api.translating import OUTPUTS
+from logic2tf._api.translating import translated
 from logic2tf._cli.batch import add_specs
 from logic2tf._cli.common import Result, common_options
+from logic2tf._driver.outputs import OUTPUTS, Request, output_for_file
+from logic2tf._translate.targets import Target
 
 EXAMPLE = "logic2tf translate 'G(a -> F b)' --alphabet ab --mask future --verify 32"
-_EXTENSIONS = {
-    ".ltl": "ltl", ".ltlf": "ltl", ".pltl": "ltl", ".fo": "fo", ".att": "dfa", ".dot": "dot", ".gv": "dot",
-    ".tex": "latex", ".urasp": "urasp", ".rasp": "rasp", ".aag": "aiger",
-}  # fmt: skip
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,30 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--length", type=int, metavar="N", help="for a circuit: the length of the words")
 
 
-def _output_kind(args: argparse.Namespace) -> str:
-    by_extension = _EXTENSIONS.get(args.output.suffix.lower(), "brasp") if args.output else "brasp"
-    return by_extension if args.to is None or (args.to, by_extension) == ("dfa", "dot") else str(args.to)
-
-
 def execute(args: argparse.Namespace) -> Result:
-    to = _output_kind(args)
-    result = lt.translate(
-        args.spec,
-        to=to,
-        mask=args.mask,
-        tie=args.tie,
-        non_strict=args.non_strict,
-        periodic=args.periodic,
-        optimise=bool(args.level),
-        verify=args.verify,
-        construction=args.construction,
-        length=args.length,
-        **common_options(args),
-    )
-    text = str(result)
-    data = {"to": to, "text": text, "verified_to": args.verify}
-    if isinstance(result, lt.Program):
-        data |= {"depth": result.depth, "heads": result.heads, "lines": len(result.names), "at": result.at}
-    elif args.verify is not None:  # a program carries its verdict as a comment
+    target = Target(args.mask, args.tie, args.non_strict, args.periodic)
+    request = Request(target, bool(args.level), args.verify, args.construction, args.length)
+    named = output_for_file(args.to, args.output.suffix if args.output else "")
+    to, output, built, result = translated(args.spec, named, request, common_options(args))
+    if args.verify is not None and not output.states_verdict:
         print(f"verified on all words of length 1 to {args.verify}", file=sys.stderr)
-    return Result(text, data, exact=to == "simulator" and not sys.stdout.isatty()).saved(args.output)
+    text = result if isinstance(result, str) else result.text()
+    data = {"to": to, "text": text, "verified_to": args.verify} | output.figures(built)
+    return Result(text, data, exact=output.exact and not sys.stdout.isatty()).saved(args.output)

@@ -99,3 +99,25 @@ def schedule(
         for attending, after in zip(heads[1:], steps[1:], strict=True)
     ]
     return tuple(steps[0]), tuple(layers)
+
+
+def _equation(part: Step | RaspHead) -> str:
+    return part.name if part.name == part.definition else f"{part.name} = {part.definition}"
+
+
+def heading(output: str, layers: Sequence[RaspLayer]) -> str:
+    counts = f", with heads {', '.join(str(len(layer.heads)) for layer in layers)}" if layers else ""
+    return f"{output}: {len(layers)} {'layer' if len(layers) == 1 else 'layers'}{counts}"
+
+
+def outline(output: str, embedding: Sequence[Step], layers: Sequence[RaspLayer]) -> str:
+    """A schedule as indented text."""
+    text = [heading(output, layers), "embedding"]
+    text += (f"  {_equation(step)}" for step in embedding)
+    for number, layer in enumerate(layers, 1):
+        text.append(f"layer {number}")
+        for head in layer.heads:
+            text.append(f"  head {_equation(head)}")
+            text += (f"    {_equation(step)}" for step in head.outputs)
+        text += (f"  {_equation(step)}" for step in layer.feed_forward)
+    return "\n".join(text)

@@ -1,6 +1,7 @@
 """Each format: build the model, test it against the program, and only then write it with its map."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,10 +37,25 @@ def describe(model: Model, format_: str) -> Json:
     }
 
 
-def to_numpy(program: Brasp, max_length: int | None) -> Export:
+def summary(facts: Json) -> str:
+    """A model's size, and the lengths and number type for which it holds."""
+    layers, heads = (f"{facts[key]:,} {key if facts[key] != 1 else key[:-1]}" for key in ("layers", "heads"))
+    lengths = "any length" if facts["max_length"] is None else f"lengths 1 to {facts['max_length']:,}"
+    size = f"{layers}, {heads}, width {facts['width']:,}, {facts['parameters']:,} parameters"
+    return f"{size}; exact in {facts['dtype']} for {lengths}"
+
+
+def hard_attention(
+    program: Brasp, format_: str = "numpy", adapt: Callable[[Model], Model] = lambda model: model
+) -> tuple[Model, Json]:
+    """The encoder with unique hard attention, as `adapt` makes it fit a format, and its map."""
     plan = Plan(program)
-    model = numpy_file.storable(encoder.build_encoder(plan), max_length)
-    circuit = {"model": describe(model, "numpy")} | circuit_map(plan, encoder.block_name)
+    model = adapt(encoder.build_encoder(plan))
+    return model, {"model": describe(model, format_)} | circuit_map(plan, encoder.block_name)
+
+
+def to_numpy(program: Brasp, max_length: int | None) -> Export:
+    model, circuit = hard_attention(program, "numpy", lambda model: numpy_file.storable(model, max_length))
     data = numpy_file.to_bytes(model, circuit)
     loaded, _ = numpy_file.from_bytes(data, "the new file")
 
@@ -52,15 +68,10 @@ def to_numpy(program: Brasp, max_length: int | None) -> Export:
 
 
 def to_onnx(program: Brasp, max_length: int | None) -> Export:
-    plan = Plan(program)
-    model = onnx_file.computable(encoder.build_encoder(plan), max_length)
-    data = onnx_file.to_bytes(model)
-    tested = self_test(
-        program, onnx_file.runner(model, data), program.at, min(LONG, model.max_length or LONG)
-    )
-    return Export(
-        data, {"model": describe(model, "onnx")} | circuit_map(plan, encoder.block_name) | {"tested": tested}
-    )
+    model, circuit = hard_attention(program, "onnx", lambda model: onnx_file.computable(model, max_length))
+    data, longest = onnx_file.to_bytes(model), min(LONG, model.max_length or LONG)
+    tested = self_test(program, onnx_file.runner(model, data), program.at, longest)
+    return Export(data, circuit | {"tested": tested})
 
 
 def to_gpt2(program: Brasp, max_length: int | None) -> Export:

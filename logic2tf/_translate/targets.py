@@ -1,11 +1,13 @@
 """Which attention a program may use."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Mask, Tie
 from logic2tf._errors import InputError, require_choice
 
-MASK_OPTIONS = ("any", "both", "future", "past", "none")
+MaskOption = Literal["any", "both", "future", "past", "none"]
+TieOption = Literal["leftmost", "rightmost"]
 
 
 @dataclass(frozen=True)
@@ -16,9 +18,9 @@ class Target:
     periodic: bool = False
 
     def __post_init__(self) -> None:
-        require_choice("--mask", self.mask, MASK_OPTIONS)
+        require_choice("--mask", self.mask, get_args(MaskOption))
         if self.tie is not None:
-            require_choice("--tie", self.tie, [tie.value for tie in Tie])
+            require_choice("--tie", self.tie, get_args(TieOption))
         if (self.tie or self.non_strict) and self.side is None:
             raise InputError(
                 f"{'--tie' if self.tie else '--non-strict'} goes with --mask future or --mask past"

@@ -1,5 +1,6 @@
 """Placing a program in the survey's diagram, as far as its text shows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from logic2tf._brasp.vectors import Tie
@@ -110,3 +111,44 @@ def place(program: Urasp) -> Placement:
         bilinear=all(is_bilinear(line.score) for line in attention),
         unseparated=next(unseparated, None),
     )
+
+
+def _explain(found: Placement) -> Iterator[str]:
+    yield f"URASP program: {found.smallest}"
+    if not found.masked:
+        caveat = " (F-UHAT is taken to allow both ties)" if found.finite and found.leftmost else ""
+        yield f"  masked: no{caveat}"
+    elif found.future_only:
+        yield "  masked: yes, every attention line hides the future"
+    else:
+        reason = "4.11 and A.18 make them all hide it" if found.finite else "2.13 removes the masks"
+        yield f"  masked: yes, but some lines see the future; {reason}"
+    if found.deciding is None:
+        yield "  finite type: yes, the initial line takes finitely many values"
+    elif found.finite is None:
+        yield f"  finite type: cannot tell whether '{found.deciding.name}' takes finitely many values"
+    else:
+        yield f"  finite type: no, '{found.deciding.name}' takes infinitely many values"
+    if found.bilinear:
+        yield "  scores: bilinear"
+    elif found.unseparated is None:
+        yield f"  scores: separable{' by 4.6' if found.finite else ''}, so 4.3 makes them bilinear"
+    else:
+        yield f"  scores: cannot tell whether that of '{found.unseparated.name}' is separable"
+    yield f"  so the language is in {', '.join(found.classes)} and AC0"
+    if found.smallest != "F-UHAT":
+        yield "  this is what the program's text shows; another program may put the language in a smaller class"
+
+
+def classify_urasp(spec: Urasp) -> tuple[dict[str, object], str]:
+    """The keys for `--json`, and the same in words."""
+    found = place(spec)
+    keys: dict[str, object] = {
+        "program_class": found.smallest,
+        "classes": list(found.classes),
+        "masked": found.masked,
+        "finite": found.finite,
+        "bilinear": found.bilinear,
+        "separable": True if found.unseparated is None else None,
+    }
+    return keys, "\n".join(_explain(found))

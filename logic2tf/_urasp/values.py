@@ -15,6 +15,8 @@ from logic2tf._arithmetic.exact import COMPARISONS, MAX_BITS, ComparisonOp, Logi
 from logic2tf._errors import LimitReached
 from logic2tf._words.vocabulary import quote
 
+_MOST_BITS_IN_JSON = 10_000  # `json` refuses integers of more than 4,300 digits
+
 
 @dataclass(frozen=True)
 class Undefined:
@@ -168,3 +170,12 @@ def spell_value(value: Value, slash: str = " / ") -> str:
         return f"({', '.join(spell_value(part, slash) for part in value)})"
     parts = [value.numerator, value.denominator] if isinstance(value, Fraction) else [value]
     return slash.join(map(exact.decimal, parts))
+
+
+def plain_value(value: Value) -> object:
+    """A value as plain data, ready for JSON."""
+    if isinstance(value, tuple):
+        return tuple(map(plain_value, value))
+    if isinstance(value, str) or (isinstance(value, int) and value.bit_length() <= _MOST_BITS_IN_JSON):
+        return value
+    return None if isinstance(value, Undefined) else spell_value(value, "/")

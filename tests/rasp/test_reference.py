@@ -99,7 +99,7 @@ def test_our_examples_run_there(reference, example):
 
 
 def test_translations_give_the_right_answers_there(reference, tmp_path):
-    from logic2tf._api.rasp import to_rasp
+    from logic2tf._driver.outputs import to_rasp
 
     rng, cases = random.Random(2), []
     for tie in ("leftmost", "rightmost"):
@@ -127,7 +127,11 @@ def test_translations_give_the_right_answers_there(reference, tmp_path):
         sources.append((lt.parse(generate.ltl(rng, names, 4), at="every", **options), options))
     jobs, wanted = [], []
     for number, (source, options) in enumerate(sources):
-        program = to_rasp(source._spec) if source.kind == "brasp" else lt.translate(source, to="rasp")
+        program = (
+            lt.RaspProgram(to_rasp(source._spec))
+            if source.kind == "brasp"
+            else lt.translate(source, to="rasp")
+        )
         words = generate.words(rng, options, count=5)
         if "alphabet" in options:
             tokens = [[letter for (letter,) in word] for word in words]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from logic2tf._api.rasp import to_rasp
+from logic2tf._driver.outputs import to_rasp
 from tests.support import generate
 from tests.support.oracle import assert_agree, meaning, words_up_to
 
@@ -10,7 +10,7 @@ from tests.support.oracle import assert_agree, meaning, words_up_to
 def direct(text, **options):
     """A B-RASP program and its translation, with no optimiser between them."""
     source = lt.parse(text, **options)
-    return source, to_rasp(source._spec)
+    return source, lt.RaspProgram(to_rasp(source._spec))
 
 
 @pytest.mark.parametrize("tie", ["leftmost", "rightmost"])
@@ -62,7 +62,7 @@ def test_random_predicates_agree_and_fail_alike(rng):
     source = lt.parse(text, alphabet="a", at="every")
     try:
         rows = [row_or_error(source, n) for n in (1, 2, 3, 5)]
-        program = to_rasp(source._spec)
+        program = lt.RaspProgram(to_rasp(source._spec))
     except lt.LimitReached:
         return
     except lt.InputError as error:

@@ -1,7 +1,7 @@
 import pytest
 
 import logic2tf as lt
-from logic2tf._api.urasp import classify_urasp
+from logic2tf._urasp.classify import classify_urasp
 from tests.urasp.support import PALINDROMES, construct, urasp, with_positions
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from logic2tf._api.urasp import CONSTRUCTIONS
+from logic2tf._driver.constructions import CONSTRUCTIONS
 from logic2tf._urasp.expressions import read
 from logic2tf._urasp.ranges import Ranges
 from logic2tf._urasp.separate import is_bilinear

@@ -1,0 +1,194 @@
+"""The table of outputs that `--to` names, and the one way in which each is made, verified and written."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from logic2tf._brasp.program import Brasp
+from logic2tf._driver.pipeline import compile_graph, compile_program
+from logic2tf._errors import InputError, LimitReached
+from logic2tf._logic.automaton import Automaton
+from logic2tf._logic.fo import Fo
+from logic2tf._parsing.header import Options
+from logic2tf._parsing.specs import parse_text
+from logic2tf._spec import Spec
+from logic2tf._table import Lazy, Table
+from logic2tf._translate.sources import exact_automaton
+from logic2tf._translate.targets import Target
+
+
+class Request(NamedTuple):
+    """The options of one translation."""
+
+    target: Target
+    optimise: bool = True
+    verify: int | None = None
+    construction: str | Sequence[str] | None = None
+    length: int | None = None
+
+
+@dataclass(frozen=True)
+class Output:
+    """One kind of result. Its name in `OUTPUTS` is what `--to` takes."""
+
+    build: Callable[[Spec, Request], Any]
+    """From the source to the form that `--verify` checks, which is then a `Spec`."""
+    write: Callable[[Any], Spec | str] = lambda built: built
+    """From that form to the result."""
+    extensions: tuple[str, ...] = ()
+    options: tuple[str, ...] = ("mask", "verify")
+    """Which it takes of `mask`, `length`, `verify` and `construction`."""
+    by_language: Mapping[str, "Output"] = field(default_factory=dict)
+    """The entries that stand in for this one when the source is in these languages."""
+    default_for: tuple[str, ...] = ()
+    """The languages that give this, and not B-RASP, when no output is named."""
+    picture_of: str | None = None
+    """The output that gives way to this one when the file has one of these extensions."""
+    figures: Callable[[Any], dict[str, object]] = lambda built: {}
+    """What `--json` says of the form that was built."""
+    states_verdict: bool = False
+    """Its text says what `--verify` found."""
+    exact: bool = False
+    """Its format allows no newline to be added."""
+
+
+class Translation(NamedTuple):
+    to: str
+    output: Output
+    built: Any
+    result: Spec | str
+
+
+def _read_back(text: str, kind: str, origin: Spec) -> Spec:
+    # An automaton's text has no alphabet line, and without one its labels could draw notes.
+    letters = origin.vocabulary.names if kind == "att" and origin.vocabulary.letters else None
+    return parse_text(text, Options(letters, known=origin.predicates), kind)
+
+
+def _verified(source: Spec, result: Spec, bound: int) -> Spec:
+    from logic2tf._verify.bounded import search_bounded
+    from logic2tf._verify.question import Inconsistent, Question
+
+    # The text is what users keep, so a fault of the printer must show too.
+    printed = _read_back(result.text(), result.kind, result)
+    question = Question("equivalent", (source, replace(printed, vocabulary=source.vocabulary)))
+    methods: set[str] = set()
+    if finding := search_bounded(question, bound, methods):
+        raise Inconsistent(f"the translation differs from its source on {finding.word}")
+    remark = f"verified with {' and '.join(['z3', *methods])}: {question.nothing_found(bound)}"
+    return replace(result, remarks=(remark,)) if isinstance(result, Brasp) else result
+
+
+def _to_program(source: Spec, request: Request) -> Brasp:
+    return compile_program(source, request.target, request.optimise)
+
+
+def _figures(program: Brasp) -> dict[str, object]:
+    return {
+        "depth": program.depth,
+        "heads": len(program.heads),
+        "lines": len(program.lines),
+        "at": program.at,
+    }
+
+
+def to_automaton(source: Spec, _request: Request | None = None) -> Automaton:
+    from logic2tf._automata import files
+
+    if source.at == "every":
+        raise InputError("an automaton defines a language, not a row; give --at first or --at last")
+    automaton = exact_automaton(source)
+    if automaton is None:
+        raise LimitReached(
+            "a numerical predicate is not known to be periodic, so the language may have no automaton"
+        )
+    return files.to_automaton(automaton)
+
+
+def _to_ltl(source: Spec, request: Request) -> Spec:
+    from logic2tf._translate.brasp_to_ltl import graph_to_ltl
+
+    if source.kind == "ltl" and request.target.mask == "any":
+        return source
+    return graph_to_ltl(compile_graph(source, request.target, request.optimise))
+
+
+def _to_fo(source: Spec, request: Request) -> Spec:
+    from logic2tf._translate.brasp_to_fo import program_to_fo_text
+
+    if source.kind == "fo" and request.target.mask == "any":
+        return source
+    program = _to_program(source, request)
+    text = program_to_fo_text(program)
+    formula = _read_back(text, "fo", program)
+    assert isinstance(formula, Fo)
+    return replace(formula, written=text)
+
+
+def to_rasp(program: Brasp) -> Spec:
+    from logic2tf._translate.brasp_to_rasp import brasp_to_rasp
+
+    return parse_text(brasp_to_rasp(program), Options(), "rasp")
+
+
+def _to_urasp(source: Spec, request: Request) -> Spec:
+    from logic2tf._driver.constructions import to_urasp
+
+    return to_urasp(source, request.construction, request.target, request.optimise)
+
+
+def _to_circuit(source: Spec, request: Request) -> object:
+    from logic2tf._driver.circuits import to_circuit
+
+    return to_circuit(source, request.length)
+
+
+OUTPUTS = Table("--to", {
+    "brasp": Output(
+        _to_program, extensions=(".brasp",), options=("mask", "verify", "construction"), figures=_figures,
+        states_verdict=True,
+    ),
+    "ltl": Output(_to_ltl, extensions=(".ltl", ".ltlf", ".pltl")),
+    "fo": Output(_to_fo, extensions=(".fo",)),
+    "dfa": Output(to_automaton, extensions=(".att",), options=("verify",)),
+    "dot": Output(
+        to_automaton, Lazy("logic2tf._show.dot:automaton_dot"), (".dot", ".gv"), ("verify",), picture_of="dfa"
+    ),
+    "latex": Output(_to_program, Lazy("logic2tf._show.latex:latex"), (".tex",)),
+    "simulator": Output(
+        _to_program, Lazy("logic2tf._translate.brasp_to_simulator:program_to_simulator"), exact=True
+    ),
+    "urasp": Output(_to_urasp, extensions=(".urasp",), options=("mask", "verify", "construction")),
+    "rasp": Output(_to_program, to_rasp, (".rasp",)),
+    "aiger": Output(_to_circuit, Lazy("logic2tf._circuits.formats:aiger"), (".aag",), ("length",)),
+    "circuit": Output(_to_circuit, Lazy("logic2tf._circuits.formats:dot"), options=("length",)),
+})  # fmt: skip
+
+
+def output_for_file(to: str | None, extension: str) -> str | None:
+    """The output that `--to` and the extension of `-o` name between them."""
+    for name in OUTPUTS.names(lambda output: extension.lower() in output.extensions):
+        if to in (None, OUTPUTS[name].picture_of):
+            return name
+    return to
+
+
+def translation(source: Spec, to: str | None, request: Request) -> Translation:
+    if to is None:
+        to = next(iter(OUTPUTS.names(lambda output: source.kind in output.default_for)), "brasp")
+    output = OUTPUTS[to].by_language.get(source.kind, OUTPUTS[to])
+    given = {
+        "mask": request.target.mask != "any",
+        "length": request.length is not None,
+        "verify": request.verify is not None,
+        "construction": bool(request.construction),
+    }
+    for option, is_given in given.items():
+        if is_given and option not in output.options:  # it would have no effect, so it is not just ignored
+            raise InputError(f"--{option} does not apply to --to {to}")
+    if request.construction:  # these make a URASP program, also under the default output
+        output = OUTPUTS["urasp"]
+    built = output.build(source, request)
+    if request.verify is not None:
+        built = _verified(source, built, request.verify)
+    return Translation(to, output, built, output.write(built))
