@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from logic2tf._brasp.vectors import Tie
 from logic2tf._budget import OverBudget
+from logic2tf._spec import Spec
 from logic2tf._terms.terms import Term, postorder
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import constant, substitute
@@ -140,8 +141,9 @@ def _explain(found: Placement) -> Iterator[str]:
         yield "  this is what the program's text shows; another program may put the language in a smaller class"
 
 
-def classify_urasp(spec: Urasp) -> tuple[dict[str, object], str]:
+def classify_urasp(spec: Spec) -> tuple[dict[str, object], str]:
     """The keys for `--json`, and the same in words."""
+    assert isinstance(spec, Urasp)
     found = place(spec)
     keys: dict[str, object] = {
         "program_class": found.smallest,
