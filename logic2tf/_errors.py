@@ -1,6 +1,7 @@
 """The errors and notes that users see."""
 
 import inspect
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,10 +10,48 @@ from dataclasses import dataclass
 from typing import Any
 
 _EXCERPT_REACH = 60
+_SWITCHES = "all-lengths|non-strict|periodic"
+_CHOICES = "at|dialect|format|from|mask|tie|to|view"
+_OTHERS = "against|alphabet|budget|construction|count|length|max-length|predicate|props|seed|timeout|verify"
+# Quoted text and the indented excerpts of an input are matched first, so that they stay as they are.
+_FLAG = (
+    r"(?m)^  .*|(?<!\w)'.*?'|(?<![\w-])--(?:"
+    rf"(?P<switch>{_SWITCHES})"
+    rf"|(?P<choice>{_CHOICES})(?: (?!(?:and|changes|does|goes|is|must|or)\b)(?P<word>\w+))?"
+    rf"|(?P<other>{_OTHERS})(?: (?P<value>N|\d+(?:\.\d+)?(?:e[-+]\d+)?|'.*?'))?"
+    r")(?![\w-])"
+)
+_IN_PYTHON = ContextVar("called from Python", default=True)
+
+
+@contextmanager
+def naming_flags() -> Iterator[None]:
+    """Messages are written with flags, and keep them inside this. Elsewhere they name keywords."""
+    token = _IN_PYTHON.set(False)
+    try:
+        yield
+    finally:
+        _IN_PYTHON.reset(token)
+
+
+def _keyword(flag: re.Match[str]) -> str:
+    name = flag["switch"] or flag["choice"] or flag["other"]
+    if name is None:
+        return flag[0]
+    value = "True" if flag["switch"] else repr(flag["word"]) if flag["word"] else flag["value"] or ""
+    return f"{'from_' if name == 'from' else name.replace('-', '_')}={value}"
+
+
+def _as_spelt(message: str) -> str:
+    """For a Python caller, `--mask future` becomes `mask='future'`."""
+    return re.sub(_FLAG, _keyword, message) if _IN_PYTHON.get() else message
 
 
 class Error(Exception):
     """The root of every error that logic2tf raises on purpose."""
+
+    def __str__(self) -> str:
+        return _as_spelt(super().__str__())
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy skips __init__, which in some subclasses would word the finished message again.
@@ -58,7 +97,7 @@ def note(message: str) -> None:
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__name__", "").startswith("logic2tf."):
         level, frame = level + 1, frame.f_back
-    warnings.warn(Note(message), stacklevel=level)
+    warnings.warn(Note(_as_spelt(message)), stacklevel=level)
 
 
 def shorten(text: str, limit: int = 80) -> str:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 from logic2tf._api.options import Common
 from logic2tf._errors import InputError
 from logic2tf._files import write_text
+from logic2tf._parsing.languages import text_languages
 
 DONE, NO, BAD_INPUT, UNKNOWN = range(4)
 SPEC_HELP = "a formula, 're:' and a regular expression, a file, or - for standard input"
@@ -51,7 +52,7 @@ def add_common_flags(parser: argparse.ArgumentParser) -> None:
     )
     reading.add_argument("--at", metavar="WHERE", help="read the answer at the first, last or every position")
     reading.add_argument(
-        "--from", dest="from_", metavar="KIND", help="ltl, fo, mona, regex, att, brasp, urasp or rasp"
+        "--from", dest="from_", metavar="KIND", help=", ".join(text_languages())
     )
     limits = parser.add_argument_group("limits and output")
     limits.add_argument(

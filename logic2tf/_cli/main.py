@@ -12,7 +12,7 @@ from importlib import import_module
 from logic2tf._budget import limited
 from logic2tf._cli.batch import execute_batch, is_batch, settle_specs
 from logic2tf._cli.common import BAD_INPUT, NO, UNKNOWN, Parser, Result, add_common_flags
-from logic2tf._errors import Error, InputError, LimitReached, Note, did_you_mean
+from logic2tf._errors import Error, InputError, LimitReached, Note, did_you_mean, naming_flags
 from logic2tf._version import VERSION
 from logic2tf._words.witness import NotExpressible
 from logic2tf._words.words import positions
@@ -65,6 +65,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+@naming_flags()
 def failure(error: Error) -> Result:
     """What an error means for standard output and the exit status."""
     if isinstance(error, NotExpressible):
@@ -81,6 +82,7 @@ def failure(error: Error) -> Result:
     return Result("", {"verdict": "unknown", "max_length": None, "word": None, "reason": str(error)}, UNKNOWN)
 
 
+@naming_flags()
 def execute(args: argparse.Namespace) -> Result:
     """Run one command, with its notes on standard error."""
     shown: set[str] = set()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from logic2tf._errors import Error, InputError
@@ -37,6 +38,8 @@ class Language:
     """Its words are any tokens, and its results any values."""
     can_be: str = "run"
     """What a refusal offers instead."""
+    load: Callable[[Path], Spec] | None = None
+    """For weights, the reader of their file."""
 
 
 def _has(pattern: str) -> Callable[[str], object]:
