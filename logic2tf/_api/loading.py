@@ -2,35 +2,73 @@
 
 import os
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
-from logic2tf._api.objects import Specification
-from logic2tf._api.options import Common, limits_of, reading_of
+from logic2tf._api.objects import Program, Specification
+from logic2tf._api.options import Common, InAnyLanguage, limits_of, reading_of, with_options
 from logic2tf._api.reading import resolve, wrap
-from logic2tf._driver import inputs
+from logic2tf._driver.inputs import refuse_model
 from logic2tf._errors import InputError
-from logic2tf._parsing.header import Options
-from logic2tf._parsing.specs import holds_weights, parse_file, parse_text
+from logic2tf._parsing.languages import language_of
+from logic2tf._parsing.specs import parse_file, parse_text
+
+if TYPE_CHECKING:
+    from logic2tf._api.rasp import RaspProgram
+    from logic2tf._api.transformer import Transformer
+    from logic2tf._api.urasp import UraspProgram
 
 
+@overload
+def parse(text: str, *, from_: Literal["brasp"], **options: Unpack[InAnyLanguage]) -> Program: ...
+@overload
+def parse(text: str, *, from_: Literal["urasp"], **options: Unpack[InAnyLanguage]) -> "UraspProgram": ...
+@overload
+def parse(text: str, *, from_: Literal["rasp"], **options: Unpack[InAnyLanguage]) -> "RaspProgram": ...
+@overload
+def parse(text: str, **options: Unpack[Common]) -> Specification: ...
+@with_options
 def parse(text: str, **options: Unpack[Common]) -> Specification:
-    """Read a formula, a regular expression (after `re:`) or a program from text."""
+    """Read a formula, a regular expression, an automaton or a program from text.
+
+    Args:
+        text: The text itself, never a file's name. A regular expression starts with `re:`.
+
+    Returns:
+        A `Formula`, `Program`, `UraspProgram` or `RaspProgram`. With `from_`, a type checker knows which.
+
+    Raises:
+        InputError: The text is malformed. The error has its line and column.
+
+    Example:
+        >>> parse("G(a -> F b)", alphabet="ab").accepts("aab")
+        True
+    """
     with limits_of(options):
-        if not isinstance(text, str):
-            return wrap(resolve(text, options))
-        return wrap(parse_text(text, reading_of(options), options.get("from_")))
+        if isinstance(text, str):
+            return wrap(parse_text(text, reading_of(options), options.get("from_")))
+        spec = resolve(text, options)
+        if language_of(spec).load:
+            raise InputError(f"{text} holds weights, which `load` reads")
+        return wrap(spec)
 
 
-def load(path: str | os.PathLike[str], **options: Unpack[Common]) -> Any:
-    """Read a file: a `Specification`, or a `Transformer` from `.safetensors`. The extension says which."""
+@with_options
+def load(path: str | os.PathLike[str], **options: Unpack[Common]) -> "Specification | Transformer":
+    """Read a file, in the language that its extension or its text shows.
+
+    Args:
+        path: The file, or `-` for standard input.
+
+    Returns:
+        A `Transformer` for a `.safetensors` file, and otherwise what `parse` gives.
+
+    Raises:
+        InputError: The file cannot be read, or is malformed.
+
+    Example:
+        >>> load("response.brasp").accepts("aab")  # doctest: +SKIP
+        True
+    """
     with limits_of(options):
-        if options.get("from_") is None and holds_weights(Path(path)):
-            from logic2tf._api.transformer import load_transformer
-
-            if reading_of(options) != Options():
-                raise InputError(
-                    f"{path} holds weights, which fix their own vocabulary, predicates and read position"
-                )
-            return load_transformer(Path(path))
-        inputs.refuse_model(path)
+        refuse_model(path)
         return wrap(parse_file(Path(path), reading_of(options), options.get("from_")))

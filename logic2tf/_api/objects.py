@@ -4,10 +4,11 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._brasp.trace import evaluation_of
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, did_you_mean
 from logic2tf._spec import At, Spec
@@ -41,6 +42,12 @@ class DisplayedRun(Displayed):
 
         return notebook.trace(self._run())
 
+    def table(self, stream: TextIO) -> str:
+        """The trace as text for `stream`. A terminal gets colour and its own width."""
+        from logic2tf._show.terminal import for_terminal
+
+        return for_terminal(self._run(), stream)
+
     def __repr__(self) -> str:
         from logic2tf._show.terminal import run_text
 
@@ -67,12 +74,12 @@ class Recogniser(Displayed):
         return None if self._reading[0].letters else self._reading[0].names
 
     @property
-    def at(self) -> str:
+    def at(self) -> At:
         """Where the answer is read: `first`, `last`, or `every` for a row."""
         return self._reading[1]
 
     def accepts(self, word: object) -> bool:
-        """Whether the word is in the language. A word is text, a list of positions or a NumPy array."""
+        """Whether `word` is in the language. A word is text, a list of positions or a NumPy array."""
         if self.at == "every":
             raise InputError("this is read at every position, so it gives a row; use .row(word)")
         return bool(self._runner.answers([self._runner.words.read(word)])[0][0])
@@ -98,8 +105,12 @@ class Specification(Recogniser):
         return Runner(self._spec)
 
     def row(self, word: object) -> tuple[bool, ...]:
-        """The truth value at every position."""
+        """The truth value at every position of `word`."""
         return self._runner.of_rows.answers([self._runner.read(word)])[0]
+
+    def trace(self, word: object) -> Mapping[str, tuple[Any, ...]]:
+        """Every line's values on `word`. A formula has the lines of the program that it compiles to."""
+        return Program(compile_program(self._spec, Target())).trace(word)
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
@@ -142,7 +153,7 @@ class Program(Specification):
         return tuple(line.name for line in self._spec.lines)
 
     def trace(self, word: object) -> "Trace":
-        """Every line's values on a word, and where each head looked."""
+        """Every line's values on `word`, and where each head looked."""
         read = self._runner.read(word)
         return Trace(self, read, evaluation_of(self._spec, read))
 
@@ -165,7 +176,7 @@ class Trace(DisplayedRun, Mapping[str, tuple[bool, ...]]):
         return self[self.program._spec.output]
 
     def attended(self, name: str) -> tuple[int | None, ...]:
-        """The position that an attention line chose from each position; None where it used its default."""
+        """The position that the attention line `name` chose from each position; None where it chose none."""
         chosen = self._evaluation.attended
         if name not in chosen:
             raise InputError(f"'{name}' is no attention line{did_you_mean(name, chosen)}")

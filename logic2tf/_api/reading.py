@@ -17,11 +17,13 @@ CLASSES: dict[str, Callable[[Any], Specification]] = {
     "brasp": Program,
     "urasp": Lazy("logic2tf._api.urasp:UraspProgram"),
     "rasp": Lazy("logic2tf._api.rasp:RaspProgram"),
+    "safetensors": Lazy("logic2tf._api.transformer:from_file"),
 }
 """The languages that have a public class of their own."""
 
 
 def wrap(spec: Spec) -> Specification:
+    """The public object. For a file of weights it is a `Transformer`, which only `load` hands out."""
     return CLASSES.get(spec.kind, Specification if language_of(spec).is_program else Formula)(spec)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from logic2tf._api.objects import Displayed
 from logic2tf._errors import LimitReached
@@ -20,8 +20,7 @@ _AFFIRMATIVE = ("equivalent", "implies", "sat")
 class Verdict(Displayed):
     """True if equivalent, implied or satisfiable; false if not; `bool` raises `LimitReached` if unknown."""
 
-    status: str
-    """`equivalent`, `implies`, `different`, `sat`, `unsat` or `unknown`."""
+    status: Literal["equivalent", "implies", "different", "sat", "unsat", "unknown"]
     max_length: int | None
     """The bound, or None for all lengths."""
     _question: Question | None = field(default=None, compare=False)
@@ -40,7 +39,7 @@ class Verdict(Displayed):
         return self._finding.position if self._finding else None
 
     @property
-    def accepted_by(self) -> str | None:
+    def accepted_by(self) -> Literal["A", "B"] | None:
         """`A` or `B`: the side that accepts the word, while the other does not."""
         if self._finding is None or self.status != "different":
             return None
@@ -70,22 +69,13 @@ class Verdict(Displayed):
             raise LimitReached(f"the answer is unknown: {self.reason}")
         return self.status in _AFFIRMATIVE
 
-    def _scope(self, question: Question) -> str:
-        lengths = "of all lengths" if self.max_length is None else f"of length 1 to {self.max_length}"
-        free = [predicate.name for predicate in question.predicates if predicate.uninterpreted]
-        choice = f", for every choice of {', '.join(free)}" if free else ""
-        return f"{lengths} over {question.vocabulary}{choice}" + (
-            "" if self.max_length is None else " (longer words not checked)"
-        )
-
     def _explanation(self) -> list[str]:
         """What follows the status and the word."""
         question = self._question
         if question is None or self.status == "unknown":
             return [str(self.reason)]
         if self.word is None:
-            claim = {"equivalent": "on all words", "implies": "B accepts what A accepts, among words"}
-            return [f"{claim.get(self.status, 'nothing is accepted among words')} {self._scope(question)}"]
+            return [question.nothing_found(self.max_length).removeprefix(self.status).lstrip(": ")]
         place = "" if self.position is None else f" at position {self.position}"
         if self.status == "sat":
             told = f"a shortest word that is accepted{place},"

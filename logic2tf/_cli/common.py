@@ -51,9 +51,7 @@ def add_common_flags(parser: argparse.ArgumentParser) -> None:
         "--dialect", help="of LTL: strict (default), ltlf, spot, black or lydia; of expressions: textbook"
     )
     reading.add_argument("--at", metavar="WHERE", help="read the answer at the first, last or every position")
-    reading.add_argument(
-        "--from", dest="from_", metavar="KIND", help=", ".join(text_languages())
-    )
+    reading.add_argument("--from", dest="from_", metavar="KIND", help=", ".join(text_languages()))
     limits = parser.add_argument_group("limits and output")
     limits.add_argument(
         "--timeout", type=float, metavar="SECONDS", help="stop with exit status 3 after this long"

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import logic2tf as lt
-from logic2tf._api.reading import resolve, wrap
+from logic2tf._api.options import reading_of
+from logic2tf._api.reading import wrap
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
 from logic2tf._cli.entries import EMPTY, about, annotated, inputs
+from logic2tf._driver.inputs import resolve
+from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, shorten
-from logic2tf._parsing.specs import kind_of_file
+from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.word_files import read_words
 from logic2tf._parsing.words import WordReader
 from logic2tf._words.words import Entry, positions
@@ -71,35 +74,22 @@ def _answer_line(entry: Entry, answer: tuple[bool, ...], is_row: bool) -> str:
     return line
 
 
-def _trace_text(trace: Any) -> str:
-    from logic2tf._show.terminal import for_terminal
-
-    return for_terminal(trace._run(), sys.stdout)
-
-
 def execute(args: argparse.Namespace) -> Result:
     if not args.word and args.words is None:
         raise InputError("give at least one WORD, or --words FILE")
     if args.spec == "-" == str(args.words):
         raise InputError("standard input can hold the specification or the words, not both")
-    options = common_options(args)
-    subject: Any
-    if args.from_ is None and kind_of_file(Path(args.spec)) == "safetensors":
-        subject = lt.load(args.spec, **options)
-    else:
-        subject = wrap(resolve(args.spec, options))
-        if subject.kind == "rasp":
-            from logic2tf._cli.run_rasp import run_rasp
+    spec = resolve(args.spec, reading_of(common_options(args)), args.from_)
+    language = language_of(spec)
+    if language.computes_sequences:
+        from logic2tf._cli.run_rasp import run_rasp
 
-            return run_rasp(subject, args)
+        return run_rasp(spec, args)
     if args.show is not None:
         raise InputError("--show is for RASP programs; --trace shows every line of other programs")
-    runner, results, count = subject._runner, [], 0
-    traced = (
-        lt.translate(subject, optimise=bool(args.level))
-        if args.trace and isinstance(subject, lt.Formula)
-        else subject
-    )
+    runner, results, count = Runner(spec), [], 0
+    compiles = args.trace and not language.is_program
+    traced: Any = wrap(compile_program(spec, Target(), bool(args.level)) if compiles else spec)
     is_row = runner.at == "every"
     for entries in filter(None, _batches(args, runner.words)):
         count += len(entries)
@@ -115,7 +105,7 @@ def execute(args: argparse.Namespace) -> Result:
                 continue
             print(_answer_line(entry, answer, is_row) if word else EMPTY)
             if args.trace and word:
-                print(_trace_text(traced.trace(word)))
+                print(traced.trace(word).table(sys.stdout))
         sys.stdout.flush()
     if not count:
         raise InputError(f"{args.words or args.word[0]} holds no words")

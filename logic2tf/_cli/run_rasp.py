@@ -10,6 +10,7 @@ from logic2tf._api.rasp import RaspProgram
 from logic2tf._cli.common import Result
 from logic2tf._cli.entries import EMPTY, about, annotated, inputs
 from logic2tf._errors import InputError, shorten
+from logic2tf._parsing.rasp_tokens import TokenReader
 from logic2tf._rasp.atoms import Atom, sequence_text
 from logic2tf._rasp.graph import is_selector
 from logic2tf._words.words import Entry, Word, positions, symbols
@@ -17,8 +18,7 @@ from logic2tf._words.words import Entry, Word, positions, symbols
 _LONGEST_ECHOED = 200
 
 
-def _words(program: RaspProgram, args: argparse.Namespace) -> Iterator[Entry | str | list[str]]:
-    reader = program._tokens
+def _words(reader: TokenReader, args: argparse.Namespace) -> Iterator[Entry | str | list[str]]:
     for given in inputs(args):
         if isinstance(given, Path):
             yield from reader.file(given, args.case, args.activity)
@@ -47,14 +47,15 @@ def _table(tokens: Sequence[Atom], trace: Mapping[str, Sequence[Atom]]) -> str:
     return "\n".join(f"{name:<{margin}}  " + " ".join(map(str.rjust, cells, widths)) for name, cells in rows)
 
 
-def run_rasp(program: RaspProgram, args: argparse.Namespace) -> Result:
-    spec = program._spec
+def run_rasp(spec: Any, args: argparse.Namespace) -> Result:
+    """`spec` is a `Rasp`, or has the same members."""
+    program, reader = RaspProgram(spec), TokenReader(spec)
     name, node = spec.named(args.show)
     if is_selector(node) and args.at:
         raise InputError(f"'{name}' is a selector, so --at does not apply")
     results: list[dict[str, Any]] = []
     count = 0
-    for given in _words(program, args):
+    for given in _words(reader, args):
         count += 1
         word = given.word if isinstance(given, Entry) else given
         if not word and not isinstance(word, str):  # an empty line of a .tok file
@@ -63,7 +64,7 @@ def run_rasp(program: RaspProgram, args: argparse.Namespace) -> Result:
             else:
                 print(EMPTY, flush=True)
             continue
-        tokens = program._tokens.read(word)
+        tokens = reader.read(word)
         values = spec.run(tokens, [name])[0]
         spelt = positions(word) if isinstance(word, Word) else [[token] for token in tokens]
         result: dict[str, Any] = {"word": spelt, "name": name}

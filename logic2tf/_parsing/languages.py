@@ -83,7 +83,10 @@ LANGUAGES = Table("--from", {
         "an automaton", (".att",), Lazy("logic2tf._parsing.att:read_att"), defines_rows=False,
         looks_like=_has(r"\A\s*+[0-9]+[ \t]+[0-9]+[ \t]+\S"), aliases=("dfa",),
     ),
-    "safetensors": Language("weights", (".safetensors",), None),
+    "safetensors": Language(
+        "a file of weights", (".safetensors",), None, is_program=True, can_be="run and drawn",
+        load=Lazy("logic2tf._transformer.stored:read_model"),
+    ),
 })  # fmt: skip
 
 

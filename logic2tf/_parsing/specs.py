@@ -65,8 +65,13 @@ def parse_text(text: str, options: Options, kind: str | None = None) -> Spec:
 
 
 def parse_file(path: Path, options: Options, kind: str | None = None) -> Spec:
-    if kind is None and holds_weights(path):
-        raise InputError(f"{path} holds weights, which can only be run; use the formula or program here")
+    by_extension = kind_of_file(path)
+    if kind is None and by_extension and (load := LANGUAGES[by_extension].load):
+        if options != Options():
+            raise InputError(
+                f"{path} holds weights, which fix their own vocabulary, predicates and read position"
+            )
+        return load(path)
     source = read_source(path)
     if (
         path.suffix.lower() == ".ltlf"
@@ -74,4 +79,4 @@ def parse_file(path: Path, options: Options, kind: str | None = None) -> Spec:
         and not re.search(r"^\s*dialect\s", source.text, re.MULTILINE)
     ):
         options = replace(options, dialect="ltlf")
-    return parse_source(source, options, kind or kind_of_file(path))
+    return parse_source(source, options, kind or by_extension)

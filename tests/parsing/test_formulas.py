@@ -138,7 +138,7 @@ def test_a_clear_reading_gets_none(text, options):
         ("", {}, (1, 1), "expected a formula"),
         ('F "a', {}, (1, 3), "quote that is not closed"),
         ("G(req -> F akc)", {"alphabet": "req,ack"}, (1, 12), "did you mean 'ack'"),
-        ("X a & X[!] b", {}, (1, 1), "--dialect spot"),
+        ("X a & X[!] b", {}, (1, 1), "dialect='spot'"),
         ("let p := q\nlet q := a\np", {}, (1, 10), "defined later"),
         ("let p(x) := p(x)\np(a)", {}, (1, 13), "without end"),
         ("let p(x) := a(y)\np(first) & first < last", {}, (1, 5), "not a parameter"),

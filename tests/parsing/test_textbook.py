@@ -76,9 +76,9 @@ def test_the_printed_alphabet_changes_no_reading(text):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("(x + yy)*z", "--dialect textbook"),
-        ("x+~y", "--dialect textbook"),
-        ("x⁺y", "--dialect textbook"),
+        ("(x + yy)*z", "dialect='textbook'"),
+        ("x+~y", "dialect='textbook'"),
+        ("x⁺y", "dialect='textbook'"),
         ("x U y", "'U' is read as a letter"),
         ("x²", "'²' is read as a letter"),
         ("x\N{SET MINUS}y", "is read as a letter"),
@@ -101,7 +101,7 @@ def test_a_clear_expression_gets_none(text):
 
 
 def test_a_union_after_a_star_names_the_dialect():
-    with pytest.raises(lt.InputError, match="--dialect textbook"):
+    with pytest.raises(lt.InputError, match="dialect='textbook'"):
         read("a* + b")
 
 

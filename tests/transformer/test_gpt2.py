@@ -124,7 +124,7 @@ def test_wide_gates_and_scores(tmp_path):
 
 def test_a_program_that_looks_ahead_is_rewritten_with_a_note(tmp_path):
     program = lt.translate("G(a -> F b)", alphabet="abc")
-    with pytest.warns(lt.Note, match="--mask future"):
+    with pytest.warns(lt.Note, match="mask='future'"):
         loaded = Loaded(
             lt.parse("P(i) := leftmost [j>i, !Q_c(j)] Q_a(j) : 0\noutput P at first", alphabet="abc"),
             tmp_path / "p",

@@ -32,7 +32,7 @@ def test_random_arithmetic_has_pythons_meaning(tmp_path):
             row, limit = predicate_session(body, tmp_path)
             expected = list(program.row("a" * 401))
         except lt.InputError as error:
-            assert "division by zero" in str(error) or "--max-length" in str(error)
+            assert "division by zero" in str(error) or "max_length=" in str(error)
             continue
         assert row(401) == expected, body
         assert limit is None or limit >= 4096
@@ -85,7 +85,7 @@ def test_the_graph_fails_before_int64_overflows(tmp_path):
 )
 def test_other_predicates_are_tabulated(body, function, tmp_path):
     pytest.importorskip("onnx")
-    with pytest.raises(lt.InputError, match="--max-length"):
+    with pytest.raises(lt.InputError, match="max_length="):
         predicate_session(body or function, tmp_path)
     row, limit = predicate_session(body or function, tmp_path, max_length=80)
     assert limit == 80

@@ -100,5 +100,5 @@ def test_terms_mean_what_the_manual_says(formula, word, row):
 
 
 def test_only_a_budget_stops_a_translation():
-    with pytest.raises(lt.LimitReached, match=r"automaton.*--budget"):
+    with pytest.raises(lt.LimitReached, match=r"automaton.*budget="):
         lt.translate(lt.parse(dyck_formula(6)), budget=1e-4)

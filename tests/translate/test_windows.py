@@ -111,7 +111,7 @@ def test_a_huge_window_runs_and_is_checked_up_to_a_bound():
 
 
 def test_a_huge_window_ends_in_a_budget_message():
-    with pytest.raises(lt.LimitReached, match=r"window.*--budget"):
+    with pytest.raises(lt.LimitReached, match=r"window.*budget="):
         lt.translate(HUGE)
     assert lt.check(HUGE, "G(a -> F b)", all_lengths=True).status == "unknown"
 

@@ -105,7 +105,7 @@ def test_a_bounded_verdict_states_its_bound_and_vocabulary():
 def test_unknown_is_not_a_truth_value():
     verdict = lt.check("forall x, y, z, u. a(x) | b(y) | x < z & u < y", "F a", budget=1e-5)
     assert verdict.status == "unknown"
-    with pytest.raises(lt.LimitReached, match="--budget"):
+    with pytest.raises(lt.LimitReached, match="budget="):
         bool(verdict)
 
 
