@@ -1,0 +1,63 @@
+"""Every language meets every command, and gets a result or a clear refusal.
+
+The cases come from the tables. A new language needs a sample here, and a new command its further arguments.
+"""
+
+import pytest
+
+import logic2tf as lt
+from logic2tf._cli.main import COMMANDS
+from logic2tf._driver.outputs import OUTPUTS
+from logic2tf._parsing.languages import LANGUAGES
+from logic2tf._transformer.formats import EXPORTS
+
+FORMULA = lt.parse("F b", alphabet="ab")
+WRITTEN = {
+    "mona": "m2l-str;\nvar2 a, b;\nex1 x: x in b;\n",
+    "regex": "a*b(a|b)*\n",
+    "att": str(lt.translate(FORMULA, to="dfa")),
+}
+ARGUMENTS = {
+    "translate": [
+        ["--verify", 4], ["--mask", "future"], ["--mask", "none"], ["--at", "every"], ["--json"],
+        *(["--to", to] + ["--length", 2] * ("length" in output.options) for to, output in OUTPUTS.items()),
+    ],
+    "run": [["a b"], ["a b", "--trace"], ["a b", "--trace", "--json"], ["a b", "--at", "every"], ["a b " * 40]],
+    "check": [["--max-length", 4], ["F b", "--max-length", 4], ["F b", "--all-lengths"]],
+    "sat": [[], ["--max-length", 4]],
+    "sample": [["--length", 3, "--count", 2, "--seed", 0]],
+    "export": [["--format", name, "-o", "out", "--max-length", 2] for name in EXPORTS],
+    "draw": [["-o", "out.svg"], ["a b", "-o", "out.html"], ["--against", "F a", "-o", "out.svg"]],
+    "fix": [["a ?"]],
+}  # fmt: skip
+CASES = [[command, *rest] for command in COMMANDS for rest in ARGUMENTS.get(command, [[]])]
+
+
+@pytest.fixture(scope="module", params=LANGUAGES)
+def sample(request, tmp_path_factory):
+    """A file in one language. If the language is also an output, that makes it."""
+    name = request.param
+    path = tmp_path_factory.mktemp(name) / f"sample{LANGUAGES[name].extensions[0]}"
+    if LANGUAGES[name].load:
+        pytest.importorskip("safetensors")
+        lt.export(FORMULA, path, format="numpy")
+    else:
+        path.write_text(WRITTEN.get(name) or str(lt.translate(FORMULA, to=name)), encoding="utf-8")
+    return path
+
+
+def test_the_sample_runs(cli, sample):
+    assert cli("run", sample, "a b").status == 0
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join(map(str, case))[:40])
+def test_a_result_or_a_clear_refusal(cli, sample, case, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status, out, err = cli(case[0], sample, *case[1:])  # an exception that is no `lt.Error` fails the test
+    assert "internal error" not in out + err
+    assert "--help" not in err, "the command needs arguments that ARGUMENTS lacks"
+    if status == 2:
+        assert "error: " in err
+    else:
+        assert status in (0, 1)
+        assert out or list(tmp_path.iterdir())
