@@ -50,7 +50,7 @@ def test_digits_that_are_names_stay_names():
 @pytest.mark.parametrize(
     ("word", "cause"),
     [
-        ("1,0;0,1", "--props"),
+        ("1,0;0,1", "props="),
         (["{ask}{tell}"], "is 2 positions"),
         ([{"ask": "no"}], "must be a truth value"),
         ([Event("7", "ask"), Event("8", "tell")], "2 cases"),
