@@ -21,12 +21,13 @@ from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
 from logic2tf._show.terminal import run_text
 from logic2tf._spec import At, Spec
-from logic2tf._transformer import exports, numpy_file
+from logic2tf._transformer import exports
 from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.formats import EXPORTS, export_to, program_for
 from logic2tf._transformer.inputs import encode
 from logic2tf._transformer.model import Model, Pass
 from logic2tf._transformer.running import ModelRunner
+from logic2tf._transformer.stored import StoredModel
 from logic2tf._translate.targets import MaskOption
 from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word
@@ -224,5 +225,5 @@ def export(
         return export_to(Path(path), format, _resolve(spec, options), max_length, mask, periodic)
 
 
-def load_transformer(path: Path) -> Transformer:
-    return Transformer(*numpy_file.load(path))
+def from_file(stored: StoredModel) -> Transformer:
+    return Transformer(stored.model, stored.circuit)

@@ -7,10 +7,30 @@ import pytest
 import logic2tf as lt
 
 MISUSES = [
-    (lambda: lt.check("a", max_length=0), "max_length= must be", ["check", "a", "--max-length", 0], "--max-length must"),
-    (lambda: lt.sat("a", from_="x"), "from_= must be one of", ["sat", "a", "--from", "x"], "--from must be one of"),
-    (lambda: lt.fix("a", "?", at="every"), "give at='first' or at='last'", ["fix", "a", "?", "--at", "every"], "give --at first or --at last"),
-    (lambda: lt.translate("re:(aa)+"), "periodic=True compiles", ["translate", "re:(aa)+"], "--periodic compiles"),
+    (
+        lambda: lt.check("a", max_length=0),
+        "max_length= must be",
+        ["check", "a", "--max-length", 0],
+        "--max-length must",
+    ),
+    (
+        lambda: lt.sat("a", from_="x"),
+        "from_= must be one of",
+        ["sat", "a", "--from", "x"],
+        "--from must be one of",
+    ),
+    (
+        lambda: lt.fix("a", "?", at="every"),
+        "give at='first' or at='last'",
+        ["fix", "a", "?", "--at", "every"],
+        "give --at first or --at last",
+    ),
+    (
+        lambda: lt.translate("re:(aa)+"),
+        "periodic=True compiles",
+        ["translate", "re:(aa)+"],
+        "--periodic compiles",
+    ),
 ]
 
 
