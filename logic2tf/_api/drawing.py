@@ -1,54 +1,31 @@
 """`draw` and `explore`."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
 
 from logic2tf._api.checking import check
-from logic2tf._api.loading import load, parse
+from logic2tf._api.loading import load
 from logic2tf._api.objects import Displayed, Recogniser, Specification
-from logic2tf._api.options import Common, limits_of
-from logic2tf._api.reading import SpecLike, resolve, wrap
+from logic2tf._api.options import Common, limits_of, reading_of, with_options
+from logic2tf._api.reading import SpecLike, resolve, unwrap
 from logic2tf._driver.pipeline import Target
-from logic2tf._errors import Error, InputError, LimitReached, collected_notes, require_choice
+from logic2tf._errors import InputError, require_choice
 from logic2tf._files import write_text
-from logic2tf._parsing.specs import kind_of_file, names_a_file
-from logic2tf._show import fragments, notebook
-from logic2tf._show.explorer import explorer
-from logic2tf._show.grid import NOTEBOOK
-from logic2tf._show.scene import VIEW_NAMES, drawn_program, model_scene, spec_scene
-from logic2tf._show.views import run_of, views_of
-from logic2tf._words.vocabulary import spell
+from logic2tf._parsing.specs import holds_weights
+from logic2tf._show import explorer, notebook, scene
+from logic2tf._show.scene import View, format_of
 
 if TYPE_CHECKING:
+    from ipywidgets import VBox
+
     from logic2tf._api.transformer import Transformer
 
-_FORMATS = {".svg": "svg", ".html": "html", ".htm": "html"}
-_MASKS = ("any", "both", "future", "past", "none")
-_EXPLORER_SECONDS = 5.0
-
-
-def _model(given: object, options: Common) -> Any:
-    if isinstance(given, str | os.PathLike) and not options.get("from_"):
-        return load(given, **options) if kind_of_file(Path(given)) == "safetensors" else None
-    return given if isinstance(given, Recogniser) and not isinstance(given, Specification) else None
-
-
-def format_of(path: str | os.PathLike[str]) -> str:
-    suffix = Path(path).suffix.lower()
-    if suffix not in _FORMATS:
-        raise InputError(f"the name of a picture must end in .svg or .html, but it is '{path}'")
-    return _FORMATS[suffix]
-
-
-def _stored(forms: dict[str, str | Error], form: str) -> str:
-    found = forms[form]
-    if isinstance(found, Error):
-        raise found
-    return found
+_Mask = Literal["any", "both", "future", "past", "none"]
+_EXPLORER_SECONDS = 5.0  # half-typed input must not hang the kernel
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -69,7 +46,7 @@ class Picture(Displayed):
         return self._render("html")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write `svg` or `html`, as the file's name says."""
+        """Write `svg` or `html`, as the extension of `path` says."""
         write_text(Path(path), getattr(self, format_of(path)))
 
     def __copy__(self) -> "Picture":
@@ -79,14 +56,7 @@ class Picture(Displayed):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # What draws the picture cannot be pickled, so both forms are drawn now.
-        forms: dict[str, str | Error] = {}
-        for form in ("svg", "html"):
-            try:
-                forms[form] = getattr(self, form)
-            except Error as error:
-                forms[form] = error
-        return Picture, (self.view, partial(_stored, forms))
+        return Picture, (self.view, scene.drawn_now(partial(getattr, self)))
 
     def _view(self) -> dict[str, str]:
         return notebook.picture(self.svg)
@@ -95,29 +65,56 @@ class Picture(Displayed):
         return f"<Picture of the {self.view}; use .svg, .html or .save(path)>"
 
 
+def _model(given: object, options: Common) -> "Transformer | None":
+    if isinstance(given, str | os.PathLike) and not options.get("from_") and holds_weights(Path(given)):
+        given = load(given, **options)
+    is_model = isinstance(given, Recogniser) and not isinstance(given, Specification)
+    return cast("Transformer", given) if is_model else None
+
+
+@with_options
 def draw(
     spec: "SpecLike | Transformer",
     word: object = None,
     *,
     path: str | os.PathLike[str] | None = None,
-    view: str | None = None,
+    view: View | None = None,
     against: SpecLike | None = None,
-    mask: str = "any",
-    tie: str | None = None,
+    mask: _Mask = "any",
+    tie: Literal["leftmost", "rightmost"] | None = None,
     non_strict: bool = False,
     optimise: bool = True,
     max_length: int | None = None,
     all_lengths: bool = False,
     **options: Unpack[Common],
 ) -> Picture:
-    """Draw a `trace`, the `heads`, the `layers`, the `automaton`, or a `counterexample` `against` another spec.
+    """Draw a run, its heads, the layers, the automaton, or a word on which two inputs differ.
 
-    `path` ends in `.svg` for one view, or in `.html` for a page with all of them.
+    Args:
+        spec: A formula, a regular expression, an automaton, a program or a model.
+        word: The word to run it on: text, a list of positions, or the `Path` of a trace.
+        path: Where to save it: `.svg` for one view, or `.html` for a page with all of them.
+        view: `trace`, `heads`, `layers`, `automaton` or `counterexample`. By default, the arguments tell.
+        against: A second input. A shortest word on which the two differ is drawn.
+        mask, tie, non_strict, optimise: Which program is drawn, as in `translate`.
+        max_length, all_lengths: The bound of the comparison with `against`, as in `check`.
+
+    Returns:
+        The picture, which shows itself in Jupyter.
+
+    Raises:
+        InputError: If an argument cannot be read, or the view does not apply.
+        NotExpressible: If no program of the kind that was asked for exists.
+        LimitReached: If time or budget runs out.
+
+    Example:
+        >>> draw("G(a -> F b)", "abab", alphabet="ab").view
+        'trace'
     """
     with limits_of(options):
         wanted = None if path is None else format_of(path)
         if view is not None:
-            require_choice("--view", view, VIEW_NAMES)
+            require_choice("--view", view, scene.VIEW_NAMES)
         if against is None and (max_length is not None or all_lengths):
             raise InputError("--max-length and --all-lengths bound a comparison, so they need --against")
         target = Target(mask, tie, non_strict)
@@ -126,82 +123,55 @@ def draw(
                 raise InputError(
                     "a model is drawn as it is; use its formula or program with --against or --mask"
                 )
-            scene = model_scene(repr(model).strip("<>"), model.circuit, word, model._runner.words, model._run)
-        elif against is None:
-            scene = spec_scene(resolve(cast(SpecLike, spec), options), word, target, optimise)
-        else:
-            verdict = check(
-                cast(SpecLike, spec), against, max_length=max_length, all_lengths=all_lengths, **options
+            shown = scene.model_scene(
+                repr(model).strip("<>"), model.circuit, word, model._runner.words, model._run
             )
-            if verdict.status == "unknown":
-                raise LimitReached(str(verdict.reason))
-            sides = verdict._comparison()
-            scene = spec_scene(sides.specs[0], sides.word if word is None else word, target, optimise, sides)
+        elif against is None:
+            shown = scene.spec_scene(resolve(cast(SpecLike, spec), options), word, target, optimise)
+        else:
+            first = cast(SpecLike, spec)
+            verdict = check(first, against, max_length=max_length, all_lengths=all_lengths, **options)
+            shown = scene.comparison_scene(verdict._comparison(), word, target, optimise)
 
         def render(form: str) -> str:
             with limits_of(options):
-                return scene.svg(view or scene.main_view) if form == "svg" else scene.html(view)
+                return shown.svg(view or shown.main_view) if form == "svg" else shown.html(view)
 
-        picture = Picture(view or scene.main_view, render)
+        picture = Picture(view or shown.main_view, render)
         getattr(picture, wanted or "svg")  # so that bad input fails here
         if path is not None:
             picture.save(path)
         return picture
 
 
-def _exploration(text: str, word: str, mask: str, optimise: bool, options: Common) -> Iterator[str]:
-    spec = parse(text, **options)._spec
-    if views_of(spec).is_formula:
-        yield fragments.listing(spec, NOTEBOOK) + "<hr>"
-    program = drawn_program(spec, Target(mask), optimise)
-    yield fragments.listing(program, NOTEBOOK) + "<hr>"
-    if word.strip():
-        yield fragments.run_html(run_of(program, word), NOTEBOOK)
-    else:
-        yield fragments.remark("Type a word to run it.")
-
-
+@with_options
 def explore(
     spec: SpecLike = "G(a -> F b)",
     word: object = "",
     *,
-    mask: str = "any",
+    mask: _Mask = "any",
     optimise: bool = True,
     **options: Unpack[Common],
-) -> Any:
-    """A Jupyter widget: type a formula and a word, and see the program and its trace. Needs the `notebook` extra."""
-    require_choice("--mask", mask, _MASKS)
-    fixed = options.copy()
-    fixed.setdefault("timeout", _EXPLORER_SECONDS)  # half-typed input must not hang the kernel
-    letters = fixed.pop("alphabet", None) or ""
-    if not isinstance(letters, str):
-        letters = ", ".join(map(spell, letters))
-        letters += "," * ("," not in letters and len(letters) > 1)  # or one letter would be split
+) -> "VBox":
+    """A Jupyter widget: type a formula and a word, and see the program and its trace.
+
+    Args:
+        spec: The formula or program to start from: text, a path or a parsed object.
+        word: The word to start from.
+        mask, optimise: Which program is shown at first, as in `translate`.
+
+    Returns:
+        The widget. It shows errors in what is typed, and gives each edit 5 seconds unless `timeout` is set.
+
+    Raises:
+        InputError: If the `notebook` extra is missing, or a file or an option cannot be read.
+
+    Example:
+        >>> widget = explore("G(a -> F b)", "abab", alphabet="ab")
+    """
+    require_choice("--mask", mask, explorer.MASKS)
     with limits_of(options):
-        if not isinstance(spec, str) or names_a_file(spec):
-            given = resolve(spec, options)
-            spec, fixed["from_"] = given.text().rstrip("\n"), given.kind
-            if functions := {p.name: p.function for p in given.predicates if p.function is not None}:
-                fixed.pop("predicate", None)
-                fixed["predicates"] = functions
-        if not isinstance(word, str):
-            word = str(wrap(resolve(spec, fixed | Common(alphabet=letters or None)))._runner.read(word))
-
-    def render(text: str, word: str, alphabet: str, mask: str, optimise: bool) -> str:
-        parts = []
-        with collected_notes() as notes:
-            try:
-                with limits_of(fixed):
-                    reading = fixed | Common(alphabet=alphabet.strip() or None)
-                    for part in _exploration(text, word, mask, optimise, reading):
-                        parts.append(part)  # one by one, so that an error keeps what came before it
-            except Error as error:
-                parts.append(fragments.problem(str(error)))
-        said = dict.fromkeys(f"note: {message}" for message in notes)
-        return fragments.standalone(*parts, *map(fragments.remark, said))
-
-    return explorer(
-        {"formula": spec, "word": word, "alphabet": letters, "mask": mask, "optimise": optimise},
-        _MASKS,
-        render,
-    )
+        start = explorer.starting_point(
+            unwrap(spec), word, mask, optimise, reading_of(options), options.get("from_")
+        )
+    return explorer.explorer(start, partial(limits_of, {"timeout": _EXPLORER_SECONDS} | dict(options)))

@@ -11,7 +11,7 @@ from logic2tf._words import bits
 from logic2tf._words.words import Word, chosen_rows, positions
 
 if TYPE_CHECKING:
-    from logic2tf._show.comparison import Comparison
+    from logic2tf._show.comparison import ShownVerdict
 
 _AFFIRMATIVE = ("equivalent", "implies", "sat")
 
@@ -87,12 +87,12 @@ class Verdict(Displayed):
         )
         return [f"{told} over {question.vocabulary}", *chosen]
 
-    def _comparison(self) -> "Comparison":
-        from logic2tf._show.comparison import Comparison
+    def _comparison(self) -> "ShownVerdict":
+        from logic2tf._show.comparison import ShownVerdict
 
         holds = None if self.status == "unknown" else bool(self)
         specs = self._question.specs if self._question else ()
-        return Comparison(self.status, holds, specs, self.word, self.position, "; ".join(self._explanation()))
+        return ShownVerdict(self.status, holds, specs, self.word, self.position, "; ".join(self._explanation()))
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook

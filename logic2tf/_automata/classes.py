@@ -1,9 +1,10 @@
 """The tests that place a minimal machine in the classes of transformer. Each gives a witness for its "no"."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 
-from logic2tf._automata.counters import Counter
+from logic2tf._automata.counters import Counter, Counters
 from logic2tf._automata.graphs import components, shortest_paths
 from logic2tf._automata.machine import Classes, Machine
 from logic2tf._budget import Meter
@@ -20,6 +21,12 @@ class Classifier:
     def __init__(self, classes: Classes, machine: Machine, mirrored: bool = False) -> None:
         self.classes, self.machine, self.mirrored = classes, machine, mirrored
         self._meter = Meter("classifying the language", _MAX_WORK)
+        self.period: int | None = None
+        """Once `counter_beyond_periods` has found none: the least m for which predicates on i % m suffice."""
+
+    @cached_property
+    def _counters(self) -> Counters:
+        return Counters(self.machine)
 
     def _accepts(self, word: _Letters) -> bool:
         return bool(self.machine.output[self.machine.run(0, word[:-1])][word[-1]])
@@ -45,6 +52,18 @@ class Classifier:
             f"a mix of the equally long v and x between u and w is accepted by its count of v modulo {length}"
         )
         return self._witness("counter", claim, u + neutral + w, u + v + w, u=u, v=v, x=neutral, w=w)
+
+    def any_counter(self) -> Witness | None:
+        counter = self._counters.any_counter()
+        return None if counter is None else self.counter(counter)
+
+    def counter_beyond_periods(self) -> Witness | None:
+        """A counter that no predicate on i % m can stand in for."""
+        period = self._counters.period()
+        if not isinstance(period, int):
+            return self.counter(period)
+        self.period = period
+        return None
 
     def stutter(self) -> Witness | None:
         machine = self.machine

@@ -1,6 +1,5 @@
 """Drawing words of one length uniformly from a language and from its complement."""
 
-from collections.abc import Sequence
 from random import Random
 
 from logic2tf._arithmetic.predicates import Numerical
@@ -89,11 +88,3 @@ class Sampler:
                     state = target
                     break
         return word
-
-
-def changed(word: Sequence[list[str]], other: Sequence[list[str]], places: Sequence[int]) -> Positions:
-    """A word with another's letters at some places."""
-    result = list(word)
-    for place in places:
-        result[place] = other[place]
-    return result

@@ -4,12 +4,11 @@ import argparse
 from pathlib import Path
 
 import logic2tf as lt
-from logic2tf._api.drawing import format_of
 from logic2tf._cli.check import add_length_flags
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
 from logic2tf._errors import InputError
 from logic2tf._parsing.word_files import is_trace
-from logic2tf._show.scene import VIEW_NAMES
+from logic2tf._show.scene import VIEW_NAMES, format_of
 
 EXAMPLE = "logic2tf draw 'G(a -> F b)' acbab --alphabet abc -o trace.html"
 

@@ -53,7 +53,7 @@ def _textbook_program(spec: Spec) -> Brasp | None:
     return spec if isinstance(spec, Brasp) else None
 
 
-class Comparison(NamedTuple):
+class ShownVerdict(NamedTuple):
     """A verdict, as the views need it. One side alone has a witness, not a counterexample."""
 
     status: str

@@ -5,7 +5,7 @@ from itertools import islice
 
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show import fragments
-from logic2tf._show.comparison import Comparison
+from logic2tf._show.comparison import ShownVerdict
 from logic2tf._show.grid import NOTEBOOK, Mark, Row, Run, excerpt, make_grid, omission
 from logic2tf._show.latex import inline_latex
 from logic2tf._show.markup import clip, count, escape
@@ -56,7 +56,7 @@ def trace(run: Run) -> Bundle:
     return _html(fragments.run_html(run, NOTEBOOK))
 
 
-def verdict(comparison: Comparison) -> Bundle:
+def verdict(comparison: ShownVerdict) -> Bundle:
     return _html(comparison.html(NOTEBOOK))
 
 
@@ -65,7 +65,7 @@ def layers(stack: Stack, caption: str) -> Bundle:
 
 
 def classification(
-    placement: str, classes: Iterable[tuple[str, bool | None, str, Witness | None]], remarks: Sequence[str]
+    placement: str, classes: Sequence[tuple[str, bool | None, str, Witness | None]], remarks: Sequence[str]
 ) -> Bundle:
     """Each class has its title, its answer, what that means, and a witness if it is no."""
     rows = []
@@ -73,8 +73,9 @@ def classification(
         told = fragments.banner(answer, {True: "yes", False: "no", None: "unknown"}[answer], "")
         why = fragments.remark(clip(witness.explanation, 600)) if witness else ""
         rows.append([f"<b>{escape(title)}</b>", told, escape(meaning) + why])
+    known = any(answer is not None for _, answer, _, _ in classes)
     model = fragments.code(placement, NOTEBOOK.rows) if placement else ""
-    return _html(model, fragments.facts(rows) if rows else "", fragments.remark(*remarks))
+    return _html(model, fragments.facts(rows) if known else "", fragments.remark(*remarks))
 
 
 def circuit(figures: Mapping[str, int], length: int) -> Bundle:

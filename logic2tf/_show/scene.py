@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal, get_args
 
 from logic2tf._budget import OverBudget, attempt, seconds_left
+from logic2tf._driver.outputs import to_automaton
 from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._driver.running import Runner
-from logic2tf._errors import InputError, LimitReached
+from logic2tf._errors import Error, InputError, LimitReached
 from logic2tf._logic.automaton import Automaton
 from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.word_files import is_trace, read_one_word
 from logic2tf._parsing.words import WordReader
 from logic2tf._show import fragments, page
-from logic2tf._show.comparison import Comparison
+from logic2tf._show.comparison import ShownVerdict
 from logic2tf._show.grid import NOTEBOOK, PAGE, PICTURE, Run
 from logic2tf._show.markup import ROMAN, clip, escape, styled, to_plain
 from logic2tf._show.models import CircuitMap, model_stack
@@ -31,6 +32,7 @@ from logic2tf._words.witness import NotExpressible
 
 View = Literal["counterexample", "trace", "heads", "layers", "automaton"]
 VIEW_NAMES = get_args(View)
+_FORMATS = {".svg": "svg", ".html": "html", ".htm": "html"}
 _ALLOWANCE_FOR_AN_AUTOMATON = 500_000
 
 
@@ -46,7 +48,7 @@ class Scene:
     stack: Callable[[], Stack]
     run: Callable[[], Run] | None = None
     automaton: Callable[[], Automaton] | None = None
-    comparison: Comparison | None = None
+    comparison: ShownVerdict | None = None
     minimal: bool = False
     """The automaton was computed, and is not the input itself."""
     first_view: str = "layers"
@@ -64,7 +66,7 @@ class Scene:
             raise InputError("this view shows a run, so it needs a word")
         return self.run()
 
-    def _comparison(self) -> Comparison:
+    def _comparison(self) -> ShownVerdict:
         if self.comparison is None:
             raise InputError("a counterexample needs a second specification; give it with --against")
         return self.comparison
@@ -147,12 +149,10 @@ def _from_file(word: object, reader: Callable[[], WordReader]) -> object:
     return word
 
 
-def spec_scene(
-    spec: Spec, word: object, target: Target, optimise: bool, comparison: Comparison | None = None
-) -> Scene:
+def spec_scene(spec: Spec, word: object, target: Target, optimise: bool) -> Scene:
     program = cache(lambda: drawn_program(spec, target, optimise))
     run = cache(lambda: run_of(program(), _from_file(word, lambda: Runner(program()).words)))
-    automaton = cache(lambda: spec if isinstance(spec, Automaton) else _minimal(spec))
+    automaton = cache(lambda: spec if isinstance(spec, Automaton) else to_automaton(spec))
     return Scene(
         title(spec),
         one_line(spec),
@@ -161,11 +161,18 @@ def spec_scene(
         cache(lambda: stack_of(program())),
         None if word is None else run,
         None if language_of(spec).computes_sequences else automaton,
-        comparison,
         minimal=not isinstance(spec, Automaton),
         first_view=views_of(spec).first_view,
         needs_program=target != Target(),
     )
+
+
+def comparison_scene(comparison: ShownVerdict, word: object, target: Target, optimise: bool) -> Scene:
+    """The first side's scene, by default on the word that tells the sides apart."""
+    if comparison.holds is None:
+        raise LimitReached(comparison.explanation)
+    scene = spec_scene(comparison.specs[0], comparison.word if word is None else word, target, optimise)
+    return replace(scene, comparison=comparison)
 
 
 def model_scene(
@@ -177,15 +184,26 @@ def model_scene(
     )
 
 
-def _minimal(spec: Spec) -> Automaton:
-    from logic2tf._automata.files import to_automaton
-    from logic2tf._translate.sources import exact_automaton
+def format_of(path: str | os.PathLike[str]) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in _FORMATS:
+        raise InputError(f"the name of a picture must end in .svg or .html, but it is '{path}'")
+    return _FORMATS[suffix]
 
-    if spec.at == "every":
-        raise InputError("an automaton defines a language, not a row; give --at first or --at last")
-    automaton = exact_automaton(spec)
-    if automaton is None:
-        raise LimitReached(
-            "a numerical predicate is not known to be periodic, so the language may have no automaton"
-        )
-    return to_automaton(automaton)
+
+def _stored(forms: dict[str, str | Error], form: str) -> str:
+    found = forms[form]
+    if isinstance(found, Error):
+        raise found
+    return found
+
+
+def drawn_now(render: Callable[[str], str]) -> Callable[[str], str]:
+    """A scene cannot be pickled, so this draws both forms at once and gives them back later."""
+    forms: dict[str, str | Error] = {}
+    for form in ("svg", "html"):
+        try:
+            forms[form] = render(form)
+        except Error as error:
+            forms[form] = error
+    return partial(_stored, forms)

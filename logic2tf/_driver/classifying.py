@@ -1,0 +1,184 @@
+"""The table of classes that `classify` reports, and the driver that tests a language against each."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from types import MappingProxyType
+from typing import Any
+
+from logic2tf._automata.classes import Classifier
+from logic2tf._automata.machine import language_machine
+from logic2tf._budget import OverBudget
+from logic2tf._errors import Error, InputError
+from logic2tf._spec import Spec
+from logic2tf._table import Lazy, Table
+from logic2tf._translate.sources import exact_automaton
+from logic2tf._verify.question import Inconsistent
+from logic2tf._words.witness import Witness
+from logic2tf._words.words import positions
+
+
+@dataclass(frozen=True)
+class LanguageClass:
+    """One line of the report. Its name in `CLASSES` is its key in JSON, and its field in `Memberships`."""
+
+    title: str
+    test: Callable[[Classifier], Witness | None]
+    """A witness that the language is outside the class, or None if it is inside."""
+    model: str
+    """The transformers that recognise the class, with all their conditions."""
+    how: str
+    """Follows "recognises it". It may name fields of `Memberships` in braces."""
+    also_needs: tuple[str, str] | None = None
+    """Another class that those transformers need, and what this one says without it."""
+
+
+_UHAT = "unique hard-attention transformer"
+CLASSES = Table("a class", {
+    "star_free": LanguageClass(
+        "star-free", Classifier.any_counter, f"{_UHAT} with masks but without position embeddings",
+        " (translate)",
+    ),
+    "fo_mod": LanguageClass(
+        "FO[<, MOD]", Classifier.counter_beyond_periods, f"{_UHAT} with masks and only periodic position embeddings",
+        ", with period {period} (translate --periodic)",
+    ),
+    "stutter_invariant": LanguageClass(
+        "stutter-invariant", Classifier.stutter, f"{_UHAT} without position embeddings and with only non-strict masks",
+        " (translate --mask future --non-strict)", also_needs=("star_free", "repeating a letter changes nothing"),
+    ),
+    "leftmost_only": LanguageClass(
+        "leftmost-only", Classifier.cycle,
+        f"{_UHAT} without position embeddings and with only future-masked heads that take the leftmost match",
+        " (translate --mask future --tie leftmost)",
+    ),
+    "unmasked": LanguageClass(
+        "unmasked", Classifier.order, f"{_UHAT} without masks or position embeddings", " (translate --mask none)"
+    ),
+})  # fmt: skip
+
+PLACEMENTS: dict[str, Callable[[Any], tuple[dict[str, object], str]]] = {
+    "urasp": Lazy("logic2tf._urasp.classify:classify_urasp")
+}
+"""The languages whose text alone places a program among models: the keys for JSON, and the same in words."""
+
+
+@dataclass(frozen=True, repr=False)
+class Memberships:
+    """All that `classify` found, and how it is said."""
+
+    star_free: bool | None = None
+    fo_mod: bool | None = None
+    stutter_invariant: bool | None = None
+    leftmost_only: bool | None = None
+    unmasked: bool | None = None
+    states: int | None = None
+    """Of the smallest complete automaton that is right on all non-empty words."""
+    period: int | None = None
+    """The least m for which predicates on i % m suffice."""
+    witnesses: Mapping[str, Witness] = field(default_factory=dict)
+    reason: str | None = None
+    """Why some answers are None."""
+    model: Mapping[str, object] = field(default_factory=dict)
+    """For a URASP program: where its text places it among the survey's models."""
+    _model_text: str = ""
+    _ran_out: bool = False
+    _needs_empty_word: bool = False
+    """Whether the automaton that rejects the empty word has one state more."""
+
+    def __post_init__(self) -> None:
+        for name in ("witnesses", "model"):
+            object.__setattr__(self, name, MappingProxyType(dict(getattr(self, name))))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A read-only view does not pickle.
+        fields: dict[str, Any] = vars(self) | {"witnesses": dict(self.witnesses), "model": dict(self.model)}
+        return partial(type(self), **fields), ()
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        witnesses = {
+            name: {
+                "explanation": witness.explanation,
+                "words": [positions(word) for word in witness.words],
+                "parts": {part: positions(word) for part, word in witness.parts.items()},
+            }
+            for name, witness in self.witnesses.items()
+        }
+        answers = {name: getattr(self, name) for name in (*CLASSES, "states", "period", "reason")}
+        return answers | {"witnesses": witnesses, **self.model}
+
+    def _meaning(self, name: str) -> str:
+        entry, answer = CLASSES[name], getattr(self, name)
+        if not answer:
+            return "" if answer is None else f"no {entry.model} recognises it"
+        if entry.also_needs and not getattr(self, entry.also_needs[0]):
+            other, alone = entry.also_needs
+            return f"{alone}, but a {entry.model} also needs it to be {CLASSES[other].title}"
+        return f"a {entry.model} recognises it{entry.how.format_map(vars(self))}"
+
+    def _rows(self) -> Iterator[tuple[str, bool | None, str, Witness | None]]:
+        """For each class: its title, the answer, what that means, and the witness of a no."""
+        for name, entry in CLASSES.items():
+            yield entry.title, getattr(self, name), self._meaning(name), self.witnesses.get(name)
+
+    def _size(self) -> list[str]:
+        if self.states is None:
+            return []
+        size = f"minimal automaton: {self.states} state{'' if self.states == 1 else 's'}"
+        if self._needs_empty_word:
+            size += f" if it may accept the empty word ({self.states + 1} if not, as it is drawn)"
+        return [size]
+
+    def _why_unknown(self) -> list[str]:
+        return [f"unknown because {self.reason}"] if self.reason else []
+
+    def __repr__(self) -> str:
+        lines = [self._model_text.rstrip()] if self._model_text else []
+        if lines and self.states is None:
+            return lines[0]
+        lines += self._size()
+        for title, answer, meaning, witness in self._rows():
+            told = "unknown" if answer is None else f"{'yes' if answer else 'no'}; {meaning}"
+            lines.append(f"{title}: {told}" if witness is None else f"{title}: {told}\n  {witness}")
+        return "\n".join(lines + self._why_unknown())
+
+
+def _classify_language(spec: Spec) -> Memberships:
+    automaton = exact_automaton(spec)
+    if automaton is None:
+        return Memberships(
+            reason="a numerical predicate is not known to be periodic, so the language need not be regular; "
+            "the formula itself compiles, with its predicates as position embeddings"
+        )
+    classifier, witnesses = Classifier(*language_machine(automaton)), {}
+    smallest = automaton.smallest()
+    fields: dict[str, Any] = {"states": len(smallest), "_needs_empty_word": smallest.accepting[0]}
+    for name, entry in CLASSES.items():
+        try:
+            witness = entry.test(classifier)
+        except OverBudget as error:
+            fields |= {"reason": str(error), "_ran_out": True}
+            continue
+        fields[name] = witness is None
+        if witness is not None:
+            if [spec.meaning(word) for word in witness.words] != [(True,), (False,)]:
+                raise Inconsistent(f"the reference semantics do not confirm the witness '{witness}'")
+            witnesses[name] = witness
+    return Memberships(**fields, period=classifier.period, witnesses=witnesses)
+
+
+def memberships(spec: Spec) -> Memberships:
+    if spec.at == "every":
+        raise InputError("classify is about languages, but this is a row; give --at first or --at last")
+    if spec.kind not in PLACEMENTS:
+        return _classify_language(spec)
+    model, text = PLACEMENTS[spec.kind](spec)
+    try:
+        found = _classify_language(spec)
+    except Inconsistent:
+        raise
+    except Error as error:
+        cause = str(error).splitlines()[0]
+        found = Memberships(reason=f"the program has no automaton that could be examined: {cause}")
+    return replace(found, model=model, _model_text=text)
