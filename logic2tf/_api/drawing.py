@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast, get_args
 
 from logic2tf._api.checking import check
 from logic2tf._api.loading import load
 from logic2tf._api.objects import Displayed, Recogniser, Specification
 from logic2tf._api.options import Common, limits_of, reading_of, with_options
 from logic2tf._api.reading import SpecLike, resolve, unwrap
-from logic2tf._driver.pipeline import Target
+from logic2tf._translate.targets import MaskOption, Target, TieOption
 from logic2tf._errors import InputError, require_choice
 from logic2tf._files import write_text
 from logic2tf._parsing.specs import holds_weights
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
     from logic2tf._api.transformer import Transformer
 
-_Mask = Literal["any", "both", "future", "past", "none"]
 _EXPLORER_SECONDS = 5.0  # half-typed input must not hang the kernel
 
 
@@ -80,8 +79,8 @@ def draw(
     path: str | os.PathLike[str] | None = None,
     view: View | None = None,
     against: SpecLike | None = None,
-    mask: _Mask = "any",
-    tie: Literal["leftmost", "rightmost"] | None = None,
+    mask: MaskOption = "any",
+    tie: TieOption | None = None,
     non_strict: bool = False,
     optimise: bool = True,
     max_length: int | None = None,
@@ -118,19 +117,16 @@ def draw(
         if against is None and (max_length is not None or all_lengths):
             raise InputError("--max-length and --all-lengths bound a comparison, so they need --against")
         target = Target(mask, tie, non_strict)
-        if (model := _model(spec, options)) is not None:
-            if against is not None or target != Target():
-                raise InputError(
-                    "a model is drawn as it is; use its formula or program with --against or --mask"
-                )
-            shown = scene.model_scene(
-                repr(model).strip("<>"), model.circuit, word, model._runner.words, model._run
-            )
+        model, source = _model(spec, options), cast(SpecLike, spec)
+        if model is not None and (against is not None or target != Target()):
+            raise InputError("a model is drawn as it is; use its formula or program with --against or --mask")
+        if model is not None:
+            name = repr(model).strip("<>")
+            shown = scene.model_scene(name, model.circuit, word, model._runner.words, model._run)
         elif against is None:
-            shown = scene.spec_scene(resolve(cast(SpecLike, spec), options), word, target, optimise)
+            shown = scene.spec_scene(resolve(source, options), word, target, optimise)
         else:
-            first = cast(SpecLike, spec)
-            verdict = check(first, against, max_length=max_length, all_lengths=all_lengths, **options)
+            verdict = check(source, against, max_length=max_length, all_lengths=all_lengths, **options)
             shown = scene.comparison_scene(verdict._comparison(), word, target, optimise)
 
         def render(form: str) -> str:
@@ -149,7 +145,7 @@ def explore(
     spec: SpecLike = "G(a -> F b)",
     word: object = "",
     *,
-    mask: _Mask = "any",
+    mask: MaskOption = "any",
     optimise: bool = True,
     **options: Unpack[Common],
 ) -> "VBox":
@@ -169,7 +165,7 @@ def explore(
     Example:
         >>> widget = explore("G(a -> F b)", "abab", alphabet="ab")
     """
-    require_choice("--mask", mask, explorer.MASKS)
+    require_choice("--mask", mask, get_args(MaskOption))
     with limits_of(options):
         start = explorer.starting_point(
             unwrap(spec), word, mask, optimise, reading_of(options), options.get("from_")

@@ -92,7 +92,8 @@ class Verdict(Displayed):
 
         holds = None if self.status == "unknown" else bool(self)
         specs = self._question.specs if self._question else ()
-        return ShownVerdict(self.status, holds, specs, self.word, self.position, "; ".join(self._explanation()))
+        explanation = "; ".join(self._explanation())
+        return ShownVerdict(self.status, holds, specs, self.word, self.position, explanation)
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook

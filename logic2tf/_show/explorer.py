@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from logic2tf._driver.inputs import Given, resolve
-from logic2tf._driver.pipeline import Target
+from logic2tf._translate.targets import MaskOption, Target
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, collected_notes
 from logic2tf._parsing.header import Options
@@ -17,7 +17,6 @@ from logic2tf._show.scene import drawn_program
 from logic2tf._show.views import run_of, views_of
 from logic2tf._words.vocabulary import spell
 
-MASKS = ("any", "both", "future", "past", "none")
 Limits = Callable[[], AbstractContextManager[None]]
 
 
@@ -96,7 +95,7 @@ def explorer(start: Exploration, limits: Limits) -> Any:
     formula = box(widgets.Textarea, "formula", "98%", rows=rows, placeholder="G(a -> F b)")
     word = box(widgets.Text, "word", "38%", placeholder="abba, or {p,q}{}{p}")
     alphabet = box(widgets.Text, "alphabet", "26%", placeholder="empty for propositions")
-    mask = box(widgets.Dropdown, "mask", "19%", options=MASKS)
+    mask = box(widgets.Dropdown, "mask", "19%", options=get_args(MaskOption))
     optimise = box(widgets.Checkbox, "optimise", "14%", indent=False)
     controls, output = (formula, word, alphabet, mask, optimise), widgets.HTML()
 

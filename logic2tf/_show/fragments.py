@@ -7,10 +7,11 @@ from importlib.resources import files
 from itertools import islice, starmap
 
 from logic2tf._errors import shorten
-from logic2tf._show.grid import MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
+from logic2tf._show.grid import DEFAULT_MEANING, MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
 from logic2tf._show.markup import clip, escape, to_html, to_plain
 from logic2tf._show.notation import Equation
-from logic2tf._show.svg import AMBER, BLUE, GREEN, PURPLE, RED, SLATE, Caption, document
+from logic2tf._show.palette import AMBER, BLUE, MARK_COLOURS, SLATE
+from logic2tf._show.svg import Caption, document
 from logic2tf._show.svg_heads import heads_figure
 from logic2tf._show.views import describe, equations, title, views_of
 from logic2tf._spec import Spec
@@ -22,10 +23,8 @@ _LONGEST_BESIDE_COMMENT = 100
 _ROWS_UNDER_A_WORD = 24
 # Jupyter drops the style sheet of a notebook that is not yet trusted, so what carries meaning is also inline.
 _LEFT = 'style="text-align:left"'
-_OUTLINES = {
-    "default": f"border:2px dashed {AMBER}", "accepts": f"border:2px solid {GREEN}",
-    "rejects": f"border:2px solid {RED}", "differs": f"border:2px solid {PURPLE}",
-}  # fmt: skip
+_OUTLINES = {mark: f"border:2px solid {colour}" for mark, colour in MARK_COLOURS.items()}
+_OUTLINES["default"] = f"border:2px dashed {AMBER}"
 
 
 @cache
@@ -61,7 +60,7 @@ def image(svg: str, description: str) -> str:
 
 
 def folded(summary: str, html: str, is_open: bool = False) -> str:
-    return f"<details{' open' * is_open}><summary>{escape(summary)}</summary>{html}</details>"
+    return f"<details{' open' if is_open else ''}><summary>{escape(summary)}</summary>{html}</details>"
 
 
 def code(text: str, most_lines: int) -> str:
@@ -89,7 +88,8 @@ def mathematics(spec: Spec, most_lines: int) -> str:
     lines = list(equations(spec, LONGEST_EXPRESSION))
     if not lines:
         return code(spec.text(), most_lines)
-    cut = ["long expressions are cut short"] * any(len(line.right) >= LONGEST_EXPRESSION for line in lines)
+    longest = max(len(line.right) for line in lines)
+    cut = ["long expressions are cut short"] if longest >= LONGEST_EXPRESSION else []
     if len(lines) == 1 and not lines[0].left:
         return f"<div>{equation(lines[0])}</div>{remark(*cut)}"
 
@@ -126,20 +126,24 @@ def _cell(row: Row, position: int | None) -> str:
     if position is None or row.cells[position] is None:
         return '<td class="blank"></td>'
     value = row.cells[position]
-    outlines = ["default"] * row.defaulted(position) + (
-        [row.marks[position]] if position in row.marks else []
+    outlines = ["default"] if row.defaulted(position) else []
+    outlines += [row.marks[position]] if position in row.marks else []
+    classes = ["zero", *outlines] if value is False else outlines
+    styles = (
+        [f"background-color:{SLATE if row.kind == 'input' else BLUE};color:#fff"] if value is True else []
     )
-    classes = " ".join(["zero"] * (value is False) + outlines)
-    styles = [f"background-color:{SLATE if row.kind == 'input' else BLUE};color:#fff"] * (value is True)
-    style = ";".join([*styles, *(_OUTLINES[name] for name in outlines[-1:])])
-    attributes = f' class="{classes}"' * bool(classes) + f' style="{style}"' * bool(style)
+    given = {
+        "class": " ".join(classes),
+        "style": ";".join(styles + [_OUTLINES[name] for name in outlines[-1:]]),
+    }
+    attributes = "".join(f' {name}="{text}"' for name, text in given.items() if text)
     return f"<td{attributes}>{escape(row.text(position))}</td>"
 
 
 def _key(grid: Grid) -> str:
-    keys: dict[str, str] = {mark: MARK_MEANINGS[mark] for row in grid.rows for mark in row.marks.values()}
-    if any(row.defaulted(i) for row in grid.rows for i in grid.columns if i is not None):
-        keys["default"] = "nothing to attend to, so the default"
+    keys: dict[str, str] = {mark: MARK_MEANINGS[mark] for mark in grid.marks}
+    if grid.uses_defaults:
+        keys["default"] = DEFAULT_MEANING
     entries = (f'<span class="key {k}" style="{_OUTLINES[k]}">&emsp;</span> {keys[k]} ' for k in keys)
     return f'<div class="remark">{"".join(entries)}</div>' if keys else ""
 

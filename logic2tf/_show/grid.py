@@ -13,6 +13,7 @@ from logic2tf._show.notation import Equation
 
 Mark = Literal["accepts", "rejects", "differs"]
 MARK_MEANINGS = {"accepts": "the answer: accept", "rejects": "the answer: reject", "differs": "they disagree"}
+DEFAULT_MEANING = "nothing to attend to, so the default"
 LONGEST_NAME = 36
 _LONGEST_CELL = 18
 
@@ -85,6 +86,14 @@ class Grid:
     @property
     def filled(self) -> list[Row]:
         return [row for row in self.rows if row.kind in ("input", "line")]
+
+    @property
+    def uses_defaults(self) -> bool:
+        return any(row.defaulted(i) for row in self.rows for i in self.columns if i is not None)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return list(dict.fromkeys(mark for row in self.rows for mark in row.marks.values()))
 
     def column_width(self, position: int) -> int:
         return max(map(width, [self.symbol(position), *(row.text(position) for row in self.filled)]))

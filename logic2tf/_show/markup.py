@@ -49,6 +49,10 @@ def styled(font: str, name: str) -> str:
     return font + printable(name) + END
 
 
+def italic(name: str) -> str:
+    return styled(ITALIC, name)
+
+
 def sub(markup: str) -> str:
     return SUB + markup + END
 

@@ -5,22 +5,20 @@ from typing import Any
 
 from logic2tf._brasp.vectors import AttentionRule, Mask, Tie
 from logic2tf._show.grid import Pattern, Row, RowSource, Run, singly
-from logic2tf._show.markup import CODE, ITALIC, clip, styled, sub
-from logic2tf._show.notation import THIN, TIES, Equation, mask_notation
+from logic2tf._show.markup import CODE, clip, italic, styled, sub
+from logic2tf._show.notation import Equation, attention_notation
 from logic2tf._show.programs import PLACES, answer_marks, answer_of
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 from logic2tf._words.words import Word, symbols
 
 CircuitMap = Mapping[str, Any]
 Arrays = Mapping[str, Any]
+_SCORE = f"{italic('q')}{sub(italic('i'))} · {italic('k')}{sub(italic('j'))}"
 _EMBEDDINGS = ("embed", "position")
 
 
 def _head(head: CircuitMap) -> str:
-    i, j = styled(ITALIC, "i"), styled(ITALIC, "j")
-    score = f"{styled(ITALIC, 'q')}{sub(i)} · {styled(ITALIC, 'k')}{sub(j)}"
-    rule = AttentionRule(Tie(head["tie"]), Mask(head["mask"]))
-    return f"{TIES[rule.tie]}{sub(j)}{THIN}[{mask_notation(rule)}, {score}]"
+    return attention_notation(AttentionRule(Tie(head["tie"]), Mask(head["mask"])), _SCORE)
 
 
 def model_stack(circuit: CircuitMap) -> Stack:

@@ -12,7 +12,7 @@ from logic2tf._brasp.program import Brasp, Head, Line, unwrap
 from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Mask
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._logic.automaton import Automaton, Edge
-from logic2tf._show.markup import BOLD, CODE, END, ITALIC, ROMAN, SUP, balanced, styled, sub, sup
+from logic2tf._show.markup import BOLD, CODE, END, ROMAN, SUP, balanced, italic, styled, sub, sup
 from logic2tf._terms import layout
 from logic2tf._terms.boolean import Atom, is_connective
 from logic2tf._terms.layout import Layout, Piece
@@ -25,7 +25,7 @@ _CONNECTIVES = {
 _BITS = _CONNECTIVES | {"true": "1", "false": "0"}
 RELATIONS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
 THIN = "\N{THIN SPACE}"
-TIES = {"leftmost": "◀\ufe0e", "rightmost": "▶\ufe0e"}  # the selector keeps them from becoming emoji
+_TIES = {"leftmost": "◀\ufe0e", "rightmost": "▶\ufe0e"}  # the selector keeps them from becoming emoji
 # A formula with more nodes than this gets names for the subformulas that it repeats.
 _LARGEST_WRITTEN_OUT = 60
 
@@ -37,28 +37,28 @@ class Equation(NamedTuple):
     comment: str = ""
 
 
-def _italic(name: str) -> str:
-    return styled(ITALIC, name)
-
-
 def _variable(name: str) -> str:
     numbered = re.fullmatch(r"([A-Za-z])([0-9]+)", name)
-    return _italic(numbered[1]) + sub(numbered[2]) if numbered else _italic(name)
+    return italic(numbered[1]) + sub(numbered[2]) if numbered else italic(name)
 
 
 def name_notation(name: str) -> str:
     return _variable(name) if re.fullmatch(r".[0-9]*", name) else styled(ROMAN, name)
 
 
+def applied(name: str, index: str = "i") -> str:
+    return f"{name_notation(name)}({italic(index)})"
+
+
 def signal_notation(signal: Term) -> str:
     if isinstance(signal, Atom):
-        return _italic("Q") + sub(_italic(signal.data))
+        return italic("Q") + sub(italic(signal.data))
     return name_notation(name_of(signal))
 
 
 def _atom(name: str) -> str:
     plain = re.fullmatch(r"[^\W\d][\w-]*", name)
-    return _variable(name) if plain else _italic("Q") + sub(_italic(name))
+    return _variable(name) if plain else italic("Q") + sub(italic(name))
 
 
 def _ltl(node: Term) -> Layout:
@@ -105,7 +105,7 @@ def _fo(node: Term) -> Layout:
 
 def _arithmetic(node: Term) -> Layout:
     if isinstance(node, Unknown):
-        return 8, [_italic(node.data)]
+        return 8, [italic(node.data)]
     if isinstance(node, Integer):
         return 8 if node.data >= 0 else 4, [format(Decimal(node.data), "f").replace("-", "−")]
     first, last = node.args[0], node.args[-1]
@@ -139,7 +139,7 @@ def definitions(predicates: Sequence[Predicate], limit: int | None) -> Iterator[
     for predicate in predicates:
         if predicate.body is not None:
             body = layout.render(predicate.body, _arithmetic, limit=limit)
-            yield Equation(f"{name_notation(predicate.name)}({_italic('i')})", f"({body})")
+            yield Equation(applied(predicate.name), f"({body})")
 
 
 def _regex_layout(root: Term) -> Callable[[Term], Layout]:
@@ -151,7 +151,7 @@ def _regex_layout(root: Term) -> Callable[[Term], Layout]:
     powers = fold([root], power)
 
     def letters(names: Sequence[str], negated: bool) -> Layout:
-        spelt = [_italic(n) if len(n) == 1 and n.isalnum() else styled(CODE, f'"{n}"') for n in names]
+        spelt = [italic(n) if len(n) == 1 and n.isalnum() else styled(CODE, f'"{n}"') for n in names]
         listed = "{" + ", ".join(spelt) + "}"
         if negated:
             return (0, [f"Σ ∖ {listed}"]) if names else (4, ["Σ"])
@@ -198,44 +198,41 @@ def expression(root: Term, limit: int | None = None) -> str:
         if is_connective(node):
             return layout.connective_layout(node, _BITS)
         signal, index = unwrap(node)
-        return layout.ATOM, [f"{signal_notation(signal)}({_italic(index)})"]
+        return layout.ATOM, [f"{signal_notation(signal)}({italic(index)})"]
 
     return balanced(layout.render(root, shape, limit=limit))
 
 
-def mask_notation(rule: AttentionRule) -> str:
-    return (
-        "⊤"
-        if rule.mask == Mask.NONE
-        else f"{_italic('j')} {RELATIONS[MASK_SYMBOLS[rule.mask]]} {_italic('i')}"
-    )
+def attention_notation(rule: AttentionRule, score: str, with_mask: bool = True) -> str:
+    """A head of any kind of program or model, given its score."""
+    i, j = italic("i"), italic("j")
+    mask = "⊤" if rule.mask == Mask.NONE else f"{j} {RELATIONS[MASK_SYMBOLS[rule.mask]]} {i}"
+    return f"{_TIES[rule.tie]}{sub(j)}{THIN}[{f'{mask}, {score}' if with_mask else score}]"
 
 
 def head_notation(head: Head, limit: int | None = None) -> str:
-    rule, score = head
-    return f"{TIES[rule.tie]}{sub(_italic('j'))}{THIN}[{mask_notation(rule)}, {expression(score, limit)}]"
+    return attention_notation(head.rule, expression(head.score, limit))
 
 
 def line_equation(line: Line, limit: int | None = None) -> Equation:
     def closed(root: Term) -> str:
         return f"({expression(root, limit)})" if root.op in ("and", "or") else expression(root, limit)
 
-    left = f"{name_notation(line.name)}({_italic('i')})"
     if line.head is None:
-        return Equation(left, expression(line.value, limit), line.comment)
+        return Equation(applied(line.name), expression(line.value, limit), line.comment)
     right = f"{head_notation(line.head, limit)} {THIN * 2}{closed(line.value)} : {closed(line.default)}"
-    return Equation(left, right, line.comment)
+    return Equation(applied(line.name), right, line.comment)
 
 
 def _guard(automaton: Automaton, edge: Edge) -> str:
     if automaton.vocabulary.letters:
-        return _italic(edge.present[0]) if edge.present else "other"
+        return italic(edge.present[0]) if edge.present else "other"
     return " ∧ ".join([*map(_atom, edge.present), *("¬" + _atom(name) for name in edge.absent)]) or "⊤"
 
 
 def automaton_equations(automaton: Automaton, limit: int | None) -> Iterator[Equation]:
     def state(number: int) -> str:
-        return _italic("q") + sub(str(number))
+        return italic("q") + sub(str(number))
 
     yield Equation(styled(ROMAN, "start"), state(0))
     yield Equation(styled(ROMAN, "accepting"), "{" + ", ".join(map(state, sorted(automaton.accepting))) + "}")

@@ -86,7 +86,7 @@
       listReads(list, cell, "default", line.default, i, []);
     }
     for (const j of attended) table.tHead.rows[0].cells[columnOf.get(j) + 1]?.classList.add("lit");
-    const passed = line.gaze ? passedOver(line.gaze, i, attended[0]) : [];
+    const passed = line.rule ? passedOver(line.rule, i, attended[0]) : [];
     const tried = passed.flatMap((k) => line.score.filter(({ at }) => at === "j").map(({ row }) => cellAt(row, k)));
     for (const other of tried) if (other && !other.matches(".source")) other.classList.add("passed");
     if (tried.some(Boolean)) sentence.append(" The score failed at the cells outlined in grey.");

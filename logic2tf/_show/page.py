@@ -36,7 +36,7 @@ def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
         data["cut"] = any(len(reads) > _MOST_READS for reads in parts.values())
         if source.attended is not None:
             data["attended"] = [None if i is None else source.attended[i] for i in grid.columns]
-            data |= {"choice": source.choice, "failure": source.failure, "gaze": source.rule}
+            data |= {"choice": source.choice, "failure": source.failure, "rule": source.rule}
         return data
 
     return {"positions": grid.columns, "rows": list(map(explained, grid.rows))}
@@ -45,7 +45,9 @@ def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
 def trace_html(run: Run) -> str:
     grid = run.grid(PAGE)
     data = json.dumps(_explanations(run, grid), separators=(",", ":")).replace("<", "\\u003c")
-    tall = fragments.remark(f"{len(grid.filled)} rows; the table scrolls") * (len(grid.rows) > _FEW_ROWS)
+    tall = (
+        fragments.remark(f"{len(grid.filled)} rows; the table scrolls") if len(grid.rows) > _FEW_ROWS else ""
+    )
     return (
         f"{fragments.outcome(run)}{tall}{fragments.table(grid, repeat_word=False)}"
         '<div id="inspector" aria-live="polite"><p class="hint">Point at a cell to see where its value came from. '
@@ -70,6 +72,6 @@ def page(title: str, html_heading: str, sections: Sequence[Section]) -> str:
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         f'<title>{escape(title)}</title><link rel="icon" href="data:,">\n'
         f"<style>\n{asset('fragments.css')}{asset('page.css')}</style></head>\n"
-        f'<body><div class="l2t"><header>{html_heading}<nav>{links * (len(sections) > 1)}</nav></header>\n'
+        f'<body><div class="l2t"><header>{html_heading}<nav>{links if len(sections) > 1 else ""}</nav></header>\n'
         f"{body}\n</div></body></html>\n"
     )

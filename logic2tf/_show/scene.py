@@ -72,23 +72,20 @@ class Scene:
         return self.comparison
 
     def _figure(self, view: str) -> tuple[Figure, Caption]:
-        if view in ("trace", "heads"):
+        if view == "trace":
+            return grid_figure(self._run().grid(PICTURE)), Caption(self.formula, self._run().summary)
+        if view == "heads":
             run = self._run()
-            figure = (
-                grid_figure(run.grid(PICTURE))
-                if view == "trace"
-                else heads_figure(run.symbols, run.patterns, PICTURE)
-            )
-            return figure, Caption(self.formula, run.summary)
+            return heads_figure(run.symbols, run.patterns, PICTURE), Caption(self.formula, run.summary)
         if view == "layers":
             return layers_figure(self.stack()), Caption(self.formula, self.stack().summary)
         if view == "automaton":
             if self.automaton is None:
                 raise InputError("only a formula, a regular expression or a program has an automaton")
-            line = (
-                describe(self.automaton()) + "; minimal among those that reject the empty word" * self.minimal
+            remark = "; minimal among those that reject the empty word" if self.minimal else ""
+            return automaton_figure(self.automaton()), Caption(
+                self.formula, describe(self.automaton()) + remark
             )
-            return automaton_figure(self.automaton()), Caption(self.formula, line)
         comparison = self._comparison()
         sides = [
             f"{side}: {(one_line(spec) or [styled(ROMAN, title(spec))])[0]}"

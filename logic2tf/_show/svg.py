@@ -10,13 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from logic2tf._show import markup
+from logic2tf._show.grid import DEFAULT_MEANING
 from logic2tf._show.markup import BOLD, CODE, ITALIC, SUB, SUP, escape
+from logic2tf._show.palette import AMBER, INK, MONO, MUTED, PAPER, RULE, SANS, SERIF, WASH
 
-INK, MUTED, RULE, PAPER, WASH = "#1c2433", "#5f6b7e", "#d5dae3", "#ffffff", "#eff2f7"
-BLUE, PALE_BLUE, SLATE = "#2f68c9", "#e6eefc", "#66758c"
-AMBER, GREEN, PALE_GREEN, RED, PURPLE = "#d97706", "#15803d", "#e2f5e8", "#d02f2f", "#a21caf"
-SANS, SERIF = "Helvetica,Arial,sans-serif", "'Times New Roman',Times,serif"
-MONO = "Menlo,Consolas,'DejaVu Sans Mono',monospace"
 _MARGIN = 20
 _LONGEST_TITLE = 100
 _TALL = 900  # a taller picture has its legend at the top, where it will be seen
@@ -183,6 +180,9 @@ def swatch(fill: str, meaning: str, **style: object) -> Key:
 def dashed() -> dict[str, object]:
     """The outline that means "default" in every picture."""
     return {"stroke": AMBER, "stroke_width": 1.6, "stroke_dasharray": "4 2"}
+
+
+DEFAULT_KEY = swatch(WASH, DEFAULT_MEANING, **dashed())
 
 
 class Figure(NamedTuple):

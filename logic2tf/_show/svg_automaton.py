@@ -7,20 +7,8 @@ from typing import NamedTuple
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show.dot import edge_labels
 from logic2tf._show.markup import count, width
-from logic2tf._show.svg import (
-    GREEN,
-    INK,
-    MONO,
-    PALE_GREEN,
-    PAPER,
-    SLATE,
-    WASH,
-    Canvas,
-    Figure,
-    Point,
-    along,
-    text_width,
-)
+from logic2tf._show.palette import GREEN, INK, MONO, PALE_GREEN, PAPER, SLATE, WASH
+from logic2tf._show.svg import Canvas, Figure, Point, along, text_width
 
 MOST_STATES = 24
 _MOST_EDGES, _LONGEST_LABEL = 72, 28

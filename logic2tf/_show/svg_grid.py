@@ -5,28 +5,11 @@ from typing import Any
 
 from logic2tf._errors import shorten
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row
-from logic2tf._show.svg import (
-    BLUE,
-    GREEN,
-    INK,
-    MONO,
-    MUTED,
-    PAPER,
-    PURPLE,
-    RED,
-    SLATE,
-    WASH,
-    Canvas,
-    Figure,
-    Key,
-    dashed,
-    swatch,
-    text_width,
-)
+from logic2tf._show.palette import BLUE, INK, MARK_COLOURS, MONO, MUTED, PAPER, SLATE, WASH
+from logic2tf._show.svg import DEFAULT_KEY, Canvas, Figure, Key, dashed, swatch, text_width
 
 _HEIGHT, _GAP, _ARC_BAND = 22, 4, 32
 _MOST_ROWS_WITH_ARCS = 10
-_MARK_COLOURS = {"accepts": GREEN, "rejects": RED, "differs": PURPLE}
 
 
 class Columns:
@@ -55,7 +38,7 @@ class Columns:
     def cell(
         self, canvas: Canvas, position: int, y: float, text: str, fill: str, ink: str, defaulted: bool = False
     ) -> None:
-        self.box(canvas, position, y, fill, -3 * defaulted)
+        self.box(canvas, position, y, fill, -3 if defaulted else 0)
         if defaulted:
             self.box(canvas, position, y, "none", -0.5, **dashed())
         canvas.text(self.centres[position], y + _HEIGHT / 2, text, 12, ink, MONO, "middle")
@@ -97,21 +80,19 @@ def _cells(canvas: Canvas, columns: Columns, row: Row, y: float) -> None:
         columns.cell(canvas, position, y, row.text(position), fill, ink, row.defaulted(position))
     for position, mark in row.marks.items():
         if position in columns.centres:
-            columns.box(canvas, position, y, "none", 3, stroke=_MARK_COLOURS[mark], stroke_width=2, rx=7)
+            columns.box(canvas, position, y, "none", 3, stroke=MARK_COLOURS[mark], stroke_width=2, rx=7)
+
+
+def _arc_sample(canvas: Canvas, x: float, y: float) -> None:
+    canvas.curve([(x, y + 12), (x + 7, y - 4), (x + 18, y + 12)], INK, 1)
 
 
 def _keys(grid: Grid, arcs: bool) -> list[Key]:
-    keys = [
-        Key(
-            lambda canvas, x, y: canvas.curve([(x, y + 12), (x + 7, y - 4), (x + 18, y + 12)], INK, 1),
-            "attends to",
-        )
-    ] * arcs
-    if any(row.defaulted(i) for row in grid.rows for i in grid.columns if i is not None):
-        keys.append(swatch(WASH, "nothing to attend to, so the default", **dashed()))
-    for mark in dict.fromkeys(mark for row in grid.rows for mark in row.marks.values()):
-        keys.append(swatch("none", MARK_MEANINGS[mark], stroke=_MARK_COLOURS[mark], stroke_width=2))
-    return keys
+    keys = [Key(_arc_sample, "attends to")] if arcs else []
+    keys += [DEFAULT_KEY] if grid.uses_defaults else []
+    return keys + [
+        swatch("none", MARK_MEANINGS[m], stroke=MARK_COLOURS[m], stroke_width=2) for m in grid.marks
+    ]
 
 
 def grid_figure(grid: Grid, arcs: bool = True) -> Figure:
@@ -138,5 +119,5 @@ def grid_figure(grid: Grid, arcs: bool = True) -> Figure:
         _cells(canvas, columns, row, y)
         canvas.text(columns.end + 14, y + _HEIGHT / 2, shorten(row.note, 64), 11, MUTED)
         y += _HEIGHT + _GAP
-    remarks = [*grid.left_out, *["the heads view shows where each head looked"] * crowded]
-    return Figure(canvas, _keys(grid, arcs), remarks)
+    hint = ["the heads view shows where each head looked"] if crowded else []
+    return Figure(canvas, _keys(grid, arcs), [*grid.left_out, *hint])

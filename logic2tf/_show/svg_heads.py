@@ -5,19 +5,8 @@ from itertools import pairwise
 
 from logic2tf._show.grid import Grid, Pattern, Size, excerpt, make_grid, omission
 from logic2tf._show.markup import cut
-from logic2tf._show.svg import (
-    BLUE,
-    INK,
-    MONO,
-    MUTED,
-    PAPER,
-    WASH,
-    Canvas,
-    Figure,
-    Key,
-    dashed,
-    swatch,
-)
+from logic2tf._show.palette import BLUE, INK, MONO, MUTED, PAPER, WASH
+from logic2tf._show.svg import DEFAULT_KEY, Canvas, Figure, Key, dashed, swatch
 from logic2tf._show.svg_grid import Columns
 
 _RISE = 66
@@ -91,5 +80,5 @@ def heads_figure(symbols: Sequence[str], patterns: Sequence[Pattern], size: Size
     if any(tangled):
         keys.append(swatch(BLUE, "in a matrix: attended to"))
     if any(not pattern.attended[i] for pattern in drawn for i in grid.columns if i is not None):
-        keys.append(swatch(WASH, "nothing to attend to, so the default", **dashed()))
+        keys.append(DEFAULT_KEY)
     return Figure(page, keys, [*grid.left_out, *omission(shown, len(patterns), "head")])

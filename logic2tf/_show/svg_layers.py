@@ -6,22 +6,8 @@ from typing import NamedTuple
 from logic2tf._show.grid import LONGEST_NAME, excerpt, omission
 from logic2tf._show.markup import clip, count, cut
 from logic2tf._show.notation import where_read
-from logic2tf._show.svg import (
-    BLUE,
-    GREEN,
-    INK,
-    MONO,
-    MUTED,
-    PALE_BLUE,
-    PALE_GREEN,
-    RULE,
-    SLATE,
-    WASH,
-    Canvas,
-    Figure,
-    math_width,
-    text_width,
-)
+from logic2tf._show.palette import BLUE, GREEN, INK, MONO, MUTED, PALE_BLUE, PALE_GREEN, RULE, SLATE, WASH
+from logic2tf._show.svg import Canvas, Figure, math_width, text_width
 
 _ROOM, _LEFT, _PAD = 780, 34, 10
 _MOST_LAYERS, _MOST_HEADS, _MOST_NAMES = 24, 20, 16
@@ -54,7 +40,7 @@ class Stack(NamedTuple):
     @property
     def summary(self) -> str:
         heads = [head.key or id(head) for layer in self.layers for head in layer.heads]
-        repeats = ", some used in several layers" * (len(set(heads)) < len(heads))
+        repeats = ", some used in several layers" if len(set(heads)) < len(heads) else ""
         return f"{count(len(self.layers) - 1, 'layer')} of attention, with {count(len(set(heads)), 'head')}{repeats}"
 
 
@@ -62,7 +48,7 @@ class _Card:
     def __init__(self, block: Block, fill: str, edge: str, room: float) -> None:
         self.title, self.formula, self.fill, self.edge = block.title, cut(block.formula, 90), fill, edge
         names = [clip(name, LONGEST_NAME) for name in block.writes[:_MOST_NAMES]]
-        names += [f"and {len(block.writes) - _MOST_NAMES:,} more"] * (len(block.writes) > _MOST_NAMES)
+        names += [f"and {len(block.writes) - _MOST_NAMES:,} more"] if len(block.writes) > _MOST_NAMES else []
         room = max(room, math_width(self.formula, 15))
         self.lines: list[str] = []
         for name in names:
@@ -72,7 +58,8 @@ class _Card:
                 self.lines.append(name)
         spans = [text_width(line, 12, MONO) for line in self.lines]
         self.width = 2 * _PAD + max(text_width(self.title, 11), math_width(self.formula, 15), *spans)
-        self.height = 28 + 22 * bool(self.formula) + 17 * len(self.lines)
+        self.names_at = 53 if self.formula else 31
+        self.height = self.names_at - 3 + 17 * len(self.lines)
 
     def draw(self, canvas: Canvas, x: float, y: float, height: float) -> None:
         canvas.rect(x, y, self.width, height, self.fill, stroke=self.edge, rx=6)
@@ -80,7 +67,7 @@ class _Card:
         if self.formula:
             canvas.math(x + _PAD, y + 32, self.formula)
         for number, line in enumerate(self.lines):
-            canvas.text(x + _PAD, y + 31 + 22 * bool(self.formula) + 17 * number, line, 12, INK, MONO)
+            canvas.text(x + _PAD, y + self.names_at + 17 * number, line, 12, INK, MONO)
 
 
 def _band(canvas: Canvas, cards: Sequence[_Card], y: float, reads: bool = True, writes: bool = True) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from logic2tf._show import markup
-from logic2tf._show.grid import NOTEBOOK, TERMINAL, Grid, Row, Run, Size
+from logic2tf._show.grid import DEFAULT_MEANING, NOTEBOOK, TERMINAL, Grid, Row, Run, Size
 
 DEFAULT_WIDTH = 120
 _ATTENDED = "  attends to"
@@ -54,8 +54,9 @@ def _blocks(widths: Sequence[int], room: int) -> Iterator[range]:
     yield range(start, len(widths))
 
 
-def grid_text(grid: Grid, remarks: Sequence[str] = (), colour: bool = False, width: int | None = None) -> str:
-    """The table, with long words wrapped to the width, and the remarks under it."""
+def run_text(run: Run, size: Size = NOTEBOOK, colour: bool = False, width: int | None = None) -> str:
+    """The table, with long words wrapped to the width, and the answer under it."""
+    grid = run.grid(size)
     lines = list(_lines(grid))
     full = [line for line in lines if len(line) > 1]
     widths = [max(markup.width(text) for text, _ in column) for column in zip(*full, strict=True)]
@@ -72,13 +73,10 @@ def grid_text(grid: Grid, remarks: Sequence[str] = (), colour: bool = False, wid
 
     room = (width or DEFAULT_WIDTH) - widths[0] - 1
     table = "\n\n".join("\n".join(written(line, block) for line in lines) for block in _blocks(widths, room))
-    defaulted = any(row.defaulted(i) for row in grid.rows for i in grid.columns if i is not None)
-    key = ["-: nothing to attend to, so the default is used"] * defaulted
-    return "\n".join([table, *(painted(f"({remark})", _DIM) for remark in [*remarks, *key, *grid.left_out])])
-
-
-def run_text(run: Run, size: Size = NOTEBOOK, colour: bool = False, width: int | None = None) -> str:
-    return grid_text(run.grid(size), [run.summary], colour, width)
+    key = [f"-: {DEFAULT_MEANING} is used"] if grid.uses_defaults else []
+    return "\n".join(
+        [table, *(painted(f"({remark})", _DIM) for remark in [run.summary, *key, *grid.left_out])]
+    )
 
 
 def for_terminal(run: Run, stream: TextIO) -> str:

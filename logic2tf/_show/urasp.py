@@ -3,18 +3,10 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from logic2tf._show import notation
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
-from logic2tf._show.markup import CODE, END, ITALIC, ROMAN, SUP, balanced, clip, styled, sub
-from logic2tf._show.notation import (
-    RELATIONS,
-    THIN,
-    TIES,
-    Equation,
-    definitions,
-    mask_notation,
-    name_notation,
-    signal_notation,
-)
+from logic2tf._show.markup import CODE, END, ROMAN, SUP, balanced, clip, italic, styled, sub
+from logic2tf._show.notation import RELATIONS, THIN, Equation, applied, name_notation, signal_notation
 from logic2tf._show.programs import PLACES
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 from logic2tf._terms import layout
@@ -45,7 +37,7 @@ _FORMS: dict[str, Form] = {
     "//": (_ATOM, ["⌊", _PRODUCT, "/", _POWER, "⌋"]),
     "index": (_ATOM, [_ATOM, "[", _IF, "]"]),
 }
-_I = styled(ITALIC, "i")
+_I = italic("i")
 
 
 def _constant(value: Value) -> Layout:
@@ -60,13 +52,13 @@ def _layout(node: Term) -> Layout:
         case Constant():
             return _constant(node.data)
         case Read(data=(name, index)):
-            return _ATOM, [f"{name_notation(name)}({styled(ITALIC, index)})"]
+            return _ATOM, [applied(name, index)]
         case AtomTest():
             return _ATOM, [f"{signal_notation(atom(node.data))}({_I})"]
         case PredicateTest():
-            return _ATOM, [f"{name_notation(node.data.name)}({_I})"]
+            return _ATOM, [applied(node.data.name)]
         case Given():
-            return _ATOM, [styled(ITALIC, "w") + sub(_I) if node.op == "letter" else name_notation(node.op)]
+            return _ATOM, [italic("w") + sub(_I) if node.op == "letter" else name_notation(node.op)]
     if node.op == "or" and node.args[0].op == "and":
         return fill((_OR, [_NOT, " ∨ ", _AND]), node.args)
     if node.op in _FORMS:
@@ -82,8 +74,7 @@ def _expression(root: Term, limit: int | None, least: int = _IF) -> str:
 
 def _head(line: UraspLine, limit: int | None) -> str:
     assert line.rule is not None
-    mask = f"{mask_notation(line.rule)}, " if line.masked else ""
-    return f"{TIES[line.rule.tie]}{sub(styled(ITALIC, 'j'))}{THIN}[{mask}{_expression(line.score, limit)}]"
+    return notation.attention_notation(line.rule, _expression(line.score, limit), line.masked)
 
 
 def _equation(line: UraspLine, limit: int | None) -> Equation:
@@ -93,11 +84,11 @@ def _equation(line: UraspLine, limit: int | None) -> Equation:
     if line.default is not None:
         right += f" : {_expression(line.default, limit, _POWER)}"
     remark = line.comment or ("initial" if line.initial else "")
-    return Equation(f"{name_notation(line.name)}({_I})", right, remark)
+    return Equation(applied(line.name), right, remark)
 
 
 def urasp_equations(program: Urasp, limit: int | None) -> Iterator[Equation]:
-    yield from definitions(program.predicates, limit)
+    yield from notation.definitions(program.predicates, limit)
     yield from (_equation(line, limit) for line in program.lines)
     accepting = ", ".join(str(_constant(value)[1][0]) for value in program.accepting)
     yield Equation(
