@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack, cast, get_args
+from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
 
 from logic2tf._api.checking import check
 from logic2tf._api.loading import load
 from logic2tf._api.objects import Displayed, Recogniser, Specification
 from logic2tf._api.options import Common, limits_of, reading_of, with_options
 from logic2tf._api.reading import SpecLike, resolve, unwrap
-from logic2tf._translate.targets import MaskOption, Target, TieOption
 from logic2tf._errors import InputError, require_choice
 from logic2tf._files import write_text
 from logic2tf._parsing.specs import holds_weights
 from logic2tf._show import explorer, notebook, scene
 from logic2tf._show.scene import View, format_of
+from logic2tf._translate.targets import MaskOption, Target, TieOption
 
 if TYPE_CHECKING:
     from ipywidgets import VBox

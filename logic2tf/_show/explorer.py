@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
 from logic2tf._driver.inputs import Given, resolve
-from logic2tf._translate.targets import MaskOption, Target
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, collected_notes
 from logic2tf._parsing.header import Options
@@ -15,6 +14,7 @@ from logic2tf._show import fragments
 from logic2tf._show.grid import NOTEBOOK
 from logic2tf._show.scene import drawn_program
 from logic2tf._show.views import run_of, views_of
+from logic2tf._translate.targets import MaskOption, Target
 from logic2tf._words.vocabulary import spell
 
 Limits = Callable[[], AbstractContextManager[None]]
