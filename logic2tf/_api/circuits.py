@@ -12,6 +12,7 @@ from logic2tf._circuits.network import BooleanCircuit
 from logic2tf._driver.circuits import to_circuit
 from logic2tf._errors import InputError
 from logic2tf._parsing.words import WordReader
+from logic2tf._translate.targets import Request
 
 
 @dataclass(frozen=True, repr=False)
@@ -104,4 +105,4 @@ def circuit(spec: SpecLike, *, length: int, **options: Unpack[Common]) -> Circui
     with limits_of(options):
         if length is not None:
             require_count("--length", length)
-        return Circuit(to_circuit(resolve(spec, options), length))
+        return Circuit(to_circuit(resolve(spec, options), Request(length=length)))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Literal, Unpack, overload
 from logic2tf._api.objects import Formula, Program, Specification
 from logic2tf._api.options import Common, limits_of, require_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, wrap
-from logic2tf._driver.outputs import OUTPUTS, Request, Translation, translation
+from logic2tf._driver.outputs import OUTPUTS, Translation, translation
 from logic2tf._errors import require_choice
-from logic2tf._translate.targets import MaskOption, Target, TieOption
+from logic2tf._translate.targets import MaskOption, Request, Target, TieOption
 
 if TYPE_CHECKING:
     from logic2tf._api.rasp import RaspProgram

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.normal import strict
 from logic2tf._brasp.program import Brasp
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import compile_program
 from logic2tf._errors import InputError, did_you_mean, shorten
 from logic2tf._spec import Spec
 from logic2tf._translate.brasp_to_urasp import brasp_to_urasp
+from logic2tf._translate.targets import Request, Target
 from logic2tf._translate.urasp_to_brasp import urasp_to_brasp
 from logic2tf._urasp import constructions
 from logic2tf._urasp.program import Urasp
@@ -64,11 +65,11 @@ def _named(given: str | Sequence[str] | None) -> list[_Construction]:
     return chosen
 
 
-def to_urasp(source: Spec, construction: str | Sequence[str] | None, target: Target, optimise: bool) -> Spec:
-    """A program keeps its lines, unless `target` restricts its attention. Then the constructions apply in order."""
-    steps = _named(construction)
-    if target != Target() or not isinstance(source, Urasp | Brasp):
-        source = compile_program(source, target, optimise)
+def to_urasp(source: Spec, request: Request) -> Spec:
+    """A program keeps its lines, unless the target restricts its attention. Then the constructions apply in order."""
+    steps = _named(request.construction)
+    if request.target != Target() or not isinstance(source, Urasp | Brasp):
+        source = compile_program(source, request.target, request.optimise)
     program = brasp_to_urasp(source) if isinstance(source, Brasp) else source
     for step in steps:
         remark = f"{step.result} ({step.numbers[0]} in the survey)"

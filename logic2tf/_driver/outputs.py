@@ -1,6 +1,6 @@
 """The table of outputs that `--to` names, and the one way in which each is made, verified and written."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -14,17 +14,7 @@ from logic2tf._parsing.specs import parse_text
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._translate.sources import exact_automaton
-from logic2tf._translate.targets import Target
-
-
-class Request(NamedTuple):
-    """The options of one translation."""
-
-    target: Target
-    optimise: bool = True
-    verify: int | None = None
-    construction: str | Sequence[str] | None = None
-    length: int | None = None
+from logic2tf._translate.targets import Request
 
 
 @dataclass(frozen=True)
@@ -131,17 +121,8 @@ def to_rasp(program: Brasp) -> Spec:
     return parse_text(brasp_to_rasp(program), Options(), "rasp")
 
 
-def _to_urasp(source: Spec, request: Request) -> Spec:
-    from logic2tf._driver.constructions import to_urasp
-
-    return to_urasp(source, request.construction, request.target, request.optimise)
-
-
-def _to_circuit(source: Spec, request: Request) -> object:
-    from logic2tf._driver.circuits import to_circuit
-
-    return to_circuit(source, request.length)
-
+_to_urasp = Lazy("logic2tf._driver.constructions:to_urasp")
+_to_circuit = Lazy("logic2tf._driver.circuits:to_circuit")
 
 OUTPUTS = Table("--to", {
     "brasp": Output(

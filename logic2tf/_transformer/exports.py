@@ -25,16 +25,20 @@ class Export(NamedTuple):
     circuit: Json
 
 
-def describe(model: Model, format_: str) -> Json:
+def _facts(format_: str, model: Model | gpt2_weights.Gpt2, layers: int, heads: int, width: int) -> Json:
     return {
         "format": format_,
         "dtype": "float32",
         "max_length": model.max_length,
-        "layers": len(model.layers) - 1,
-        "heads": len(model.heads),
-        "width": len(model.coordinates),
-        "parameters": model.parameters,
+        "layers": layers,
+        "heads": heads,
+        "width": width,
+        "parameters": sum(array.size for array in model.weights.values()),
     }
+
+
+def describe(model: Model, format_: str = "numpy") -> Json:
+    return _facts(format_, model, len(model.layers) - 1, len(model.heads), len(model.coordinates))
 
 
 def summary(facts: Json) -> str:
@@ -77,24 +81,15 @@ def to_onnx(program: Brasp, max_length: int | None) -> Export:
 def to_gpt2(program: Brasp, max_length: int | None) -> Export:
     assert max_length is not None
     plan, vocabulary = Plan(program, causal=True), program.vocabulary
-    model = gpt2_weights.build_gpt2(plan, max_length)
+    model = gpt2_weights.Gpt2(plan, max_length)
 
     def run(tokens: Tokens) -> tuple[Bits, Bits]:
         ids = tokens if vocabulary.letters else tokens @ (1 << np.arange(len(vocabulary.names)))
         residual, logits = gpt2_forward.forward(model, np.insert(ids, 0, model.bos, axis=1))
         return residual[:, 1:, list(plan.lines.values())] > 0.5, logits[:, 1:, 1] > logits[:, 1:, 0]
 
-    facts = {
-        "format": "gpt2",
-        "dtype": "float32",
-        "max_length": max_length,
-        "layers": model.layers,
-        "heads": sum(map(len, plan.heads.values())),
-        "width": model.width,
-        "parameters": model.parameters,
-        "score_gap": model.softmax.gap,
-        "attention_leak": float(f"{model.softmax.leak:.2g}"),
-    }
+    facts = _facts("gpt2", model, model.layers, sum(map(len, plan.heads.values())), model.width)
+    facts |= {"score_gap": model.softmax.gap, "attention_leak": float(f"{model.softmax.leak:.2g}")}
     circuit = {"model": facts} | circuit_map(plan, gpt2_weights.block_name, gpt2_weights.SPARE)
     circuit["tested"] = self_test(program, run, "every", max_length)
     return Export(gpt2_folder.folder_files(model, vocabulary), circuit)

@@ -59,23 +59,6 @@ class SoftmaxScale:
         return cls(span, gap, 3 * math.exp(-gap * surviving))
 
 
-@dataclass(frozen=True, eq=False)
-class Gpt2:
-    weights: dict[str, Floats]
-    layers: int
-    heads: int
-    width: int
-    units: int
-    max_length: int
-    bos: int
-    """The last token; those before it are the letters, or the sets of propositions."""
-    softmax: SoftmaxScale
-
-    @property
-    def parameters(self) -> int:
-        return sum(array.size for array in self.weights.values())
-
-
 def block_name(stage: Stage) -> str:
     return f"L{stage.layers - 1}.mlp"
 
@@ -107,7 +90,9 @@ def predicate_rows(program: Brasp, max_length: int) -> dict[object, Bits]:
     return rows
 
 
-class _Gpt2Builder:
+class Gpt2:
+    """The sizes and weights of the decoder for a plan."""
+
     def __init__(self, plan: Plan, max_length: int) -> None:
         self.plan, self.max_length, self.softmax = plan, max_length, SoftmaxScale.for_length(max_length)
         self.position, self.zero = len(plan.names), len(plan.names) + 1
@@ -119,7 +104,9 @@ class _Gpt2Builder:
         self.units = 2 * max(map(unit_count, plan.gates.values()), default=1)
         vocabulary = plan.program.vocabulary
         self.bos = len(vocabulary.names) if vocabulary.letters else 2 ** len(vocabulary.names)
+        """The last token; those before it are the letters, or the sets of propositions."""
         self.weights: dict[str, Floats] = {}
+        self._build()
 
     def _store(self, name: str, affine: Affine) -> None:
         self.weights[f"{name}.weight"], self.weights[f"{name}.bias"] = affine
@@ -197,7 +184,7 @@ class _Gpt2Builder:
         self._store(f"{name}.mlp.c_fc", self._after_norm(inner))
         self._store(f"{name}.mlp.c_proj", outer)
 
-    def build(self) -> Gpt2:
+    def _build(self) -> None:
         plan, width = self.plan, self.width
         reserve(width * (self.bos + self.max_length + 2 + self.layers * (4 * width + 2 * self.units)))
         if self.layers > _MOST_LAYERS:
@@ -213,17 +200,3 @@ class _Gpt2Builder:
         labels.weight[plan.lines[plan.program.output]], labels.bias[:] = 2 * signs, -signs
         labels.weight[plan.coordinates[BOS]] = -2 * signs  # the empty prefix is no word
         self._store("classifier", Affine(self._after_norm(labels).weight.T.copy(), labels.bias))
-        return Gpt2(
-            self.weights,
-            self.layers,
-            self.heads,
-            width,
-            self.units,
-            self.max_length,
-            self.bos,
-            self.softmax,
-        )
-
-
-def build_gpt2(plan: Plan, max_length: int) -> Gpt2:
-    return _Gpt2Builder(plan, max_length).build()

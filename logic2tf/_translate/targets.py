@@ -1,7 +1,8 @@
-"""Which attention a program may use."""
+"""What a translation is asked for: which attention a program may use, and the other options."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Mask, Tie
 from logic2tf._errors import InputError, require_choice
@@ -52,3 +53,13 @@ class Target:
 
     def __str__(self) -> str:
         return " and ".join(f"{tie} [{mask}]" for tie, mask in self.rules) + " attention alone"
+
+
+class Request(NamedTuple):
+    """The options of one translation."""
+
+    target: Target = Target()
+    optimise: bool = True
+    verify: int | None = None
+    construction: str | Sequence[str] | None = None
+    length: int | None = None
