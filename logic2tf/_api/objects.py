@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._brasp.trace import evaluation_of
@@ -17,6 +17,8 @@ from logic2tf._words.words import Word
 
 if TYPE_CHECKING:
     from logic2tf._show.grid import Run
+
+V = TypeVar("V")
 
 
 class Displayed:
@@ -31,8 +33,21 @@ class Displayed:
         return notebook.plain(repr(self)) | self._view()
 
 
-class DisplayedRun(Displayed):
+class DisplayedRun(Displayed, Mapping[str, tuple[V, ...]]):
     """A trace of any kind. It is shown as a table, in Jupyter and as text."""
+
+    @property
+    @abstractmethod
+    def _rows(self) -> dict[str, tuple[V, ...]]: ...
+
+    def __getitem__(self, name: str) -> tuple[V, ...]:
+        return self._rows[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
 
     @abstractmethod
     def _run(self) -> "Run": ...
@@ -159,7 +174,7 @@ class Program(Specification):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Trace(DisplayedRun, Mapping[str, tuple[bool, ...]]):
+class Trace(DisplayedRun[bool]):
     """A mapping from each input's and line's name to its row of values."""
 
     program: Program
@@ -181,15 +196,6 @@ class Trace(DisplayedRun, Mapping[str, tuple[bool, ...]]):
         if name not in chosen:
             raise InputError(f"'{name}' is no attention line{did_you_mean(name, chosen)}")
         return tuple(chosen[name])
-
-    def __getitem__(self, name: str) -> tuple[bool, ...]:
-        return self._rows[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
 
     def _run(self) -> "Run":
         from logic2tf._show.programs import program_run

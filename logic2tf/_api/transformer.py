@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,8 +21,8 @@ from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
 from logic2tf._show.terminal import run_text
 from logic2tf._spec import At, Spec
-from logic2tf._transformer import exports
 from logic2tf._transformer.circuit_map import Json
+from logic2tf._transformer.exports import describe, hard_attention, summary
 from logic2tf._transformer.formats import EXPORTS, export_to, program_for
 from logic2tf._transformer.inputs import encode
 from logic2tf._transformer.model import Model, Pass
@@ -34,18 +34,13 @@ from logic2tf._words.words import Word
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class _ModelTrace(DisplayedRun, Mapping[str, tuple[bool, ...]]):
+class _ModelTrace(DisplayedRun[bool]):
     _word: Word
-    _rows: dict[str, tuple[bool, ...]]
+    _values: dict[str, tuple[bool, ...]]
 
-    def __getitem__(self, name: str) -> tuple[bool, ...]:
-        return self._rows[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
+    @property
+    def _rows(self) -> dict[str, tuple[bool, ...]]:
+        return self._values
 
     def _run(self) -> Run:
         return models.residual_run(self._word, self._rows)
@@ -143,12 +138,10 @@ class Transformer(Recogniser):
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
 
-        facts = exports.describe(self._model, "numpy")
-        return notebook.layers(models.model_stack(self._circuit), exports.summary(facts))
+        return notebook.layers(models.model_stack(self._circuit), summary(describe(self._model)))
 
     def __repr__(self) -> str:
-        facts = exports.describe(self._model, "numpy")
-        return f"<Transformer over {self._model.vocabulary}: {exports.summary(facts)}>"
+        return f"<Transformer over {self._model.vocabulary}: {summary(describe(self._model))}>"
 
 
 def _resolve(given: SpecLike | Transformer, options: Common) -> Spec:
@@ -180,7 +173,7 @@ def transformer(
     """
     with limits_of(options):
         program = program_for(_resolve(spec, options), mask, periodic)
-        return Transformer(*exports.hard_attention(program), program)
+        return Transformer(*hard_attention(program), program)
 
 
 @with_options

@@ -1,7 +1,7 @@
 """URASP programs and their traces."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from logic2tf._api.objects import DisplayedRun, Specification
@@ -33,12 +33,16 @@ class UraspProgram(Specification):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class UraspTrace(DisplayedRun, Mapping[str, tuple[Any, ...]]):
+class UraspTrace(DisplayedRun[Any]):
     """A mapping from each line's name to its row. A fraction is text such as `"1/2"`, and no value is None."""
 
     program: UraspProgram
     word: Word
     _evaluation: UraspEvaluation = field(compare=False)
+
+    @cached_property
+    def _rows(self) -> dict[str, tuple[Any, ...]]:
+        return {name: tuple(map(plain_value, row)) for name, row in self._evaluation.rows.items()}
 
     def attended(self, name: str) -> tuple[int | None, ...]:
         """The position that the attention line `name` chose from each position; None where it chose none."""
@@ -46,15 +50,6 @@ class UraspTrace(DisplayedRun, Mapping[str, tuple[Any, ...]]):
         if name not in chosen:
             raise InputError(f"'{name}' is no attention line{did_you_mean(name, chosen)}")
         return tuple(j if isinstance(j, int) else None for j in chosen[name])
-
-    def __getitem__(self, name: str) -> tuple[Any, ...]:
-        return tuple(map(plain_value, self._evaluation.rows[name]))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._evaluation.rows)
-
-    def __len__(self) -> int:
-        return len(self._evaluation.rows)
 
     def _run(self) -> "Run":
         from logic2tf._show.urasp import urasp_run
