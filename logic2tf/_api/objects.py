@@ -12,7 +12,6 @@ from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, did_you_mean
 from logic2tf._spec import At, Spec
-from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word
 
 if TYPE_CHECKING:
@@ -70,34 +69,38 @@ class DisplayedRun(Displayed, Mapping[str, tuple[V, ...]]):
 
 
 class Recogniser(Displayed):
-    """What specifications and models share. Each has a `_runner` with `words`, `at` and `answers`."""
+    """What specifications and models share."""
 
-    _runner: Any
-
-    @property
-    @abstractmethod
-    def _reading(self) -> tuple[Vocabulary, At]: ...
+    _spec: Spec
 
     @property
     def alphabet(self) -> tuple[str, ...] | None:
         """The letters in order, or None over propositions."""
-        return self._reading[0].names if self._reading[0].letters else None
+        return self._spec.vocabulary.names if self._spec.vocabulary.letters else None
 
     @property
     def props(self) -> tuple[str, ...] | None:
         """The propositions in order, or None over letters."""
-        return None if self._reading[0].letters else self._reading[0].names
+        return None if self._spec.vocabulary.letters else self._spec.vocabulary.names
 
     @property
     def at(self) -> At:
         """Where the answer is read: `first`, `last`, or `every` for a row."""
-        return self._reading[1]
+        return self._spec.at
+
+    @cached_property
+    def _runner(self) -> Runner:
+        return Runner(self._spec)
+
+    def row(self, word: object) -> tuple[bool, ...]:
+        """The truth value at every position of `word`."""
+        return self._runner.of_rows.answers([self._runner.read(word)])[0]
 
     def accepts(self, word: object) -> bool:
         """Whether `word` is in the language. A word is text, a list of positions or a NumPy array."""
         if self.at == "every":
             raise InputError("this is read at every position, so it gives a row; use .row(word)")
-        return bool(self._runner.answers([self._runner.words.read(word)])[0][0])
+        return bool(self._runner.answers([self._runner.read(word)])[0][0])
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,18 +113,6 @@ class Specification(Recogniser):
     def kind(self) -> str:
         """`ltl`, `fo`, `regex`, `att`, `brasp`, `urasp` or `rasp`."""
         return self._spec.kind
-
-    @property
-    def _reading(self) -> tuple[Vocabulary, At]:
-        return self._spec.vocabulary, self._spec.at
-
-    @cached_property
-    def _runner(self) -> Runner:
-        return Runner(self._spec)
-
-    def row(self, word: object) -> tuple[bool, ...]:
-        """The truth value at every position of `word`."""
-        return self._runner.of_rows.answers([self._runner.read(word)])[0]
 
     def trace(self, word: object) -> Mapping[str, tuple[Any, ...]]:
         """Every line's values on `word`. A formula has the lines of the program that it compiles to."""

@@ -17,7 +17,7 @@ CLASSES: dict[str, Callable[[Any], Specification]] = {
     "brasp": Program,
     "urasp": Lazy("logic2tf._api.urasp:UraspProgram"),
     "rasp": Lazy("logic2tf._api.rasp:RaspProgram"),
-    "safetensors": Lazy("logic2tf._api.transformer:from_file"),
+    "safetensors": Lazy("logic2tf._api.transformer:Transformer"),
 }
 """The languages that have a public class of their own."""
 

@@ -4,7 +4,6 @@ import copy
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, Unpack
@@ -20,16 +19,13 @@ from logic2tf._errors import InputError, require_choice
 from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
 from logic2tf._show.terminal import run_text
-from logic2tf._spec import At, Spec
-from logic2tf._transformer.circuit_map import Json
+from logic2tf._spec import Spec
 from logic2tf._transformer.exports import describe, hard_attention, summary
 from logic2tf._transformer.formats import EXPORTS, export_to, program_for
 from logic2tf._transformer.inputs import encode
-from logic2tf._transformer.model import Model, Pass
-from logic2tf._transformer.running import ModelRunner
+from logic2tf._transformer.model import Pass
 from logic2tf._transformer.stored import StoredModel
 from logic2tf._translate.targets import MaskOption
-from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word
 
 
@@ -53,68 +49,55 @@ class _ModelTrace(DisplayedRun[bool]):
 class Transformer(Recogniser):
     """An encoder with unique hard attention, run in NumPy. Each residual coordinate holds one named bit."""
 
-    _model: Model
-    _circuit: Json
+    _spec: StoredModel
     _program: Brasp | None = None
-
-    @property
-    def _reading(self) -> tuple[Vocabulary, At]:
-        return self._model.vocabulary, self._model.at
 
     @property
     def names(self) -> tuple[str, ...]:
         """The names of the program's lines, in order."""
-        return self._model.lines
+        return self._spec.model.lines
 
     @property
     def layers(self) -> int:
         """The number of attention layers, which is the program's depth."""
-        return len(self._model.layers) - 1
+        return len(self._spec.model.layers) - 1
 
     @property
     def heads(self) -> int:
         """The number of heads in all layers."""
-        return len(self._model.heads)
+        return len(self._spec.model.heads)
 
     @property
     def width(self) -> int:
         """The number of residual coordinates."""
-        return len(self._model.coordinates)
+        return len(self._spec.model.coordinates)
 
     @property
     def parameters(self) -> int:
         """The number of entries in all the weights."""
-        return self._model.parameters
+        return self._spec.model.parameters
 
     @property
     def max_length(self) -> int | None:
         """The longest word for which it holds, or None for any length."""
-        return self._model.max_length
+        return self._spec.model.max_length
 
     @property
     def weights(self) -> Mapping[str, NDArray[np.float32]]:
         """Read-only arrays by name, such as `L0.H0.query.weight`."""
-        return MappingProxyType(self._model.weights)
+        return MappingProxyType(self._spec.model.weights)
 
     @property
     def circuit(self) -> dict[str, Any]:
         """A copy of the map from lines and subformulas to coordinates, layers and heads, with the edges."""
-        return copy.deepcopy(self._circuit)
-
-    @cached_property
-    def _runner(self) -> ModelRunner:
-        return ModelRunner(self._model)
+        return copy.deepcopy(self._spec.circuit)
 
     def _forward(self, word: object) -> Pass:
-        return self._model.forward(encode(self._model.vocabulary, [self._runner.words.read(word)]))
-
-    def row(self, word: object) -> tuple[bool, ...]:
-        """The output at every position of `word`."""
-        return self._runner.rows([self._runner.words.read(word)])[0]
+        return self._spec.model.forward(encode(self._spec.vocabulary, [self._runner.read(word)]))
 
     def activations(self, word: object) -> dict[str, NDArray[np.float32]]:
         """The final residual stream on `word`: by each coordinate's name, its value at every position."""
-        return dict(zip(self._model.coordinates, self._forward(word).residual[0].T, strict=True))
+        return dict(zip(self._spec.model.coordinates, self._forward(word).residual[0].T, strict=True))
 
     def attention(self, word: object) -> dict[str, NDArray[np.float32]]:
         """Each head's pattern [i, j] on `word`, under its name (`L0.H0`) and those of the lines it serves."""
@@ -122,26 +105,29 @@ class Transformer(Recogniser):
             name: np.equal(chosen[0, :, None], np.arange(chosen.shape[1])).astype(np.float32)
             for name, chosen in self._forward(word).choices.items()
         }
-        served = {name: line["heads"][-1] for name, line in self._circuit["lines"].items() if line["heads"]}
-        return patterns | {name: patterns[head] for name, head in served.items()}
+        lines = self._spec.circuit["lines"]
+        return patterns | {name: patterns[line["heads"][-1]] for name, line in lines.items() if line["heads"]}
 
     def trace(self, word: object) -> Mapping[str, tuple[bool, ...]]:
         """Each input's and line's truth values on `word`, as the residual stream holds them."""
-        read = self._runner.words.read(word)
-        found, names = self.activations(read), [*self._circuit["inputs"], *self.names]
+        read = self._runner.read(word)
+        found, names = self.activations(read), [*self._spec.circuit["inputs"], *self.names]
         return _ModelTrace(read, {name: tuple((found[name] > 0.5).tolist()) for name in names})
 
     def _run(self, word: object) -> Run:
-        read = self._runner.words.read(word)
-        return models.model_run(self._circuit, read, self.activations(read), self._forward(read).choices)
+        read = self._runner.read(word)
+        return models.model_run(self._spec.circuit, read, self.activations(read), self._forward(read).choices)
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
 
-        return notebook.layers(models.model_stack(self._circuit), summary(describe(self._model)))
+        return notebook.layers(models.model_stack(self._spec.circuit), summary(describe(self._spec.model)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._spec, self._program)
 
     def __repr__(self) -> str:
-        return f"<Transformer over {self._model.vocabulary}: {summary(describe(self._model))}>"
+        return f"<Transformer over {self._spec.vocabulary}: {summary(describe(self._spec.model))}>"
 
 
 def _resolve(given: SpecLike | Transformer, options: Common) -> Spec:
@@ -173,7 +159,7 @@ def transformer(
     """
     with limits_of(options):
         program = program_for(_resolve(spec, options), mask, periodic)
-        return Transformer(*hard_attention(program), program)
+        return Transformer(StoredModel(program.vocabulary, program.at, *hard_attention(program)), program)
 
 
 @with_options
@@ -216,7 +202,3 @@ def export(
             require_count("--max-length", max_length)
             max_length = int(max_length)
         return export_to(Path(path), format, _resolve(spec, options), max_length, mask, periodic)
-
-
-def from_file(stored: StoredModel) -> Transformer:
-    return Transformer(stored.model, stored.circuit)
