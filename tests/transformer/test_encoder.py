@@ -27,7 +27,7 @@ def test_the_random_programs_cover_every_kind_of_head():
         for mask in generate.MASKS:
             scores = [line.split("[")[1].split("]")[0] for line in lines if f"{tie} [{mask}," in line]
             assert any("(i)" in score and "(j)" in score for score in scores)
-    assert sum(bool(program.predicates) for program in programs) > 50
+    assert sum(bool(program.predicates) for program in programs) > PROGRAMS // 4
 
 
 def test_numpy_gives_every_vector_of_random_programs():
