@@ -51,7 +51,7 @@ class Fixing(Displayed):
         return notebook.fixing(self._vocabulary, self._letters, self.positions, self._outcome())
 
     def __repr__(self) -> str:
-        return f"{self.count} further letter{'s' * (self.count != 1)}: {self.restriction}\n{self._outcome()}"
+        return f"{self.count} further letter{'' if self.count == 1 else 's'}: {self.restriction}\n{self._outcome()}"
 
 
 @with_options

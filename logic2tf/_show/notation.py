@@ -12,7 +12,9 @@ from logic2tf._brasp.program import Brasp, Head, Line, unwrap
 from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Mask
 from logic2tf._logic import fo, ltl, regex
 from logic2tf._logic.automaton import Automaton, Edge
-from logic2tf._show.markup import BOLD, CODE, END, ROMAN, SUP, balanced, italic, styled, sub, sup
+from logic2tf._show import operators
+from logic2tf._show.markup import BOLD, CODE, ROMAN, balanced, italic, styled, sub, sup
+from logic2tf._show.operators import FORMS, RELATIONS
 from logic2tf._terms import layout
 from logic2tf._terms.boolean import Atom, is_connective
 from logic2tf._terms.layout import Layout, Piece
@@ -23,7 +25,6 @@ _CONNECTIVES = {
     "and": " ∧ ", "or": " ∨ ", "xor": " ⊕ ", "implies": " → ", "iff": " ↔ ",
 }  # fmt: skip
 _BITS = _CONNECTIVES | {"true": "1", "false": "0"}
-RELATIONS = {"<": "<", "<=": "≤", "==": "=", "!=": "≠", ">=": "≥", ">": ">"}
 THIN = "\N{THIN SPACE}"
 _TIES = {"leftmost": "◀\ufe0e", "rightmost": "▶\ufe0e"}  # the selector keeps them from becoming emoji
 # A formula with more nodes than this gets names for the subformulas that it repeats.
@@ -105,34 +106,19 @@ def _fo(node: Term) -> Layout:
 
 def _arithmetic(node: Term) -> Layout:
     if isinstance(node, Unknown):
-        return 8, [italic(node.data)]
+        return operators.ATOM, [italic(node.data)]
     if isinstance(node, Integer):
-        return 8 if node.data >= 0 else 4, [format(Decimal(node.data), "f").replace("-", "−")]
-    first, last = node.args[0], node.args[-1]
+        digits = format(Decimal(node.data), "f").replace("-", "−")
+        return operators.ATOM if node.data >= 0 else operators.MOD, [digits]
     if isinstance(node, ComparisonChain):
-        pieces: list[Piece] = [(first, 4)]
+        pieces: list[Piece] = [(node.args[0], operators.MOD)]
         for symbol, operand in zip(node.data, node.args[1:], strict=True):
-            pieces += [f" {RELATIONS[symbol]} ", (operand, 4)]
-        return 3, pieces
-    match node.op:
-        case "or" | "and":
-            return layout.infix(1 if node.op == "and" else 0, _CONNECTIVES[node.op], node.args, 2)
-        case "not":
-            return 2, ["¬", (first, 8)]
-
-        case "%":  # its reach is not settled in print, so both sides and the whole are bracketed
-            return 4, [(first, 7), f" {styled(ROMAN, 'mod')} ", (last, 7)]
-        case "+" | "-":
-            return 5, [(first, 5), " + " if node.op == "+" else " − ", (last, 6)]
-        case "*":
-            return 6, [(first, 6), " · ", (last, 7)]
-        case "//":
-            return 8, ["⌊", (first, 6), "/", (last, 7), "⌋"]
-        case "neg":
-            return 5, ["−", (first, 7)]
-        case "**":
-            return 7, [(first, 8), SUP, (last, 0), END]
-    return 8, [styled(ROMAN, node.op), "(", (first, 0), ")"]
+            pieces += [f" {RELATIONS[symbol]} ", (operand, operators.MOD)]
+        return operators.COMPARISON, pieces
+    if node.op in ("and", "or"):
+        return layout.infix(FORMS[node.op][0], _CONNECTIVES[node.op], node.args, operators.NOT)
+    call: layout.Form = operators.ATOM, [styled(ROMAN, node.op), "(", operators.IF, ")"]
+    return layout.fill(FORMS.get(node.op, call), node.args)
 
 
 def definitions(predicates: Sequence[Predicate], limit: int | None) -> Iterator[Equation]:

@@ -56,10 +56,6 @@ def trace_html(run: Run) -> str:
     )
 
 
-def figure_html(svg: str) -> str:
-    return f'<div class="scroll">{svg}</div>'
-
-
 def page(title: str, html_heading: str, sections: Sequence[Section]) -> str:
     links = "".join(f'<a href="#{section.name}">{escape(section.title)}</a>' for section in sections)
     body = "\n".join(

@@ -103,8 +103,9 @@ class Scene:
     def _section(self, view: str) -> page.Section:
         if view == "counterexample":
             return page.Section(view, "Comparison", self._comparison().html(PAGE))
-        html = page.trace_html(self._run()) if view == "trace" else page.figure_html(self.svg(view, False))
-        return page.Section(view, view.capitalize(), html)
+        if view == "trace":
+            return page.Section(view, "Trace", page.trace_html(self._run()))
+        return page.Section(view, view.capitalize(), f'<div class="scroll">{self.svg(view, False)}</div>')
 
     def _sections(self) -> Iterator[page.Section]:
         if self.comparison is not None:

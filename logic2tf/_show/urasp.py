@@ -5,13 +5,14 @@ from fractions import Fraction
 
 from logic2tf._show import notation
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
-from logic2tf._show.markup import CODE, END, ROMAN, SUP, balanced, clip, italic, styled, sub
-from logic2tf._show.notation import RELATIONS, THIN, Equation, applied, name_notation, signal_notation
+from logic2tf._show.markup import CODE, ROMAN, balanced, clip, italic, styled, sub
+from logic2tf._show.notation import THIN, Equation, applied, name_notation, signal_notation
+from logic2tf._show.operators import AND, ATOM, FORMS, IF, NOT, OR, POWER, PRODUCT, SUM
 from logic2tf._show.programs import PLACES
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 from logic2tf._terms import layout
 from logic2tf._terms.boolean import atom
-from logic2tf._terms.layout import Form, Layout, fill, infix
+from logic2tf._terms.layout import Layout, fill, infix
 from logic2tf._terms.terms import Term
 from logic2tf._urasp.evaluate import UraspEvaluation, evaluate
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, PredicateTest, Read, reads_in
@@ -20,30 +21,13 @@ from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import Undefined, Value, spell_value
 from logic2tf._words.words import Word, symbols
 
-_IF, _OR, _AND, _NOT, _COMPARISON, _MOD, _SUM, _PRODUCT, _POWER, _ATOM = range(10)
-_FORMS: dict[str, Form] = {
-    "if": (_IF, [_OR, styled(ROMAN, " if "), _OR, styled(ROMAN, " else "), _IF]),
-    "or": (_OR, [_OR, " ∨ ", _AND]),
-    "and": (_AND, [_AND, " ∧ ", _NOT]),
-    "not": (_NOT, ["¬", _ATOM]),
-    **{op: (_COMPARISON, [_MOD, f" {sign} ", _MOD]) for op, sign in RELATIONS.items()},
-    "%": (_MOD, [_POWER, f" {styled(ROMAN, 'mod')} ", _POWER]),
-    "+": (_SUM, [_SUM, " + ", _PRODUCT]),
-    "-": (_SUM, [_SUM, " − ", _PRODUCT]),
-    "neg": (_SUM, ["−", _POWER]),
-    "*": (_PRODUCT, [_PRODUCT, " · ", _POWER]),
-    "/": (_PRODUCT, [_PRODUCT, "/", _POWER]),
-    "**": (_POWER, [_ATOM, SUP, _IF, END]),
-    "//": (_ATOM, ["⌊", _PRODUCT, "/", _POWER, "⌋"]),
-    "index": (_ATOM, [_ATOM, "[", _IF, "]"]),
-}
 _I = italic("i")
 
 
 def _constant(value: Value) -> Layout:
     if not isinstance(value, int | Fraction):
-        return _PRODUCT if isinstance(value, Undefined) else _ATOM, [styled(CODE, spell_value(value, "/"))]
-    level = _SUM if value < 0 else _PRODUCT if isinstance(value, Fraction) else _ATOM
+        return PRODUCT if isinstance(value, Undefined) else ATOM, [styled(CODE, spell_value(value, "/"))]
+    level = SUM if value < 0 else PRODUCT if isinstance(value, Fraction) else ATOM
     return level, [spell_value(value, "/").replace("-", "−")]
 
 
@@ -52,22 +36,22 @@ def _layout(node: Term) -> Layout:
         case Constant():
             return _constant(node.data)
         case Read(data=(name, index)):
-            return _ATOM, [applied(name, index)]
+            return ATOM, [applied(name, index)]
         case AtomTest():
-            return _ATOM, [f"{signal_notation(atom(node.data))}({_I})"]
+            return ATOM, [f"{signal_notation(atom(node.data))}({_I})"]
         case PredicateTest():
-            return _ATOM, [applied(node.data.name)]
+            return ATOM, [applied(node.data.name)]
         case Given():
-            return _ATOM, [italic("w") + sub(_I) if node.op == "letter" else name_notation(node.op)]
+            return ATOM, [italic("w") + sub(_I) if node.op == "letter" else name_notation(node.op)]
     if node.op == "or" and node.args[0].op == "and":
-        return fill((_OR, [_NOT, " ∨ ", _AND]), node.args)
-    if node.op in _FORMS:
-        return fill(_FORMS[node.op], node.args)
+        return fill((OR, [NOT, " ∨ ", AND]), node.args)
+    if node.op in FORMS:
+        return fill(FORMS[node.op], node.args)
     called = "" if node.op == "tuple" else name_notation(node.op)
-    return _ATOM, [called, "(", *infix(_ATOM, ", ", node.args, _IF)[1], ")"]
+    return ATOM, [called, "(", *infix(ATOM, ", ", node.args, IF)[1], ")"]
 
 
-def _expression(root: Term, limit: int | None, least: int = _IF) -> str:
+def _expression(root: Term, limit: int | None, least: int = IF) -> str:
     text = balanced(layout.render(root, _layout, limit=limit))
     return text if _layout(root)[0] >= least else f"({text})"
 
@@ -78,11 +62,11 @@ def _head(line: UraspLine, limit: int | None) -> str:
 
 
 def _equation(line: UraspLine, limit: int | None) -> Equation:
-    right = _expression(line.value, limit, _IF if line.rule is None else _POWER)
+    right = _expression(line.value, limit, IF if line.rule is None else POWER)
     if line.rule is not None:
         right = f"{_head(line, limit)} {THIN * 2}{right}"
     if line.default is not None:
-        right += f" : {_expression(line.default, limit, _POWER)}"
+        right += f" : {_expression(line.default, limit, POWER)}"
     remark = line.comment or ("initial" if line.initial else "")
     return Equation(applied(line.name), right, remark)
 
