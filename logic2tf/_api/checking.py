@@ -15,13 +15,6 @@ from logic2tf._verify.question import Mode, Question
 DEFAULT_MAX_LENGTH = 32
 
 
-def answer(question: Question, max_length: int | None, methods: set[str] | None = None) -> Verdict:
-    finding = search(question, max_length, methods)
-    if question.mode == "sat":
-        return Verdict("sat" if finding else "unsat", max_length, question, finding)
-    return Verdict("different" if finding else question.mode, max_length, question, finding)
-
-
 def _bound(max_length: int | None, all_lengths: bool | None, default: int | None) -> int | None:
     if max_length is None:
         return None if all_lengths else default if all_lengths is None else DEFAULT_MAX_LENGTH
@@ -36,9 +29,12 @@ def _settle(ask: Callable[[], Question], max_length: int | None, options: Common
     try:
         with limits_of(options):
             question = ask()
-            return answer(question, max_length)
+            finding = search(question, max_length)
     except LimitReached as error:
         return Verdict("unknown", max_length, question, reason=str(error))
+    if question.mode == "sat":
+        return Verdict("sat" if finding else "unsat", max_length, question, finding)
+    return Verdict("different" if finding else question.mode, max_length, question, finding)
 
 
 @with_options
@@ -75,12 +71,10 @@ def check(
 
     def ask() -> Question:
         mode: Mode = "implies" if implies else "equivalent"
-        if b is not None:
-            return Question(
-                mode, resolve_pair(unwrap(a), unwrap(b), reading_of(options), options.get("from_"))
-            )
-        spec = resolve(a, options)
-        return Question(mode, (spec, compile_program(spec, Target())))
+        if b is None:
+            spec = resolve(a, options)
+            return Question(mode, (spec, compile_program(spec, Target())))
+        return Question(mode, resolve_pair(unwrap(a), unwrap(b), reading_of(options), options.get("from_")))
 
     return _settle(ask, _bound(max_length, all_lengths, DEFAULT_MAX_LENGTH), options)
 
@@ -110,6 +104,5 @@ def sat(
         >>> str(sat("a & X b", alphabet="ab").word)
         'ab'
     """
-    return _settle(
-        lambda: Question("sat", (resolve(spec, options),)), _bound(max_length, all_lengths, None), options
-    )
+    bound = _bound(max_length, all_lengths, None)
+    return _settle(lambda: Question("sat", (resolve(spec, options),)), bound, options)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
+from inspect import Parameter
 from typing import Any, Literal, TypedDict, TypeVar
 
 from logic2tf._budget import limited
@@ -50,10 +51,7 @@ def with_options(function: F) -> F:
     """Spell out a function's `**options` in its signature and its docstring, where `help` shows them."""
     signature = inspect.signature(function)
     *own, _ = signature.parameters.values()
-    common = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
-        for name in Common.__annotations__
-    ]
+    common = [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in Common.__annotations__]
     vars(function)["__signature__"] = signature.replace(parameters=own + common)
     function.__doc__ = f"{inspect.getdoc(function)}\n\n{inspect.getdoc(Common)}"
     return function

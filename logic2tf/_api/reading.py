@@ -4,14 +4,14 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from logic2tf._api.objects import Formula, Program, Specification
+from logic2tf._api.objects import Formula, Program, Recogniser, Specification
 from logic2tf._api.options import Common, reading_of
 from logic2tf._driver import inputs
 from logic2tf._parsing.languages import language_of
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy
 
-SpecLike = str | os.PathLike[str] | Specification
+SpecLike = str | os.PathLike[str] | Recogniser
 
 CLASSES: dict[str, Callable[[Any], Specification]] = {
     "brasp": Program,
@@ -28,7 +28,7 @@ def wrap(spec: Spec) -> Specification:
 
 
 def unwrap(given: SpecLike) -> inputs.Given:
-    return given._spec if isinstance(given, Specification) else given
+    return given._spec if isinstance(given, Recogniser) else given
 
 
 def resolve(given: SpecLike, options: Common) -> Spec:

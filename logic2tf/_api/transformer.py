@@ -130,12 +130,11 @@ class Transformer(Recogniser):
         return f"<Transformer over {self._spec.vocabulary}: {summary(describe(self._spec.model))}>"
 
 
-def _resolve(given: SpecLike | Transformer, options: Common) -> Spec:
-    if not isinstance(given, Transformer):
-        return resolve(given, options)
-    if given._program is None:
-        raise InputError("a model loaded from a file can only be run; use its formula or program here")
-    return resolve(Program(given._program), options)
+def _resolve(given: SpecLike, options: Common) -> Spec:
+    """A transformer that was built here stands for its program."""
+    if isinstance(given, Transformer) and given._program is not None:
+        return resolve(Program(given._program), options)
+    return resolve(given, options)
 
 
 @with_options
@@ -164,7 +163,7 @@ def transformer(
 
 @with_options
 def export(
-    spec: SpecLike | Transformer,
+    spec: SpecLike,
     path: str | os.PathLike[str],
     *,
     format: Literal["numpy", "onnx", "gpt2"],

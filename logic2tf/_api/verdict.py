@@ -7,13 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from logic2tf._api.objects import Displayed
 from logic2tf._errors import LimitReached
 from logic2tf._verify.question import Finding, Question
-from logic2tf._words import bits
-from logic2tf._words.words import Word, chosen_rows, positions
+from logic2tf._words.words import Word, positions
 
 if TYPE_CHECKING:
     from logic2tf._show.comparison import ShownVerdict
-
-_AFFIRMATIVE = ("equivalent", "implies", "sat")
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,8 +45,7 @@ class Verdict(Displayed):
     @property
     def predicates(self) -> Mapping[str, tuple[bool, ...]]:
         """The values that the word needs for each uninterpreted predicate."""
-        word = self.word
-        return {name: bits.unpack(row, len(word)) for name, row in chosen_rows(word).items()} if word else {}
+        return self._finding.predicates if self._finding else {}
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -67,25 +63,16 @@ class Verdict(Displayed):
     def __bool__(self) -> bool:
         if self.status == "unknown":
             raise LimitReached(f"the answer is unknown: {self.reason}")
-        return self.status in _AFFIRMATIVE
+        return self.status in ("equivalent", "implies", "sat")
 
     def _explanation(self) -> list[str]:
         """What follows the status and the word."""
         question = self._question
         if question is None or self.status == "unknown":
             return [str(self.reason)]
-        if self.word is None:
+        if self._finding is None:
             return [question.nothing_found(self.max_length).removeprefix(self.status).lstrip(": ")]
-        place = "" if self.position is None else f" at position {self.position}"
-        if self.status == "sat":
-            told = f"a shortest word that is accepted{place},"
-        else:
-            other = "B" if self.accepted_by == "A" else "A"
-            told = f"{self.accepted_by} accepts it{place} and {other} rejects it; it is a shortest such word"
-        chosen = (
-            f"with {name} = {''.join('01'[bit] for bit in row)}" for name, row in self.predicates.items()
-        )
-        return [f"{told} over {question.vocabulary}", *chosen]
+        return question.explain(self._finding)
 
     def _comparison(self) -> "ShownVerdict":
         from logic2tf._show.comparison import ShownVerdict

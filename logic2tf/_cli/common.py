@@ -4,7 +4,7 @@ import argparse
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
 
 from logic2tf._api.options import Common
 from logic2tf._errors import InputError
@@ -66,13 +66,4 @@ def add_common_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def common_options(args: argparse.Namespace) -> Common:
-    return Common(
-        alphabet=args.alphabet,
-        props=args.props,
-        predicate=args.predicate,
-        dialect=args.dialect,
-        at=args.at,
-        from_=args.from_,
-        timeout=args.timeout,
-        budget=args.budget,
-    )
+    return cast(Common, {name: value for name, value in vars(args).items() if name in Common.__annotations__})

@@ -90,7 +90,7 @@ def execute(args: argparse.Namespace) -> Result:
     runner, results, count = Runner(spec), [], 0
     compiles = args.trace and not language.is_program
     traced: Any = wrap(compile_program(spec, Target(), bool(args.level)) if compiles else spec)
-    is_row = runner.at == "every"
+    is_row = spec.at == "every"
     for entries in filter(None, _batches(args, runner.words)):
         count += len(entries)
         words = [entry.word for entry in entries if entry.word]

@@ -21,12 +21,12 @@ def _stand_in(spec: Spec) -> Spec:
     return spec
 
 
-def search(question: Question, max_length: int | None, methods: set[str] | None = None) -> Finding | None:
+def search(question: Question, max_length: int | None) -> Finding | None:
     """A shortest finding up to a length, or among all lengths. Raises LimitReached if that is unknown."""
     for spec in question.specs:
         ENCODINGS.require(spec)
     if max_length is not None:
-        return search_bounded(question, max_length, methods)
+        return search_bounded(question, max_length)
     from logic2tf._verify.unbounded import search_all_lengths
 
     return search_all_lengths(question, tuple(map(_stand_in, question.specs)))

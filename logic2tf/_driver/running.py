@@ -14,7 +14,6 @@ from logic2tf._errors import InputError
 from logic2tf._parsing.languages import ByLanguage, language_of
 from logic2tf._parsing.words import WordReader
 from logic2tf._spec import Spec
-from logic2tf._table import Lazy
 from logic2tf._translate.sources import automaton_of
 from logic2tf._words.words import Word
 
@@ -50,7 +49,7 @@ FAST_ROUTES = ByLanguage("compiled for running", {
     "fo": FastRoute(_by_graph, 12, _CHEAP),
     "regex": FastRoute(_by_automaton, 64, _CHEAP),
     "brasp": FastRoute(_by_graph),
-    "safetensors": FastRoute(Lazy("logic2tf._transformer.stored:in_batches")),
+    "safetensors": FastRoute(lambda stored: stored.answers),
 })  # fmt: skip
 """A language that is not here runs by its definition, `Spec.meaning`."""
 
@@ -59,7 +58,6 @@ class Runner:
     def __init__(self, spec: Spec) -> None:
         require_letters(spec)
         self.spec = spec
-        self.at = spec.at
         self.words = WordReader(spec.vocabulary)
 
     def read(self, word: object) -> Word:

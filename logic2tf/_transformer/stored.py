@@ -1,6 +1,6 @@
 """A model, built or read from a file of weights, as an input like any other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -16,7 +16,7 @@ from logic2tf._words.words import Word
 _POSITIONS_AT_ONCE = 8192
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class StoredModel(Spec):
     kind = "safetensors"
     model: Model
@@ -42,13 +42,9 @@ class StoredModel(Spec):
         return rows
 
     def text(self) -> NoReturn:
-        raise InputError("a file of weights has no text; use its formula or program here")
+        raise InputError("a model has no text; use its formula or program here")
 
 
 def read_model(path: Path) -> StoredModel:
     model, circuit = numpy_file.load(path)
     return StoredModel(model.vocabulary, model.at, model, circuit)
-
-
-def in_batches(stored: StoredModel) -> Callable[[Sequence[Word]], list[tuple[bool, ...]]]:
-    return stored.answers

@@ -8,8 +8,9 @@ from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._errors import Error
 from logic2tf._solvers.gates import Gates
 from logic2tf._spec import Spec
+from logic2tf._words import bits
 from logic2tf._words.vocabulary import Vocabulary
-from logic2tf._words.words import Word
+from logic2tf._words.words import Word, chosen_rows
 
 Mode = Literal["equivalent", "implies", "sat"]
 
@@ -21,6 +22,10 @@ class Finding(NamedTuple):
     position: int | None
     """Where, if the sides are rows."""
     first_accepts: bool
+
+    @property
+    def predicates(self) -> dict[str, tuple[bool, ...]]:
+        return {name: bits.unpack(row, len(self.word)) for name, row in chosen_rows(self.word).items()}
 
 
 class Inconsistent(Error):
@@ -61,6 +66,17 @@ class Question:
         if max_length is None:
             return f"{claim} of all lengths {over}"
         return f"{claim} of length 1 to {max_length} {over} (longer words not checked)"
+
+    def explain(self, finding: Finding) -> list[str]:
+        """What a finding's word shows, and the values that it needs for uninterpreted predicates."""
+        place = "" if finding.position is None else f" at position {finding.position}"
+        if self.mode == "sat":
+            told = f"a shortest word that is accepted{place},"
+        else:
+            accepts, rejects = ("A", "B") if finding.first_accepts else ("B", "A")
+            told = f"{accepts} accepts it{place} and {rejects} rejects it; it is a shortest such word"
+        rows = {name: "".join("01"[bit] for bit in row) for name, row in finding.predicates.items()}
+        return [f"{told} over {self.vocabulary}", *(f"with {name} = {row}" for name, row in rows.items())]
 
     def sought(self, gates: Gates, answers: Sequence[int]) -> int:
         """The literal that says that these answers are a finding."""
