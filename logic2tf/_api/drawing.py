@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
 
 from logic2tf._api.checking import check
 from logic2tf._api.loading import load
-from logic2tf._api.objects import Displayed, Recogniser, Specification
+from logic2tf._api.objects import Displayed, Recogniser
 from logic2tf._api.options import Common, limits_of, reading_of, with_options
 from logic2tf._api.reading import SpecLike, resolve, unwrap
 from logic2tf._errors import InputError, require_choice
 from logic2tf._files import write_text
+from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.specs import holds_weights
 from logic2tf._show import explorer, notebook, scene
 from logic2tf._show.scene import View, format_of
@@ -67,13 +68,13 @@ class Picture(Displayed):
 def _model(given: object, options: Common) -> "Transformer | None":
     if isinstance(given, str | os.PathLike) and not options.get("from_") and holds_weights(Path(given)):
         given = load(given, **options)
-    is_model = isinstance(given, Recogniser) and not isinstance(given, Specification)
+    is_model = isinstance(given, Recogniser) and language_of(given._spec).load
     return cast("Transformer", given) if is_model else None
 
 
 @with_options
 def draw(
-    spec: "SpecLike | Transformer",
+    spec: SpecLike,
     word: object = None,
     *,
     path: str | os.PathLike[str] | None = None,
@@ -117,16 +118,16 @@ def draw(
         if against is None and (max_length is not None or all_lengths):
             raise InputError("--max-length and --all-lengths bound a comparison, so they need --against")
         target = Target(mask, tie, non_strict)
-        model, source = _model(spec, options), cast(SpecLike, spec)
+        model = _model(spec, options)
         if model is not None and (against is not None or target != Target()):
             raise InputError("a model is drawn as it is; use its formula or program with --against or --mask")
         if model is not None:
             name = repr(model).strip("<>")
             shown = scene.model_scene(name, model.circuit, word, model._runner.words, model._run)
         elif against is None:
-            shown = scene.spec_scene(resolve(source, options), word, target, optimise)
+            shown = scene.spec_scene(resolve(spec, options), word, target, optimise)
         else:
-            verdict = check(source, against, max_length=max_length, all_lengths=all_lengths, **options)
+            verdict = check(spec, against, max_length=max_length, all_lengths=all_lengths, **options)
             shown = scene.comparison_scene(verdict._comparison(), word, target, optimise)
 
         def render(form: str) -> str:
