@@ -17,7 +17,7 @@ from logic2tf._errors import InputError, LimitReached, Source, did_you_mean
 MAX_SPEC_BYTES = 32 * 2**20
 MAX_DATA_BYTES = 256 * 2**20
 
-_EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " ")
     | dict.fromkeys("\u201c\u201d\u201e\u201f", '"')
@@ -45,27 +45,32 @@ def _not_text(name: str) -> InputError:
     return InputError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252")
 
 
-def _require_byte_order(text: str, encoding: str, name: str) -> None:
-    """Without a mark, the byte order is taken from the first character. Mostly Latin text confirms it."""
-    if encoding.endswith(("-le", "-be")) and 3 * len(text.encode("latin-1", "ignore")) <= len(text):
-        raise InputError(f"{name} is not a text file, or is UTF-16 that needs a byte-order mark")
+def _expected_encoding(data: bytes) -> str:
+    marked, start = json.detect_encoding(data), data[:4096]
+    if marked in ("utf-8-sig", "utf-16", "utf-32"):
+        return marked
+    # UTF-16 without a mark must stay readable, and no library gets its byte order right if it starts with ∀.
+    if 5 * start.count(0) > len(start):
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    return "utf-8"
 
 
-def decode(data: bytes, name: str, tidied: bool = True) -> Source:
-    from bs4.dammit import (
-        UnicodeDammit,
-    )  # slow to import, and a formula on the command line needs no decoding
+def _text(data: bytes, name: str) -> str:
+    encoding = _expected_encoding(data)
+    if data in _MARKS or (data.isascii() and encoding == "utf-8"):
+        return data.decode(encoding)  # importing the library would add a third to a small command's time
+    from bs4.dammit import UnicodeDammit
 
-    if data in _EMPTY_FILES:
-        return Source("", name)  # the library takes empty text for a failure, and logs a warning
     # Latin-1 takes any bytes, so it ends the list before the library starts guessing, and is refused.
-    encoding = json.detect_encoding(data)
     decoded = UnicodeDammit(data, user_encodings=[encoding, "windows-1252", "latin-1"])
     broken_wide = not encoding.startswith("utf-8") and len(decoded.tried_encodings) > 1
     if decoded.original_encoding == "latin-1" or broken_wide:
         raise _not_text(name)
-    text = decoded.unicode_markup or ""
-    _require_byte_order(text[:2048], encoding, name)
+    return decoded.unicode_markup or ""
+
+
+def decode(data: bytes, name: str, tidied: bool = True) -> Source:
+    text = _text(data, name)
     source = Source(tidy(text) if tidied else text, name)
     if "\0" in text:
         cause = "a NUL character, which no text file has; if this is UTF-16, save it with a byte-order mark"
@@ -127,8 +132,7 @@ def stream_lines(path: Path) -> Iterator[Source]:
     with opened(path) as stream:
         chunk = _next_chunk(stream)
         # In UTF-16 a line does not end at every newline byte, so it is turned into UTF-8 as it arrives.
-        encoding = json.detect_encoding(chunk)
-        _require_byte_order(chunk[:4096].decode(encoding, "ignore"), encoding, name)
+        encoding = _expected_encoding(chunk)
         decoder = None if encoding.startswith("utf-8") else codecs.getincrementaldecoder(encoding)()
         while True:
             try:

@@ -5,7 +5,7 @@ import codecs
 import pytest
 
 from logic2tf._errors import InputError
-from logic2tf._files import read_source, stream_lines
+from logic2tf._files import read_source, stream_lines, tidy
 
 READERS = [lambda path: read_source(path).text, lambda path: "".join(s.text for s in stream_lines(path))]
 MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
@@ -29,12 +29,17 @@ def test_files_without_a_mark(read, text, encoding, tmp_path):
 
 
 @pytest.mark.parametrize("read", READERS)
+@pytest.mark.parametrize("text", ["∀x. a(x)", "□ a", "“a” U b"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_mark_may_start_with_a_symbol(read, text, encoding, tmp_path):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read(tmp_path / "file") == tidy(text)
+
+
+@pytest.mark.parametrize("read", READERS)
 @pytest.mark.parametrize(
     "data",
     [
-        "∀x. a(x)".encode("utf-16-le"),  # its first byte is 0, as if it were big-endian
-        "∀x. a(x)".encode("utf-16-be"),
-        "□ a".encode("utf-16-le"),
         b"a\0bcdefg",
         b"a \x81",
         codecs.BOM_UTF16_BE + b"\x00a\xd8\x00\x00b",
