@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._driver.pipeline import Target, compile_program
-from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, did_you_mean
 from logic2tf._spec import At, Spec
 from logic2tf._words.words import Word
 
 if TYPE_CHECKING:
+    from logic2tf._driver.running import Runner
     from logic2tf._show.grid import Run
 
 V = TypeVar("V")
@@ -89,7 +89,9 @@ class Recogniser(Displayed):
         return self._spec.at
 
     @cached_property
-    def _runner(self) -> Runner:
+    def _runner(self) -> "Runner":
+        from logic2tf._driver.running import Runner
+
         return Runner(self._spec)
 
     def row(self, word: object) -> tuple[bool, ...]:

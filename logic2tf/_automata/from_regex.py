@@ -6,7 +6,7 @@ from typing import assert_never
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.letters import Letters
-from logic2tf._logic.regex import Letter, Regular, letter_test
+from logic2tf._logic.regex import Letter, Regex, Regular, letter_test
 from logic2tf._terms.boolean import is_connective
 from logic2tf._terms.terms import Term, fold
 
@@ -45,7 +45,9 @@ def _star(body: Dfa) -> Dfa:
     return dfa.determinise(body.letters, [-1], moves, accepts)
 
 
-def regex_dfa(root: Term, letters: Letters) -> Dfa:
+def regex_dfa(regex: Regex) -> Dfa:
+    root, letters = regex.root, Letters(regex.vocabulary, [])
+
     def build(node: Term, args: Sequence[Dfa]) -> Dfa:
         if isinstance(node, Letter):
             guard = letters.guard(letter_test(node))

@@ -8,7 +8,6 @@ from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.from_fo import fo_dfa
-from logic2tf._automata.from_regex import regex_dfa
 from logic2tf._automata.graphs import Numbering
 from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._budget import Meter
@@ -17,6 +16,7 @@ from logic2tf._logic.automaton import Automaton
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._solvers import bdd
 from logic2tf._spec import Spec
+from logic2tf._table import Lazy
 from logic2tf._terms.boolean import and_, atom, not_
 
 
@@ -44,7 +44,7 @@ def _formula_dfa(spec: fo.Fo) -> Dfa:
 
 AUTOMATA = ByLanguage[Callable[[Any], Dfa]]("made into an automaton", {
     "fo": _formula_dfa,
-    "regex": lambda regex: regex_dfa(regex.root, Letters(regex.vocabulary, [])),
+    "regex": Lazy("logic2tf._automata.from_regex:regex_dfa"),
     "att": _file_dfa,
 })  # fmt: skip
 """The languages whose automaton comes straight from their definition, and not from a program."""

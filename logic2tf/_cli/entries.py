@@ -9,6 +9,7 @@ from logic2tf._parsing.word_files import is_trace
 from logic2tf._words.vocabulary import quote
 from logic2tf._words.words import Entry
 
+LONGEST_ECHOED = 200
 EMPTY = "empty  (a word needs at least one position)"
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from logic2tf._api.options import reading_of
 from logic2tf._api.reading import wrap
 from logic2tf._cli.common import SPEC_HELP, Result, common_options
-from logic2tf._cli.entries import EMPTY, about, annotated, inputs
+from logic2tf._cli.entries import EMPTY, LONGEST_ECHOED, about, annotated, inputs
 from logic2tf._driver.inputs import resolve
 from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._driver.running import Runner
@@ -20,7 +20,6 @@ from logic2tf._parsing.words import WordReader
 from logic2tf._words.words import Entry, positions
 
 EXAMPLE = "logic2tf run 'G(a -> F b)' abab aba --alphabet ab --trace"
-_LONGEST_ECHOED = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,9 +64,7 @@ def _answer_line(entry: Entry, answer: tuple[bool, ...], is_row: bool) -> str:
     if is_row:
         return annotated("".join(map("01".__getitem__, answer)), entry)
     word = entry.word
-    echo = (
-        shorten(str(word), _LONGEST_ECHOED) if len(word) <= _LONGEST_ECHOED else f"({len(word):,} positions)"
-    )
+    echo = shorten(str(word), LONGEST_ECHOED) if len(word) <= LONGEST_ECHOED else f"({len(word):,} positions)"
     line = f"{annotated('accept' if answer[0] else 'reject', entry)}  {echo}"
     if entry.label not in (None, answer[0]):
         line += f"  (listed as {'accepted' if entry.label else 'rejected'})"

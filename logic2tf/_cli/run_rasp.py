@@ -8,14 +8,12 @@ from typing import Any
 
 from logic2tf._api.rasp import RaspProgram
 from logic2tf._cli.common import Result
-from logic2tf._cli.entries import EMPTY, about, annotated, inputs
+from logic2tf._cli.entries import EMPTY, LONGEST_ECHOED, about, annotated, inputs
 from logic2tf._errors import InputError, shorten
 from logic2tf._parsing.rasp_tokens import TokenReader
 from logic2tf._rasp.atoms import Atom, sequence_text
 from logic2tf._rasp.graph import is_selector
 from logic2tf._words.words import Entry, Word, positions, symbols
-
-_LONGEST_ECHOED = 200
 
 
 def _words(reader: TokenReader, args: argparse.Namespace) -> Iterator[Entry | str | list[str]]:
@@ -79,7 +77,7 @@ def run_rasp(spec: Any, args: argparse.Namespace) -> Result:
             text = "".join("01"[bit] for bit in result["row"])
         elif args.at:
             (result["accepted"],) = spec.read(spec.truths(values, name))
-            text = f"{'accept' if result['accepted'] else 'reject'}  {shorten(str(word), _LONGEST_ECHOED)}"
+            text = f"{'accept' if result['accepted'] else 'reject'}  {shorten(str(word), LONGEST_ECHOED)}"
         elif args.show is None and spec.stated[1] in ("first", "last"):
             (result["accepted"],) = spec.read(spec.truths(values))
         if isinstance(given, Entry):

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from logic2tf._errors import Error, InputError
 from logic2tf._parsing.header import Context
@@ -15,8 +14,7 @@ from logic2tf._table import Lazy, Table
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(NamedTuple):
     """One kind of input. Its name in `LANGUAGES` is what `--from` takes, and the `kind` of its `Spec`."""
 
     title: str

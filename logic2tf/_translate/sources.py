@@ -1,8 +1,7 @@
 """Any specification as a graph, and as an automaton. Automata are loaded only when they are needed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph
@@ -16,8 +15,7 @@ if TYPE_CHECKING:
     from logic2tf._automata.dfa import Dfa
 
 
-@dataclass(frozen=True)
-class Routes:
+class Routes(NamedTuple):
     """How one language becomes B-RASP."""
 
     graph: Callable[[Any], Graph] | None

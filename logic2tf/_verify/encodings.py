@@ -1,16 +1,14 @@
 """The table that says how each language is checked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._table import Lazy
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 
-@dataclass(frozen=True)
-class Encoding:
+class Encoding(NamedTuple):
     """A language with none of `network`, `by_automaton` and `by_program` is checked only up to a length."""
 
     bounded: Callable[[Any, SymbolicWord], Row]
