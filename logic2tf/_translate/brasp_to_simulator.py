@@ -22,7 +22,7 @@ def program_to_simulator(program: Brasp) -> str:
     vocabulary = program.vocabulary
     if not vocabulary.letters or not all(re.fullmatch("[A-Za-z0-9]", name) for name in vocabulary.names):
         raise InputError(
-            "the simulator needs an alphabet of single ASCII letters or digits, as in --alphabet abc"
+            "the simulator needs an alphabet of single ASCII letters or digits, as in --alphabet 'abc'"
         )
     if program.predicates:
         raise InputError(
