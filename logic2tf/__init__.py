@@ -6,9 +6,6 @@ What this module exports is the public API. Everything whose name starts with an
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from logic2tf._api.loading import load, parse
-from logic2tf._api.objects import Formula, Program, Specification, Trace
-from logic2tf._api.translating import translate
 from logic2tf._errors import Error, InputError, LimitReached, Note
 from logic2tf._version import VERSION as __version__
 from logic2tf._words.witness import NotExpressible, Witness
@@ -20,14 +17,19 @@ if _TYPE_CHECKING:
     from logic2tf._api.classifying import Classification, classify
     from logic2tf._api.drawing import Picture, draw, explore
     from logic2tf._api.fixing import Fixing, fix
+    from logic2tf._api.loading import load, parse
+    from logic2tf._api.objects import Formula, Program, Specification, Trace
     from logic2tf._api.rasp import Architecture, RaspProgram
     from logic2tf._api.sampling import Example, sample
     from logic2tf._api.transformer import Transformer, export, transformer
+    from logic2tf._api.translating import translate
     from logic2tf._api.urasp import UraspProgram, UraspTrace
     from logic2tf._api.verdict import Verdict
 
 # These load on first use, which keeps a small translation quick.
 _ON_DEMAND = {
+    "load": "loading", "parse": "loading", "translate": "translating",
+    "Formula": "objects", "Program": "objects", "Specification": "objects", "Trace": "objects",
     "check": "checking", "sat": "checking", "Verdict": "verdict",
     "Circuit": "circuits", "circuit": "circuits",
     "Classification": "classifying", "classify": "classifying",
