@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
-from logic2tf._brasp.trace import evaluation_of
 from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError, did_you_mean
 from logic2tf._spec import At, Spec
@@ -162,6 +161,8 @@ class Program(Specification):
 
     def trace(self, word: object) -> "Trace":
         """Every line's values on `word`, and where each head looked."""
+        from logic2tf._brasp.trace import evaluation_of
+
         read = self._runner.read(word)
         return Trace(self, read, evaluation_of(self._spec, read))
 

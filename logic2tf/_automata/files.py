@@ -1,14 +1,15 @@
-"""A symbolic automaton as the list of edges that a file holds."""
+"""Between a symbolic automaton and the list of edges that a file holds."""
 
 from collections.abc import Iterator
 
 from logic2tf._arithmetic.predicates import name_of
-from logic2tf._automata.dfa import Dfa
+from logic2tf._automata.dfa import Dfa, determinise
 from logic2tf._automata.letters import Letters
 from logic2tf._budget import Meter
 from logic2tf._logic.automaton import Automaton, Edge
 from logic2tf._solvers import bdd
 from logic2tf._solvers.bdd import Bdd
+from logic2tf._terms.boolean import and_, atom, not_
 
 _MAX_EDGES = 2_000_000
 _Cube = tuple[tuple[str, ...], tuple[str, ...]]
@@ -41,3 +42,15 @@ def to_automaton(automaton: Dfa) -> Automaton:
                 edges.append(Edge(source, target, present, absent))
     accepting = frozenset(state for state, accepts in enumerate(automaton.accepting) if accepts)
     return Automaton(letters.vocabulary, "last", len(automaton), tuple(edges), accepting)
+
+
+def file_dfa(automaton: Automaton) -> Dfa:
+    letters = Letters(automaton.vocabulary, map(atom, automaton.vocabulary.names))
+    guards = {
+        key: letters.guard(and_(*map(atom, key[0]), *(not_(atom(name)) for name in key[1])))
+        for key in dict.fromkeys((edge.present, edge.absent) for edge in automaton.edges)
+    }
+    moves = [
+        [(guards[edge.present, edge.absent], edge.target) for edge in edges] for edges in automaton.leaving
+    ]
+    return determinise(letters, [0], moves.__getitem__, automaton.accepting.__contains__)

@@ -12,24 +12,11 @@ from logic2tf._automata.graphs import Numbering
 from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._budget import Meter
 from logic2tf._logic import fo
-from logic2tf._logic.automaton import Automaton
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._solvers import bdd
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy
-from logic2tf._terms.boolean import and_, atom, not_
-
-
-def _file_dfa(automaton: Automaton) -> Dfa:
-    letters = Letters(automaton.vocabulary, map(atom, automaton.vocabulary.names))
-    guards = {
-        key: letters.guard(and_(*map(atom, key[0]), *(not_(atom(name)) for name in key[1])))
-        for key in dict.fromkeys((edge.present, edge.absent) for edge in automaton.edges)
-    }
-    moves = [
-        [(guards[edge.present, edge.absent], edge.target) for edge in edges] for edges in automaton.leaving
-    ]
-    return dfa.determinise(letters, [0], moves.__getitem__, automaton.accepting.__contains__)
+from logic2tf._terms.boolean import and_, not_
 
 
 def _formula_dfa(spec: fo.Fo) -> Dfa:
@@ -45,7 +32,7 @@ def _formula_dfa(spec: fo.Fo) -> Dfa:
 AUTOMATA = ByLanguage[Callable[[Any], Dfa]]("made into an automaton", {
     "fo": _formula_dfa,
     "regex": Lazy("logic2tf._automata.from_regex:regex_dfa"),
-    "att": _file_dfa,
+    "att": Lazy("logic2tf._automata.files:file_dfa"),
 })  # fmt: skip
 """The languages whose automaton comes straight from their definition, and not from a program."""
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.pipeline import compile_graph, compile_program
 from logic2tf._errors import InputError, LimitReached
-from logic2tf._logic.automaton import Automaton
 from logic2tf._logic.fo import Fo
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text
@@ -15,6 +14,9 @@ from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._translate.sources import exact_automaton
 from logic2tf._translate.targets import Request
+
+if TYPE_CHECKING:
+    from logic2tf._logic.automaton import Automaton
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def _figures(program: Brasp) -> dict[str, object]:
     }
 
 
-def to_automaton(source: Spec, _request: Request | None = None) -> Automaton:
+def to_automaton(source: Spec, _request: Request | None = None) -> "Automaton":
     from logic2tf._automata import files
 
     if source.at == "every":
