@@ -17,13 +17,9 @@ _OPTIONS_IN_FILES = ("alphabet", "props", "dialect", "at")
 
 def add_specs(parser: argparse.ArgumentParser, metavar: str = "SPEC", nargs: str = "*") -> None:
     parser.add_argument("spec", metavar=metavar, nargs=nargs, help=SPEC_HELP)
-    many = parser.add_argument_group("many inputs at once (limits then apply to each)")
-    many.add_argument(
-        "--specs", type=Path, metavar="FILE", help="a SPEC, or JSON with a 'formula', on each line"
-    )
-    many.add_argument(
-        "--jobs", type=int, default=1, metavar="N", help="how many processes to use (default: 1)"
-    )
+    add = parser.add_argument_group("many inputs at once (limits then apply to each)").add_argument
+    add("--specs", type=Path, metavar="FILE", help="a SPEC, or JSON with a 'formula', on each line")
+    add("--jobs", type=int, default=1, metavar="N", help="how many processes to use (default: 1)")
 
 
 def settle_specs(args: argparse.Namespace, parser: argparse.ArgumentParser) -> None:
@@ -77,9 +73,8 @@ def execute_batch(args: argparse.Namespace, execute: Execute, failure: Callable[
     """Results are printed in order as they come. Bad input decides the status, and otherwise the highest does."""
     rows, statuses = [], []
     try:
-        named = [(text, {"spec": text}) for text in args.batch] + (
-            list(_listed(args.specs)) if args.specs else []
-        )
+        named = [(text, {"spec": text}) for text in args.batch]
+        named += _listed(args.specs) if args.specs else ()
         if not named:
             raise InputError(f"{args.specs} holds no specifications")
         tasks = [argparse.Namespace(**vars(args) | own) for _, own in named]

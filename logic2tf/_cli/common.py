@@ -1,8 +1,9 @@
 """What the commands share: their common flags, and the form of their results."""
 
 import argparse
+import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, cast
 
@@ -43,26 +44,29 @@ class Parser(argparse.ArgumentParser):
 
 
 def add_common_flags(parser: argparse.ArgumentParser) -> None:
-    reading = parser.add_argument_group("how to read the input")
-    reading.add_argument("--alphabet", metavar="LETTERS", help="one letter at each position: abc or req,ack")
-    reading.add_argument("--props", metavar="NAMES", help="any set of these at each position: p,q")
-    reading.add_argument("--predicate", action="append", metavar="DEF", help="such as 'even := i %% 2 == 0'")
-    reading.add_argument(
-        "--dialect", help="of LTL: strict (default), ltlf, spot, black or lydia; of expressions: textbook"
-    )
-    reading.add_argument("--at", metavar="WHERE", help="read the answer at the first, last or every position")
-    reading.add_argument("--from", dest="from_", metavar="KIND", help=", ".join(text_languages()))
-    limits = parser.add_argument_group("limits and output")
-    limits.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help="stop with exit status 3 after this long"
-    )
-    limits.add_argument(
-        "--memory", type=int, metavar="MB", help="the same for memory (default: half of the machine's)"
-    )
-    limits.add_argument(
-        "--budget", type=float, metavar="K", help="multiply the budget of each step that can explode"
-    )
-    limits.add_argument("--json", action="store_true", help="print one JSON object")
+    add = parser.add_argument_group("how to read the input").add_argument
+    add("--alphabet", metavar="LETTERS", help="one letter at each position: abc or req,ack")
+    add("--props", metavar="NAMES", help="any set of these at each position: p,q")
+    add("--predicate", action="append", metavar="DEF", help="such as 'even := i %% 2 == 0'")
+    add("--dialect", help="of LTL: strict (default), ltlf, spot, black or lydia; of expressions: textbook")
+    add("--at", metavar="WHERE", help="read the answer at the first, last or every position")
+    add("--from", dest="from_", metavar="KIND", help=", ".join(text_languages()))
+    add = parser.add_argument_group("limits and output").add_argument
+    add("--timeout", type=float, metavar="SECONDS", help="stop with exit status 3 after this long")
+    add("--memory", type=int, metavar="MB", help="the same for memory (default: half of the machine's)")
+    add("--budget", type=float, metavar="K", help="multiply the budget of each step that can explode")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def add_level_flag(parser: argparse.ArgumentParser, verb: str) -> None:
+    meaning = f"-O0 {verb} the textbook translation"
+    parser.add_argument("-O", dest="level", type=int, choices=(0, 1), default=1, help=meaning)
+
+
+def keywords(args: argparse.Namespace, function: Callable[..., object]) -> dict[str, Any]:
+    """The flags that a public function takes as keywords, which have the same names."""
+    parameters = inspect.signature(function).parameters.values()
+    return {p.name: getattr(args, p.name) for p in parameters if p.kind is p.KEYWORD_ONLY and p.name in args}
 
 
 def common_options(args: argparse.Namespace) -> Common:

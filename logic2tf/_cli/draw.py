@@ -5,7 +5,7 @@ from pathlib import Path
 
 import logic2tf as lt
 from logic2tf._cli.check import add_length_flags
-from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._cli.common import SPEC_HELP, Result, add_level_flag, keywords
 from logic2tf._errors import InputError
 from logic2tf._parsing.word_files import is_trace
 from logic2tf._show.scene import VIEW_NAMES, format_of
@@ -17,40 +17,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", metavar="SPEC", help=SPEC_HELP)
     add("word", metavar="WORD", nargs="?", help="the word to run it on: abba, '{p,q}{}{p}' or a .csv trace")
-    add(
-        "-o",
-        "--output",
-        required=True,
-        metavar="FILE",
-        help="x.svg: one view; x.html: all; -: SVG on standard output",
-    )
+    targets = "x.svg: one view; x.html: all; -: SVG on standard output"
+    add("-o", "--output", required=True, metavar="FILE", help=targets)
     add("--view", metavar="V", help=", ".join(VIEW_NAMES))
     add("--against", metavar="SPEC", help="draw a shortest word on which this differs from the first SPEC")
     add_length_flags(parser, "32, for --against")
     add("--mask", default="any", metavar="M", help="as in translate: any, both, future, past or none")
     add("--tie", metavar="T", help="as in translate")
     add("--non-strict", action="store_true", help="as in translate")
-    add("-O", dest="level", type=int, choices=(0, 1), default=1, help="-O0 draws the textbook translation")
+    add_level_flag(parser, "draws")
 
 
 def execute(args: argparse.Namespace) -> Result:
     if args.spec == "-" == args.against:
         raise InputError("standard input can hold only one of the two specifications")
     path = None if args.output == "-" else args.output
-    picture = lt.draw(
-        args.spec,
-        Path(args.word) if args.word is not None and is_trace(args.word) else args.word,
-        path=path,
-        view=args.view,
-        against=args.against,
-        mask=args.mask,
-        tie=args.tie,
-        non_strict=args.non_strict,
-        optimise=bool(args.level),
-        max_length=args.max_length,
-        all_lengths=bool(args.all_lengths),
-        **common_options(args),
-    )
+    word = Path(args.word) if args.word is not None and is_trace(args.word) else args.word
+    picture = lt.draw(args.spec, word, path=path, optimise=bool(args.level), **keywords(args, lt.draw))
     if path is None:
         return Result(picture.svg, {"path": None, "format": "svg", "view": picture.view, "text": picture.svg})
     form = format_of(path)

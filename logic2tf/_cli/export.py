@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from logic2tf._api.transformer import export
-from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._cli.common import SPEC_HELP, Result, keywords
 from logic2tf._transformer.exports import map_path, summary
 from logic2tf._transformer.formats import EXPORTS
 
@@ -27,15 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
-    circuit = export(
-        args.spec,
-        args.output,
-        format=args.format,
-        max_length=args.max_length,
-        mask=args.mask,
-        periodic=args.periodic,
-        **common_options(args),
-    )
+    circuit = export(args.spec, args.output, **keywords(args, export))
     facts, tested = circuit["model"], circuit["tested"]
     beside = map_path(Path(args.output), EXPORTS[args.format].folder)
     text = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from logic2tf._api.options import reading_of
 from logic2tf._api.reading import wrap
-from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._cli.common import SPEC_HELP, Result, add_level_flag, common_options
 from logic2tf._cli.entries import EMPTY, LONGEST_ECHOED, about, annotated, inputs
 from logic2tf._driver.inputs import resolve
 from logic2tf._driver.pipeline import Target, compile_program
@@ -23,29 +23,16 @@ EXAMPLE = "logic2tf run 'G(a -> F b)' abab aba --alphabet ab --trace"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("spec", metavar="SPEC", help=SPEC_HELP)
-    parser.add_argument(
-        "word", metavar="WORD", nargs="*", help="abba, 'req ack', '{p,q}{}{p}', '1,0;0,1' or a .csv file"
-    )
-    parser.add_argument(
-        "--words",
-        type=Path,
-        metavar="FILE",
-        help="a word on each line (- for standard input), or a .csv, .trace or .tok file",
-    )
-    parser.add_argument(
-        "--case", metavar="COLUMN", help="in a CSV log: the column that names each row's case"
-    )
-    parser.add_argument(
-        "--activity", metavar="COLUMN", help="in a CSV log: the column that names each row's atom"
-    )
-    parser.add_argument("--trace", action="store_true", help="show every line's values")
-    parser.add_argument(
-        "-O", dest="level", type=int, choices=(0, 1), default=1, help="-O0 traces the textbook translation"
-    )
-    parser.add_argument(
-        "--show", metavar="NAME", help="for RASP: the sequence to print, in place of the last"
-    )
+    add = parser.add_argument
+    add("spec", metavar="SPEC", help=SPEC_HELP)
+    add("word", metavar="WORD", nargs="*", help="abba, 'req ack', '{p,q}{}{p}', '1,0;0,1' or a .csv file")
+    files = "a word on each line (- for standard input), or a .csv, .trace or .tok file"
+    add("--words", type=Path, metavar="FILE", help=files)
+    add("--case", metavar="COLUMN", help="in a CSV log: the column that names each row's case")
+    add("--activity", metavar="COLUMN", help="in a CSV log: the column that names each row's atom")
+    add("--trace", action="store_true", help="show every line's values")
+    add_level_flag(parser, "traces")
+    add("--show", metavar="NAME", help="for RASP: the sequence to print, in place of the last")
 
 
 def _batches(args: argparse.Namespace, reader: WordReader) -> Iterator[list[Entry]]:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import logic2tf as lt
-from logic2tf._cli.common import SPEC_HELP, Result, common_options
+from logic2tf._cli.common import SPEC_HELP, Result, keywords
 
 EXAMPLE = "logic2tf sample 'G(a -> F b)' --alphabet abc --length 20 --count 4 --seed 0"
 
@@ -21,11 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
-    options = common_options(args)
-    examples = lt.sample(
-        args.spec, length=args.length, count=args.count, seed=args.seed, labels=args.labels, **options
-    )
-    rows = [example.to_json() for example in examples]
-    return Result(
-        "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), {"examples": rows}
-    ).saved(args.output)
+    rows = [example.to_json() for example in lt.sample(args.spec, **keywords(args, lt.sample))]
+    text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    return Result(text, {"examples": rows}).saved(args.output)

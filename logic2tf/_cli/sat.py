@@ -5,7 +5,7 @@ import argparse
 import logic2tf as lt
 from logic2tf._cli.batch import add_specs
 from logic2tf._cli.check import add_length_flags, report
-from logic2tf._cli.common import Result, common_options
+from logic2tf._cli.common import Result, keywords
 
 EXAMPLE = "logic2tf sat 'F(a & X X b) & G(b -> X c | last)' --alphabet abc"
 
@@ -16,6 +16,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
-    return report(
-        lt.sat(args.spec, max_length=args.max_length, all_lengths=args.all_lengths, **common_options(args))
-    )
+    return report(lt.sat(args.spec, **keywords(args, lt.sat)))

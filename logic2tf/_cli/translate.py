@@ -6,7 +6,7 @@ from pathlib import Path
 
 from logic2tf._api.translating import translated
 from logic2tf._cli.batch import add_specs
-from logic2tf._cli.common import Result, common_options
+from logic2tf._cli.common import Result, add_level_flag, common_options
 from logic2tf._driver.outputs import OUTPUTS, output_for_file
 from logic2tf._translate.targets import Request, Target
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--non-strict", action="store_true", help="with --mask future or past: only j<=i, or only j>=i")
     add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
     add("--verify", type=int, metavar="N", help="check the result with z3 on all words up to length N")
-    add("-O", dest="level", type=int, choices=(0, 1), default=1, help="-O0 gives the textbook translation")
+    add_level_flag(parser, "gives")
     add(
         "--construction",
         metavar="NAMES",

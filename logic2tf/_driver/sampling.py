@@ -26,10 +26,8 @@ Labelled = tuple[Word, bool, tuple[bool, ...] | None, Word | None]
 
 def _changed(word: Positions, other: Positions, places: Sequence[int]) -> Positions:
     """A word with another's letters at some places."""
-    result = list(word)
-    for place in places:
-        result[place] = other[place]
-    return result
+    taken = set(places)
+    return [other[place] if place in taken else atoms for place, atoms in enumerate(word)]
 
 
 class WordSource(Protocol):
