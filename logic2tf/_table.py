@@ -1,15 +1,17 @@
 """Tables of named entries. A language, an output or an export is added by registering it, not by a branch."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from logic2tf._errors import InputError, did_you_mean
 
 T = TypeVar("T")
 
 
-class Lazy(NamedTuple):
+@dataclass(frozen=True)
+class Lazy:
     """Stands for the function or class at `module:name`, whose module is imported only when it is called."""
 
     path: str
