@@ -51,9 +51,9 @@ class DisplayedRun(Displayed, Mapping[str, tuple[V, ...]]):
     def _run(self) -> "Run": ...
 
     def _view(self) -> dict[str, str]:
-        from logic2tf._show import notebook
+        from logic2tf._show import fragments, grid, notebook
 
-        return notebook.trace(self._run())
+        return notebook.html_bundle(fragments.run_html(self._run(), grid.NOTEBOOK))
 
     def table(self, stream: TextIO) -> str:
         """The trace as text for `stream`. A terminal gets colour and its own width."""

@@ -83,9 +83,9 @@ class Verdict(Displayed):
         return ShownVerdict(self.status, holds, specs, self.word, self.position, explanation)
 
     def _view(self) -> dict[str, str]:
-        from logic2tf._show import notebook
+        from logic2tf._show import grid, notebook
 
-        return notebook.verdict(self._comparison())
+        return notebook.html_bundle(self._comparison().html(grid.NOTEBOOK))
 
     def __repr__(self) -> str:
         if self.word is not None:

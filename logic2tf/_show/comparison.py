@@ -69,9 +69,8 @@ class ShownVerdict(NamedTuple):
         if word is None:
             return None
         place = len(word) - 1 if self.position is None else self.position
-        heading = (
-            "The value at each position" if specs[0].at == "every" else "Is the word up to here accepted?"
-        )
+        by_position = specs[0].at == "every"
+        heading = "The value at each position" if by_position else "Is the word up to here accepted?"
         rows = [Row(name, bits.unpack(row, len(word)), "input") for name, row in chosen_rows(word).items()]
         rows.append(Row(heading, kind="heading"))
         sides = "AB" if len(specs) == 2 else ["the input"]
@@ -82,9 +81,8 @@ class ShownVerdict(NamedTuple):
         for side, program in zip(sides, map(_textbook_program, specs), strict=True):
             if program is not None:
                 rows.append(Row(f"Inside {side}, on the whole word", kind="heading"))
-                rows += [
-                    row for row in trace_rows(program, evaluation_of(program, word)) if row.kind == "line"
-                ]
+                traced = trace_rows(program, evaluation_of(program, word))
+                rows += [row for row in traced if row.kind == "line"]
         grid = make_grid(symbols(word), rows, size)
         if any(row.cells[i] is None for row in grid.filled for i in grid.columns if i is not None):
             return replace(grid, left_out=[*grid.left_out, "blank cells were not computed"])

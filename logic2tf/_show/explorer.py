@@ -52,9 +52,8 @@ def starting_point(
 
 
 def _parts(state: Exploration) -> Iterator[str]:
-    spec = parse_text(
-        state.formula, replace(state.reading, alphabet=state.alphabet.strip() or None), state.kind
-    )
+    reading = replace(state.reading, alphabet=state.alphabet.strip() or None)
+    spec = parse_text(state.formula, reading, state.kind)
     if views_of(spec).is_formula:
         yield fragments.listing(spec, NOTEBOOK) + "<hr>"
     program = drawn_program(spec, Target(state.mask), state.optimise)

@@ -7,11 +7,11 @@ from importlib.resources import files
 from itertools import islice, starmap
 
 from logic2tf._errors import shorten
-from logic2tf._show.grid import DEFAULT_MEANING, MARK_MEANINGS, Grid, Row, Run, Size, excerpt, omission
+from logic2tf._show.grid import DEFAULT_MEANING, MARK_MEANINGS, Grid, Row, Run, Size, abridged
 from logic2tf._show.markup import clip, escape, to_html, to_plain
 from logic2tf._show.notation import Equation
 from logic2tf._show.palette import AMBER, BLUE, MARK_COLOURS, SLATE
-from logic2tf._show.svg import Caption, document
+from logic2tf._show.svg import document
 from logic2tf._show.svg_heads import heads_figure
 from logic2tf._show.views import describe, equations, title, views_of
 from logic2tf._spec import Spec
@@ -64,10 +64,9 @@ def folded(summary: str, html: str, is_open: bool = False) -> str:
 
 
 def code(text: str, most_lines: int) -> str:
-    lines = text.rstrip("\n").split("\n")
-    shown = excerpt(len(lines), most_lines)
-    listing = "\n".join("..." if k is None else escape(clip(lines[k], 400)) for k in shown)
-    return f"<pre>{listing}</pre>" + remark(*omission(shown, len(lines), "line"))
+    lines, left_out = abridged(text.rstrip("\n").split("\n"), most_lines, "line")
+    listing = "\n".join("..." if line is None else escape(clip(line, 400)) for line in lines)
+    return f"<pre>{listing}</pre>" + remark(*left_out)
 
 
 def facts(html_rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str:
@@ -104,9 +103,9 @@ def mathematics(spec: Spec, most_lines: int) -> str:
         )
         return f'<tr><td class="math left">{to_html(line.left)}&nbsp;:=</td><td class="math" {_LEFT}>{right}</td></tr>'
 
-    shown = excerpt(len(lines), most_lines)
-    rows = "".join('<tr><td class="left">⋮</td></tr>' if k is None else row(lines[k]) for k in shown)
-    return f'<table class="lines">{rows}</table>' + remark(*omission(shown, len(lines), "line"), *cut)
+    shown, left_out = abridged(lines, most_lines, "line")
+    rows = "".join(row(line) if line else '<tr><td class="left">⋮</td></tr>' for line in shown)
+    return f'<table class="lines">{rows}</table>' + remark(*left_out, *cut)
 
 
 def brief(spec: Spec) -> str:
@@ -129,13 +128,10 @@ def _cell(row: Row, position: int | None) -> str:
     outlines = ["default"] if row.defaulted(position) else []
     outlines += [row.marks[position]] if position in row.marks else []
     classes = ["zero", *outlines] if value is False else outlines
-    styles = (
-        [f"background-color:{SLATE if row.kind == 'input' else BLUE};color:#fff"] if value is True else []
-    )
-    given = {
-        "class": " ".join(classes),
-        "style": ";".join(styles + [_OUTLINES[name] for name in outlines[-1:]]),
-    }
+    fill = SLATE if row.kind == "input" else BLUE
+    styles = [f"background-color:{fill};color:#fff"] if value is True else []
+    styles += [_OUTLINES[name] for name in outlines[-1:]]
+    given = {"class": " ".join(classes), "style": ";".join(styles)}
     attributes = "".join(f' {name}="{text}"' for name, text in given.items() if text)
     return f"<td{attributes}>{escape(row.text(position))}</td>"
 
@@ -182,6 +178,6 @@ def run_html(run: Run, size: Size) -> str:
     html = outcome(run) + table(run.grid(size))
     if not run.patterns:
         return html
-    drawn = document(heads_figure(run.symbols, run.patterns, Size(24, size.columns)), Caption(), "attention")
+    drawn = document(heads_figure(run.symbols, run.patterns, Size(24, size.columns)), "attention")
     label = f"where the {'head' if len(run.patterns) == 1 else 'heads'} looked"
     return html + folded(label, image(drawn, label), len(run.patterns) <= _MOST_HEADS_UNFOLDED)

@@ -5,12 +5,13 @@ The terminal, HTML and SVG each render these, whichever kind of program they cam
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from logic2tf._brasp.vectors import AttentionRule
 from logic2tf._show.markup import clip, count, width
 from logic2tf._show.notation import Equation
 
+T = TypeVar("T")
 Mark = Literal["accepts", "rejects", "differs"]
 MARK_MEANINGS = {"accepts": "the answer: accept", "rejects": "the answer: reject", "differs": "they disagree"}
 DEFAULT_MEANING = "nothing to attend to, so the default"
@@ -45,6 +46,12 @@ def excerpt(total: int, limit: int, keep: Iterable[int] = ()) -> list[int | None
 def omission(shown: Sequence[int | None], total: int, noun: str) -> list[str]:
     missing = total - sum(k is not None for k in shown)
     return [f"{missing:,} of {count(total, noun)} left out"] if missing else []
+
+
+def abridged(items: Sequence[T], limit: int, noun: str) -> tuple[list[T | None], list[str]]:
+    """The items to show, with None for a gap, and a remark on those left out."""
+    shown = excerpt(len(items), limit)
+    return [None if k is None else items[k] for k in shown], omission(shown, len(items), noun)
 
 
 @dataclass(frozen=True)
@@ -104,12 +111,9 @@ def make_grid(symbols: Sequence[str], rows: Sequence[Row], size: Size) -> Grid:
     marked = [k for k, row in enumerate(rows) if row.marks]
     singled = [position for k in marked if len(rows[k].marks) == 1 for position in rows[k].marks]
     columns, shown = excerpt(len(symbols), size.columns, singled), excerpt(len(rows), size.rows, marked)
-    return Grid(
-        symbols,
-        columns,
-        [Row("...", kind="gap") if k is None else rows[k] for k in shown],
-        omission(columns, len(symbols), "position") + omission(shown, len(rows), "row"),
-    )
+    kept = [Row("...", kind="gap") if k is None else rows[k] for k in shown]
+    left_out = omission(columns, len(symbols), "position") + omission(shown, len(rows), "row")
+    return Grid(symbols, columns, kept, left_out)
 
 
 class Pattern(NamedTuple):

@@ -55,7 +55,7 @@ def _character(char: str) -> str:
 def _math(markup: str, indent: int = 0) -> str:
     """The markup in LaTeX, with a long line broken before its connectives."""
     chunks, sizes, depth = [""], [0], 0
-    for event, text in events(markup):
+    for event, text, _ in events(markup):
         depth += (event == "open") - (event == "close")
         if event == "symbols":
             for char in text:

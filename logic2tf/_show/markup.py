@@ -72,24 +72,24 @@ def cut(markup: str, limit: int) -> str:
     return markup if len(visible) <= limit else balanced(markup[: visible[limit - 1]]) + "…"
 
 
-def events(markup: str) -> Iterator[tuple[str, str]]:
-    """`open` or `close` with a style, and `name` or `symbols` with text."""
+def events(markup: str) -> Iterator[tuple[str, str, list[str]]]:
+    """`open` or `close` with a style, and `name` or `symbols` with text; each with the styles in force."""
     styles: list[str] = []
     for piece in filter(None, _STYLE.split(balanced(markup))):
         if piece == END:
-            yield "close", styles.pop()
+            yield "close", styles.pop(), styles
         elif piece in _TAGS:
             styles.append(piece)
-            yield "open", piece
+            yield "open", piece, styles
         else:
-            yield "name" if styles and styles[-1] in FONTS else "symbols", piece
+            yield "name" if styles and styles[-1] in FONTS else "symbols", piece, styles
 
 
 def to_html(markup: str) -> str:
     forms = {"open": "<{}>", "close": "</{}>"}
     return "".join(
         forms[event].format(_TAGS[text]) if event in forms else html.escape(text)
-        for event, text in events(markup)
+        for event, text, _ in events(markup)
     )
 
 

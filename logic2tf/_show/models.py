@@ -8,7 +8,7 @@ from logic2tf._show.grid import Pattern, Row, RowSource, Run, singly
 from logic2tf._show.markup import CODE, clip, italic, styled, sub
 from logic2tf._show.notation import Equation, attention_notation
 from logic2tf._show.programs import PLACES, answer_marks, answer_of
-from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
+from logic2tf._show.svg_layers import Block, Stack, empty_layers
 from logic2tf._words.words import Word, symbols
 
 CircuitMap = Mapping[str, Any]
@@ -22,20 +22,16 @@ def _head(head: CircuitMap) -> str:
 
 
 def model_stack(circuit: CircuitMap) -> Stack:
-    depth = max((head["layer"] + 1 for head in circuit["heads"].values()), default=0)
-    heads: list[list[Block]] = [[] for _ in range(depth + 1)]
-    computed: list[list[str]] = [[] for _ in heads]
+    layers = empty_layers(max((head["layer"] + 1 for head in circuit["heads"].values()), default=0))
     for name, head in circuit["heads"].items():
-        heads[head["layer"] + 1].append(Block(name, _head(head), head["writes"]))
+        layers[head["layer"] + 1].heads.append(Block(name, _head(head), head["writes"]))
     inputs = []
     for name, coordinate in circuit["coordinates"].items():
         if coordinate["written_by"] in _EMBEDDINGS:
             inputs.append(name)
         elif coordinate["written_by"] not in circuit["heads"]:
-            computed[0 if coordinate["layer"] is None else coordinate["layer"] + 1].append(name)
-    return Stack(
-        inputs, list(map(DrawnLayer, heads, computed)), circuit["output"], circuit["at"], first_number=0
-    )
+            layers[0 if coordinate["layer"] is None else coordinate["layer"] + 1].computed.append(name)
+    return Stack(inputs, layers, circuit["output"], circuit["at"], first_number=0)
 
 
 def model_run(circuit: CircuitMap, word: Word, activations: Arrays, attended: Arrays) -> Run:

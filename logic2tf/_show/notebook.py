@@ -5,11 +5,10 @@ from itertools import islice
 
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show import fragments
-from logic2tf._show.comparison import ShownVerdict
-from logic2tf._show.grid import NOTEBOOK, Mark, Row, Run, excerpt, make_grid, omission
+from logic2tf._show.grid import NOTEBOOK, Mark, Row, abridged, make_grid
 from logic2tf._show.latex import inline_latex
 from logic2tf._show.markup import clip, count, escape
-from logic2tf._show.svg import Caption, document
+from logic2tf._show.svg import document
 from logic2tf._show.svg_automaton import automaton_figure
 from logic2tf._show.svg_layers import Stack, layers_figure
 from logic2tf._show.views import describe, equations
@@ -24,16 +23,13 @@ _MOST_LATEX_LINES = 40
 
 
 def plain(text: str) -> Bundle:
-    lines = text.split("\n")
-    shown = excerpt(len(lines), _MOST_PLAIN_LINES)
-    kept = ["..." if k is None else lines[k] for k in shown]
-    kept = [
-        line if len(line) <= _LONGEST_PLAIN_LINE else line[:_LONGEST_PLAIN_LINE] + " ..." for line in kept
-    ]
-    return {"text/plain": "\n".join([*kept, *(f"({note})" for note in omission(shown, len(lines), "line"))])}
+    lines, left_out = abridged(text.split("\n"), _MOST_PLAIN_LINES, "line")
+    kept = ["..." if line is None else line for line in lines]
+    kept = [line[:_LONGEST_PLAIN_LINE] + " ..." * (len(line) > _LONGEST_PLAIN_LINE) for line in kept]
+    return {"text/plain": "\n".join([*kept, *(f"({note})" for note in left_out)])}
 
 
-def _html(*html: str) -> Bundle:
+def html_bundle(*html: str) -> Bundle:
     return {"text/html": fragments.standalone(*html)}
 
 
@@ -44,24 +40,16 @@ def picture(svg: str) -> Bundle:
 
 def specification(spec: Spec) -> Bundle:
     if isinstance(spec, Automaton):
-        return picture(document(automaton_figure(spec), Caption((), describe(spec)), "an automaton"))
-    bundle = _html(fragments.listing(spec, NOTEBOOK))
+        return picture(document(automaton_figure(spec), "an automaton", describe(spec)))
+    bundle = html_bundle(fragments.listing(spec, NOTEBOOK))
     lines = list(islice(equations(spec, fragments.LONGEST_EXPRESSION), _MOST_LATEX_LINES + 1))
     if 0 < len(lines) <= _MOST_LATEX_LINES and not any("..." in line.right for line in lines):
         bundle["text/latex"] = inline_latex(lines)
     return bundle
 
 
-def trace(run: Run) -> Bundle:
-    return _html(fragments.run_html(run, NOTEBOOK))
-
-
-def verdict(comparison: ShownVerdict) -> Bundle:
-    return _html(comparison.html(NOTEBOOK))
-
-
 def layers(stack: Stack, caption: str) -> Bundle:
-    return picture(document(layers_figure(stack), Caption((), caption), "layers and heads"))
+    return picture(document(layers_figure(stack), "layers and heads", caption))
 
 
 def classification(
@@ -75,12 +63,12 @@ def classification(
         rows.append([f"<b>{escape(title)}</b>", told, escape(meaning) + why])
     known = any(answer is not None for _, answer, _, _ in classes)
     model = fragments.code(placement, NOTEBOOK.rows) if placement else ""
-    return _html(model, fragments.facts(rows) if known else "", fragments.remark(*remarks))
+    return html_bundle(model, fragments.facts(rows) if known else "", fragments.remark(*remarks))
 
 
 def circuit(figures: Mapping[str, int], length: int) -> Bundle:
     table = fragments.facts([[f"{figure:,}" for figure in figures.values()]], list(figures))
-    return _html(table, fragments.remark(f"a circuit for words of length {length:,}"))
+    return html_bundle(table, fragments.remark(f"a circuit for words of length {length:,}"))
 
 
 def fixing(
@@ -92,7 +80,7 @@ def fixing(
     given = ["?" if atoms is None or i in added else spelt[i] for i, atoms in enumerate(letters)]
     row = Row("fixed", [letter if i in added else None for i, letter in enumerate(spelt)])
     told = fragments.banner(None, count(len(fixed), "letter"), outcome)
-    return _html(told, fragments.table(make_grid(given, [row], NOTEBOOK)))
+    return html_bundle(told, fragments.table(make_grid(given, [row], NOTEBOOK)))
 
 
 def example(word: Word, label: bool, labels: Sequence[bool] | None, near: Word | None) -> Bundle:
@@ -103,4 +91,4 @@ def example(word: Word, label: bool, labels: Sequence[bool] | None, near: Word |
         marks: dict[int, Mark] = {i: "differs" for i, symbol in enumerate(other) if symbol != spelt[i]}
         rows.append(Row("accepted neighbour", other, marks=marks))
     told = fragments.banner(label, "accepted" if label else "rejected", clip(str(word), 80))
-    return _html(told, fragments.table(make_grid(spelt, rows, NOTEBOOK)) if rows else "")
+    return html_bundle(told, fragments.table(make_grid(spelt, rows, NOTEBOOK)) if rows else "")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from logic2tf._show import fragments
 from logic2tf._show.fragments import asset
@@ -13,10 +13,8 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inl
 _MOST_READS, _FEW_ROWS = 40, 16
 
 
-class Section(NamedTuple):
-    name: str
-    title: str
-    html: str
+Section = tuple[str, str, str]
+"""Its anchor, its title and its HTML."""
 
 
 def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
@@ -45,11 +43,9 @@ def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
 def trace_html(run: Run) -> str:
     grid = run.grid(PAGE)
     data = json.dumps(_explanations(run, grid), separators=(",", ":")).replace("<", "\\u003c")
-    tall = (
-        fragments.remark(f"{len(grid.filled)} rows; the table scrolls") if len(grid.rows) > _FEW_ROWS else ""
-    )
+    tall = [f"{len(grid.filled)} rows; the table scrolls"] if len(grid.rows) > _FEW_ROWS else []
     return (
-        f"{fragments.outcome(run)}{tall}{fragments.table(grid, repeat_word=False)}"
+        f"{fragments.outcome(run)}{fragments.remark(*tall)}{fragments.table(grid, repeat_word=False)}"
         '<div id="inspector" aria-live="polite"><p class="hint">Point at a cell to see where its value came from. '
         "Click to hold it; the arrow keys then move, and Escape lets go.</p></div>"
         f'<script type="application/json" id="sources">{data}</script><script>{asset("page.js")}</script>'
@@ -57,7 +53,7 @@ def trace_html(run: Run) -> str:
 
 
 def page(title: str, html_heading: str, sections: Sequence[Section]) -> str:
-    links = "".join(f'<a href="#{section.name}">{escape(section.title)}</a>' for section in sections)
+    links = "".join(f'<a href="#{name}">{escape(heading)}</a>' for name, heading, _ in sections)
     body = "\n".join(
         f'<section id="{name}"><h2>{escape(heading)}</h2>\n{html}</section>'
         for name, heading, html in sections

@@ -7,9 +7,9 @@ from logic2tf._brasp.trace import evaluation_of, matching
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import clip
 from logic2tf._show.notation import head_notation, line_equation
-from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
+from logic2tf._show.svg_layers import Block, Stack, empty_layers
 from logic2tf._spec import At
-from logic2tf._terms.boolean import Atom, leaves
+from logic2tf._terms.boolean import atom, leaves
 from logic2tf._terms.terms import Term
 from logic2tf._words import bits
 from logic2tf._words.words import Word, symbols
@@ -33,10 +33,8 @@ def answer_of(output: str, at: At, row: Sequence[bool]) -> tuple[str, bool | Non
 
 
 def _inputs(program: Brasp) -> list[Term]:
-    order = program.vocabulary.index
-    return sorted(
-        program.inputs, key=lambda signal: order[signal.data] if isinstance(signal, Atom) else len(order)
-    )
+    order = {atom(name): k for k, name in enumerate(program.vocabulary.names)}
+    return sorted(program.inputs, key=lambda signal: order.get(signal, len(order)))
 
 
 def trace_rows(program: Brasp, evaluation: Evaluation) -> list[Row]:
@@ -77,17 +75,10 @@ def _source(line: Line, evaluation: Evaluation) -> RowSource:
     if line.head is None:
         return RowSource(equation, reads(line.value))
     rule, score = line.head
-    place = PLACES[rule.mask]
-    return RowSource(
-        equation,
-        reads(line.value),
-        reads(score),
-        reads(line.default),
-        f"the {rule.tie} position{place} where the score holds",
-        f"the score holds at no position{place}",
-        singly(evaluation.attended[line.name]),
-        rule,
-    )
+    choice = f"the {rule.tie} position{PLACES[rule.mask]} where the score holds"
+    failure = f"the score holds at no position{PLACES[rule.mask]}"
+    parts = reads(line.value), reads(score), reads(line.default)
+    return RowSource(equation, *parts, choice, failure, singly(evaluation.attended[line.name]), rule)
 
 
 def program_run(program: Brasp, word: Word, evaluation: Evaluation | None = None) -> Run:
@@ -103,16 +94,14 @@ def program_run(program: Brasp, word: Word, evaluation: Evaluation | None = None
 
 
 def program_stack(program: Brasp) -> Stack:
-    numbers = {head: number for number, head in enumerate(program.heads, 1)}
-    heads: list[dict[Head, list[str]]] = [{} for _ in range(program.depth + 1)]
-    computed: list[list[str]] = [[] for _ in heads]
+    layers = empty_layers(program.depth)
+    users: dict[tuple[int, Head], list[str]] = {}
     for line in program.lines:
         level = program.layers[line.name]
-        (computed[level] if line.head is None else heads[level].setdefault(line.head, [])).append(line.name)
-    layers = [
-        DrawnLayer(
-            [Block(f"head {numbers[h]}", head_notation(h, _LONGEST_SCORE), held[h], h) for h in held], names
-        )
-        for held, names in zip(heads, computed, strict=True)
-    ]
+        names = layers[level].computed if line.head is None else users.setdefault((level, line.head), [])
+        names.append(line.name)
+    numbers = {head: number for number, head in enumerate(program.heads, 1)}
+    for (level, head), names in users.items():
+        score = head_notation(head, _LONGEST_SCORE)
+        layers[level].heads.append(Block(f"head {numbers[head]}", score, names, head))
     return Stack(list(map(signal_name, _inputs(program))), layers, program.output, program.at)

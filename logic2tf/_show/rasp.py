@@ -30,7 +30,7 @@ def architecture_stack(output: str, embedding: Sequence[Step], layers: Sequence[
 
     drawn = [DrawnLayer(list(map(block, layer.heads)), names(layer.feed_forward)) for layer in layers]
     inputs = [step for step in embedding if not step.reads]
-    before = DrawnLayer((), names([step for step in embedding if step not in inputs]))
+    before = DrawnLayer([], names([step for step in embedding if step not in inputs]))
     return Stack(names(inputs), [before, *drawn], output)
 
 
@@ -79,11 +79,10 @@ def rasp_run(program: Rasp, word: object) -> Run:
         title = f"{clip(known.get(selector, 'a selector'), 40)}, for {clip(users, 60)}"
         return Pattern(title, styled(CODE, definition(selector)), chosen[selector])
 
-    rows = [
-        Row(name, values[node], "input")
-        if node.op == "input"
-        else Row(name, values[node], note=definition(node))
-        for node, name in names.items()
-    ]
+    def row(node: Term) -> Row:
+        if node.op == "input":
+            return Row(names[node], values[node], "input")
+        return Row(names[node], values[node], note=definition(node))
+
     outcome = f"{clip(output, 40)} is {clip(sequence_text(values[root]), 80)}"
-    return Run(spelt, rows, list(map(pattern, selectors)), outcome, None, source)
+    return Run(spelt, list(map(row, names)), list(map(pattern, selectors)), outcome, None, source)

@@ -21,7 +21,7 @@ from logic2tf._show.comparison import ShownVerdict
 from logic2tf._show.grid import NOTEBOOK, PAGE, PICTURE, Run
 from logic2tf._show.markup import ROMAN, clip, escape, styled, to_plain
 from logic2tf._show.models import CircuitMap, model_stack
-from logic2tf._show.svg import Canvas, Caption, Figure, document
+from logic2tf._show.svg import Canvas, Figure, document
 from logic2tf._show.svg_automaton import automaton_figure
 from logic2tf._show.svg_grid import grid_figure
 from logic2tf._show.svg_heads import heads_figure
@@ -51,15 +51,9 @@ class Scene:
     comparison: ShownVerdict | None = None
     minimal: bool = False
     """The automaton was computed, and is not the input itself."""
-    first_view: str = "layers"
+    main_view: str = "layers"
     needs_program: bool = False
     """A certain kind of program was asked for, so a page without it is an error."""
-
-    @property
-    def main_view(self) -> str:
-        if self.comparison is not None:
-            return "counterexample"
-        return self.first_view if self.run is None else "trace"
 
     def _run(self) -> Run:
         if self.run is None:
@@ -71,51 +65,48 @@ class Scene:
             raise InputError("a counterexample needs a second specification; give it with --against")
         return self.comparison
 
-    def _figure(self, view: str) -> tuple[Figure, Caption]:
+    def _figure(self, view: str) -> tuple[Figure, str]:
+        """A view, and the line of text above it."""
         if view == "trace":
-            return grid_figure(self._run().grid(PICTURE)), Caption(self.formula, self._run().summary)
+            return grid_figure(self._run().grid(PICTURE)), self._run().summary
         if view == "heads":
-            run = self._run()
-            return heads_figure(run.symbols, run.patterns, PICTURE), Caption(self.formula, run.summary)
+            return heads_figure(self._run().symbols, self._run().patterns, PICTURE), self._run().summary
         if view == "layers":
-            return layers_figure(self.stack()), Caption(self.formula, self.stack().summary)
+            return layers_figure(self.stack()), self.stack().summary
         if view == "automaton":
             if self.automaton is None:
                 raise InputError("only a formula, a regular expression or a program has an automaton")
             remark = "; minimal among those that reject the empty word" if self.minimal else ""
-            return automaton_figure(self.automaton()), Caption(
-                self.formula, describe(self.automaton()) + remark
-            )
+            return automaton_figure(self.automaton()), describe(self.automaton()) + remark
         comparison = self._comparison()
-        sides = [
-            f"{side}: {(one_line(spec) or [styled(ROMAN, title(spec))])[0]}"
-            for side, spec in zip("AB", comparison.specs, strict=True)
-        ]
-        grid = comparison.grid(PICTURE)
-        if grid is None:
-            return Figure(Canvas()), Caption(sides, f"{comparison.status} {comparison.explanation}")
-        return grid_figure(grid, arcs=False), Caption(sides, comparison.explanation)
+        if grid := comparison.grid(PICTURE):
+            return grid_figure(grid, arcs=False), comparison.explanation
+        return Figure(Canvas()), f"{comparison.status} {comparison.explanation}"
 
     def svg(self, view: str, captioned: bool = True) -> str:
-        figure, (formulas, line) = self._figure(view)
-        return document(figure, Caption(formulas if captioned else (), line), f"{view}: {line}")
+        figure, line = self._figure(view)
+        formulas = self.formula
+        if view == "counterexample":
+            sides = [(one_line(spec) or [styled(ROMAN, title(spec))])[0] for spec in self._comparison().specs]
+            formulas = [f"A: {sides[0]}", f"B: {sides[1]}"]
+        return document(figure, f"{view}: {line}", line, formulas if captioned else ())
 
     def _section(self, view: str) -> page.Section:
         if view == "counterexample":
-            return page.Section(view, "Comparison", self._comparison().html(PAGE))
+            return (view, "Comparison", self._comparison().html(PAGE))
         if view == "trace":
-            return page.Section(view, "Trace", page.trace_html(self._run()))
-        return page.Section(view, view.capitalize(), f'<div class="scroll">{self.svg(view, False)}</div>')
+            return (view, "Trace", page.trace_html(self._run()))
+        return (view, view.capitalize(), f'<div class="scroll">{self.svg(view, False)}</div>')
 
     def _sections(self) -> Iterator[page.Section]:
         if self.comparison is not None:
             yield self._section("counterexample")
         try:
-            program = page.Section("program", "Program", self.html_program())
+            program = ("program", "Program", self.html_program())
         except (NotExpressible, OverBudget) as error:
             if self.needs_program:
                 raise
-            yield page.Section("program", "Program", fragments.problem(str(error)))
+            yield ("program", "Program", fragments.problem(str(error)))
         else:
             yield from [self._section("trace"), program, self._section("heads")] if self.run else [program]
             yield self._section("layers")
@@ -127,7 +118,7 @@ class Scene:
                 if seconds_left() <= 0:
                     raise
                 section, reason = None, f"left out: {error}"
-            yield section or page.Section("automaton", "Automaton", fragments.remark(reason))
+            yield section or ("automaton", "Automaton", fragments.remark(reason))
 
     def html(self, view: str | None) -> str:
         """One view, or all that apply. Unless it is needed, a part that is out of reach just says why."""
@@ -160,7 +151,7 @@ def spec_scene(spec: Spec, word: object, target: Target, optimise: bool) -> Scen
         None if word is None else run,
         None if language_of(spec).computes_sequences else automaton,
         minimal=not isinstance(spec, Automaton),
-        first_view=views_of(spec).first_view,
+        main_view=views_of(spec).first_view if word is None else "trace",
         needs_program=target != Target(),
     )
 
@@ -170,16 +161,16 @@ def comparison_scene(comparison: ShownVerdict, word: object, target: Target, opt
     if comparison.holds is None:
         raise LimitReached(comparison.explanation)
     scene = spec_scene(comparison.specs[0], comparison.word if word is None else word, target, optimise)
-    return replace(scene, comparison=comparison)
+    return replace(scene, comparison=comparison, main_view="counterexample")
 
 
 def model_scene(
     name: str, circuit: CircuitMap, word: object, reader: WordReader, run_on: Callable[[object], Run]
 ) -> Scene:
-    run = None if word is None else cache(lambda: run_on(_from_file(word, lambda: reader)))
-    return Scene(
-        name, (), "", lambda: fragments.code(circuit["program"], PAGE.rows), lambda: model_stack(circuit), run
-    )
+    program = partial(fragments.code, circuit["program"], PAGE.rows)
+    scene = Scene(name, (), "", program, partial(model_stack, circuit))
+    run = cache(lambda: run_on(_from_file(word, lambda: reader)))
+    return scene if word is None else replace(scene, run=run, main_view="trace")
 
 
 def format_of(path: str | os.PathLike[str]) -> str:

@@ -7,7 +7,7 @@ import html
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from logic2tf._show import markup
 from logic2tf._show.grid import DEFAULT_MEANING
@@ -40,13 +40,8 @@ def text_width(text: str, size: float, font: str = SANS) -> float:
 
 def _runs(formula: str) -> Iterator[tuple[str, list[str], float]]:
     """Each stretch of text, with its styles and its size relative to the rest."""
-    styles: list[str] = []
-    for event, text in markup.events(formula):
-        if event == "open":
-            styles.append(text)
-        elif event == "close":
-            styles.pop()
-        else:
+    for event, text, styles in markup.events(formula):
+        if event in ("name", "symbols"):
             yield text, styles, 0.72 if SUB in styles or SUP in styles else 0.8 if CODE in styles else 1
 
 
@@ -177,24 +172,15 @@ def swatch(fill: str, meaning: str, **style: object) -> Key:
     return Key(lambda canvas, x, y: canvas.rect(x + 2, y, 14, 14, fill, rx=3, **style), meaning)
 
 
-def dashed() -> dict[str, object]:
-    """The outline that means "default" in every picture."""
-    return {"stroke": AMBER, "stroke_width": 1.6, "stroke_dasharray": "4 2"}
-
-
-DEFAULT_KEY = swatch(WASH, DEFAULT_MEANING, **dashed())
+# The outline that means "default" in every picture.
+DASHED: dict[str, Any] = {"stroke": AMBER, "stroke_width": 1.6, "stroke_dasharray": "4 2"}
+DEFAULT_KEY = swatch(WASH, DEFAULT_MEANING, **DASHED)
 
 
 class Figure(NamedTuple):
     body: Canvas
     keys: Sequence[Key] = ()
     remarks: Sequence[str] = ()
-
-
-class Caption(NamedTuple):
-    formulas: Sequence[str] = ()
-    """In markup, one a line."""
-    text: str = ""
 
 
 def _legend(keys: Iterable[Key], remarks: Iterable[str], room: float) -> Canvas:
@@ -210,12 +196,13 @@ def _legend(keys: Iterable[Key], remarks: Iterable[str], room: float) -> Canvas:
     return canvas
 
 
-def document(figure: Figure, caption: Caption, description: str) -> str:
+def document(figure: Figure, description: str, caption: str = "", formulas: Sequence[str] = ()) -> str:
+    """The figure under its formulas, which are in markup, and a line of text."""
     heading, page = Canvas(), Canvas()
-    for line, formula in enumerate(caption.formulas):
+    for line, formula in enumerate(formulas):
         heading.math(0, 26 * line, markup.cut(formula, _LONGEST_TITLE), 19)
-    if caption.text:
-        heading.text(0, 26 * len(caption.formulas), markup.clip(caption.text, 140), 12, MUTED)
+    if caption:
+        heading.text(0, 26 * len(formulas), markup.clip(caption, 140), 12, MUTED)
     page.append(heading)
     body = figure.body
     legend = _legend(figure.keys, figure.remarks, max(page.right, body.right - body.left, 480))

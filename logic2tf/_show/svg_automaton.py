@@ -1,6 +1,7 @@
 """Automata in SVG: states in columns by distance from the start, and each edge on the clearest of a few routes."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -36,14 +37,13 @@ def _distances(automaton: Automaton, alive: set[int]) -> dict[int, int]:
 
 def _alive(automaton: Automaton) -> set[int]:
     """The start, and the states from which some word is accepted."""
-    sources: dict[int, list[int]] = {}
+    sources = defaultdict(set)
     for edge in automaton.edges:
-        sources.setdefault(edge.target, []).append(edge.source)
-    alive, pending = set(automaton.accepting), list(automaton.accepting)
-    while pending:
-        fresh = set(sources.get(pending.pop(), ())) - alive
+        sources[edge.target].add(edge.source)
+    alive, fresh = set[int](), set(automaton.accepting)
+    while fresh:
         alive |= fresh
-        pending += fresh
+        fresh = {source for state in fresh for source in sources[state]} - alive
     return alive | {0}
 
 
@@ -54,9 +54,7 @@ def _places(distance: dict[int, int], labels: dict[tuple[int, int], str]) -> dic
         column = [state for state in distance if distance[state] == level]
         parents = {q: [places[p][1] for p in places if (p, q) in labels] or [0] for q in column}
         column.sort(key=lambda state: sum(parents[state]) / len(parents[state]))
-        nearby = (
-            label for pair, label in labels.items() if {distance[q] for q in pair} <= {level - 1, level}
-        )
+        nearby = (labels[pair] for pair in labels if {distance[q] for q in pair} <= {level - 1, level})
         x += 84 + 14 * len(column) + 7.4 * max(map(width, nearby), default=0)
         places |= {state: (x, _ROW * (k - (len(column) - 1) / 2)) for k, state in enumerate(column)}
     return places
@@ -88,7 +86,7 @@ class _Router:
 
     def __init__(self, places: dict[int, Point]) -> None:
         self.places = places
-        self.ink: dict[tuple[int, int], int] = {(x, 0): 1 for x in range(-6, -1)}  # the start's arrow
+        self.ink = Counter((x, 0) for x in range(-6, -1))  # the start's arrow
         self.lettering: set[tuple[int, int]] = set()
 
     @staticmethod
@@ -110,14 +108,13 @@ class _Router:
             hits = sum(math.dist(p, q) < _RADIUS + 9 for p in line for q in others)
             hits += sum(math.dist(p, q) < _RADIUS + 3 for p in label[::4] for q in self.places.values())
             under, over = self._squares(line), self._squares(label)
-            crossed = sum(self.ink.get(square, 0) for square in under) + 2 * sum(s in self.ink for s in over)
+            crossed = sum(self.ink[square] for square in under) + 2 * sum(s in self.ink for s in over)
             return route.effort + 40 * hits + crossed + 8 * len((under | over) & self.lettering)
 
         routes = list(_routes(self.places[source], self.places[target], label_width))
         best = min(routes[3:] if paired else routes, key=cost)  # the first three are straight
         line, label = self._footprint(best, label_width)
-        for square in self._squares(line):
-            self.ink[square] = self.ink.get(square, 0) + 1
+        self.ink.update(self._squares(line))
         self.lettering |= self._squares(label)
         return best
 
@@ -151,18 +148,11 @@ def automaton_figure(automaton: Automaton) -> Figure:
         if state in automaton.accepting:
             canvas.circle(x, y, _RADIUS - 3.5, "none", stroke=edge, stroke_width=1.2)
         canvas.text(x, y, str(state), 12, INK, MONO, "middle")
-    remarks = [
-        f"[{k}] {text if len(text) <= 120 else text[:120] + '… (cut short)'}"
-        for k, text in enumerate(long, 1)
-    ]
-    if len(alive) < automaton.states:
-        remarks.append(
-            f"not drawn: {count(automaton.states - len(alive), 'state')} from which nothing is accepted"
-        )
-    if len(distance) < len(alive):
-        remarks.append(
-            f"{len(alive) - len(distance):,} of {count(automaton.states, 'state')} left out, with their edges"
-        )
-    if len(pairs) < len(among):
-        remarks.append(f"{count(len(among) - len(pairs), 'edge')} between these states left out")
+    remarks = [f"[{k}] {text[:120]}{'… (cut short)' * (len(text) > 120)}" for k, text in enumerate(long, 1)]
+    if dead := automaton.states - len(alive):
+        remarks.append(f"not drawn: {count(dead, 'state')} from which nothing is accepted")
+    if far := len(alive) - len(distance):
+        remarks.append(f"{far:,} of {count(automaton.states, 'state')} left out, with their edges")
+    if crowded := len(among) - len(pairs):
+        remarks.append(f"{count(crowded, 'edge')} between these states left out")
     return Figure(canvas, (), remarks)

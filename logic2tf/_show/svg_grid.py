@@ -6,7 +6,7 @@ from typing import Any
 from logic2tf._errors import shorten
 from logic2tf._show.grid import MARK_MEANINGS, Grid, Row
 from logic2tf._show.palette import BLUE, INK, MARK_COLOURS, MONO, MUTED, PAPER, SLATE, WASH
-from logic2tf._show.svg import DEFAULT_KEY, Canvas, Figure, Key, dashed, swatch, text_width
+from logic2tf._show.svg import DASHED, DEFAULT_KEY, Canvas, Figure, Key, swatch, text_width
 
 _HEIGHT, _GAP, _ARC_BAND = 22, 4, 32
 _MOST_ROWS_WITH_ARCS = 10
@@ -40,7 +40,7 @@ class Columns:
     ) -> None:
         self.box(canvas, position, y, fill, -3 if defaulted else 0)
         if defaulted:
-            self.box(canvas, position, y, "none", -0.5, **dashed())
+            self.box(canvas, position, y, "none", -0.5, **DASHED)
         canvas.text(self.centres[position], y + _HEIGHT / 2, text, 12, ink, MONO, "middle")
 
     def indices(self, canvas: Canvas, y: float) -> None:

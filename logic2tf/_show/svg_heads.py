@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from logic2tf._show.grid import Grid, Pattern, Size, excerpt, make_grid, omission
+from logic2tf._show.grid import Grid, Pattern, Size, abridged, make_grid
 from logic2tf._show.markup import cut
 from logic2tf._show.palette import BLUE, INK, MONO, MUTED, PAPER, WASH
-from logic2tf._show.svg import DEFAULT_KEY, Canvas, Figure, Key, dashed, swatch
+from logic2tf._show.svg import DASHED, DEFAULT_KEY, Canvas, Figure, swatch
 from logic2tf._show.svg_grid import Columns
 
 _RISE = 66
@@ -46,7 +46,7 @@ def _matrix(pattern: Pattern, grid: Grid) -> Canvas:
             for j in columns.centres:
                 columns.box(canvas, j, 26 * line, BLUE if j in chosen else WASH)
             if not chosen:
-                canvas.rect(0, 26 * line, columns.end, 22, "none", **dashed())
+                canvas.rect(0, 26 * line, columns.end, 22, "none", **DASHED)
     return canvas
 
 
@@ -60,8 +60,8 @@ def _needs_matrix(pattern: Pattern) -> bool:
 
 def heads_figure(symbols: Sequence[str], patterns: Sequence[Pattern], size: Size) -> Figure:
     page = Canvas()
-    shown = excerpt(len(patterns), size.rows // 2)
-    drawn = [patterns[k] for k in shown if k is not None]
+    shown, left_out = abridged(patterns, size.rows // 2, "head")
+    drawn = list(filter(None, shown))
     tangled = list(map(_needs_matrix, drawn))
     columns = min(size.columns, _LARGEST_MATRIX) if any(tangled) else size.columns
     grid = make_grid(symbols, [], Size(0, columns))
@@ -74,11 +74,9 @@ def heads_figure(symbols: Sequence[str], patterns: Sequence[Pattern], size: Size
         page.append((_matrix if as_matrix else _arrows)(pattern, grid), 6)
     if not drawn:
         page.text(0, 0, "There is no attention: each position reads only itself.")
-    keys: list[Key] = []
-    if any(pattern.matches is not None for pattern in drawn):
-        keys.append(swatch(BLUE, "the score holds"))
+    keys = [swatch(BLUE, "the score holds")] if any(p.matches is not None for p in drawn) else []
     if any(tangled):
         keys.append(swatch(BLUE, "in a matrix: attended to"))
     if any(not pattern.attended[i] for pattern in drawn for i in grid.columns if i is not None):
         keys.append(DEFAULT_KEY)
-    return Figure(page, keys, [*grid.left_out, *omission(shown, len(patterns), "head")])
+    return Figure(page, keys, [*grid.left_out, *left_out])

@@ -23,9 +23,13 @@ class Block(NamedTuple):
 
 
 class DrawnLayer(NamedTuple):
-    heads: Sequence[Block]
-    computed: Sequence[str]
+    heads: list[Block]
+    computed: list[str]
     """What the position-wise step after the heads computes."""
+
+
+def empty_layers(depth: int) -> list[DrawnLayer]:
+    return [DrawnLayer([], []) for _ in range(depth + 1)]
 
 
 class Stack(NamedTuple):
@@ -107,9 +111,8 @@ def layers_figure(stack: Stack) -> Figure:
         heads, computed = stack.layers[number]
         if number:
             y += 12
-            canvas.text(
-                -14, y + 13, f"layer {number - 1 + stack.first_number}", 12, INK, anchor="end", bold=True
-            )
+            label = f"layer {number - 1 + stack.first_number}"
+            canvas.text(-14, y + 13, label, 12, INK, anchor="end", bold=True)
             canvas.text(-14, y + 29, count(len(heads), "head"), 11, MUTED, anchor="end")
         cards = [_Card(head, PALE_BLUE, BLUE, 240) for head in heads[:_MOST_HEADS]]
         if len(heads) > _MOST_HEADS:

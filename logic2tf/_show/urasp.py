@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 from logic2tf._show import notation
-from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
+from logic2tf._show.grid import Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import CODE, ROMAN, balanced, clip, italic, styled, sub
 from logic2tf._show.notation import THIN, Equation, applied, name_notation, signal_notation
 from logic2tf._show.operators import AND, ATOM, FORMS, IF, NOT, OR, POWER, PRODUCT, SUM
-from logic2tf._show.programs import PLACES
-from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
+from logic2tf._show.programs import PLACES, answer_marks
+from logic2tf._show.svg_layers import Block, Stack, empty_layers
 from logic2tf._terms import layout
 from logic2tf._terms.boolean import atom
 from logic2tf._terms.layout import Layout, fill, infix
@@ -74,10 +75,8 @@ def _equation(line: UraspLine, limit: int | None) -> Equation:
 def urasp_equations(program: Urasp, limit: int | None) -> Iterator[Equation]:
     yield from notation.definitions(program.predicates, limit)
     yield from (_equation(line, limit) for line in program.lines)
-    accepting = ", ".join(str(_constant(value)[1][0]) for value in program.accepting)
-    yield Equation(
-        styled(ROMAN, "valid"), "{" + accepting + "}", f"the values of {program.output} that accept"
-    )
+    accepting = "{" + ", ".join(str(_constant(value)[1][0]) for value in program.accepting) + "}"
+    yield Equation(styled(ROMAN, "valid"), accepting, f"the values of {program.output} that accept")
 
 
 def _reads(*roots: Term | None) -> Reads:
@@ -103,12 +102,10 @@ def urasp_run(program: Urasp, word: Word, known: UraspEvaluation | None = None) 
         cells: list[object] = ["?" if isinstance(v, Undefined) else spell_value(v, "/") for v in values]
         if not line.initial and all(value in (0, 1) for value in values):
             cells = list(map(bool, values))
-        marks: dict[int, Mark] = {}
-        if line.name == program.output and accepted is not None:
-            marks[place] = "accepts" if accepted else "rejects"
-        return Row(
-            line.name, cells, "input" if line.initial else "line", chosen.get(line.name), marks, line.comment
-        )
+        answers = line.name == program.output and accepted is not None
+        marks = answer_marks(program.at, [accepted] * len(word)) if answers else {}
+        kind: Any = "input" if line.initial else "line"
+        return Row(line.name, cells, kind, chosen.get(line.name), marks, line.comment)
 
     def source(name: str) -> RowSource:
         line = lines[name]
@@ -131,17 +128,14 @@ def urasp_run(program: Urasp, word: Word, known: UraspEvaluation | None = None) 
 def urasp_stack(program: Urasp) -> Stack:
     """Each line in the earliest layer that has all that it reads."""
     levels: dict[str, int] = {}
-    heads: list[list[Block]] = [[]]
-    computed: list[list[str]] = [[]]
     for line in program.lines:
         below = max((levels[name] for name, _ in _reads(*line.expressions)), default=0)
-        level = levels[line.name] = below if line.rule is None else below + 1
-        if level == len(heads):
-            heads.append([])
-            computed.append([])
+        levels[line.name] = below if line.rule is None else below + 1
+    layers = empty_layers(max(levels.values()))
+    for line in program.lines:
         if line.rule is not None:
-            heads[level].append(Block("head", _head(line, 200), [line.name]))
+            layers[levels[line.name]].heads.append(Block("head", _head(line, 200), [line.name]))
         elif not line.initial:
-            computed[level].append(line.name)
+            layers[levels[line.name]].computed.append(line.name)
     inputs = [line.name for line in program.lines if line.initial]
-    return Stack(inputs, list(map(DrawnLayer, heads, computed)), program.output, program.at)
+    return Stack(inputs, layers, program.output, program.at)
