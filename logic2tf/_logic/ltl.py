@@ -90,14 +90,11 @@ def _negated(row: Sequence[bool]) -> list[bool]:
 
 def _future_row(node: Temporal | Window, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
     """An operator's row. A past operator is taken for its mirror image."""
-    start = 0
+    start = 1 if node.data is True else 0  # a strict operator leaves out the current position
     if isinstance(node, Window):
         low, high = node.data
-    elif node.op in ("X", "wX", "Y", "Z"):
-        low, high = 1, 1
     else:
-        start = 1 if node.data else 0  # a strict operator leaves out the current position
-        low, high = start, n
+        low, high = (1, 1) if node.op in ("X", "wX", "Y", "Z") else (start, n)
     hold, goal = rows[0] if len(rows) == 2 else [True] * n, rows[-1]
     match node.op:
         case "wX" | "Z" | "G" | "H":

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from typing import cast
 
-from lark import Token
+from lark import TextSlice, Token
 
 from logic2tf._arithmetic import arithmetic
 from logic2tf._arithmetic.arithmetic import ComparisonChain, IntegerOp, calculate
@@ -115,6 +115,5 @@ def read_body(source: Source, start: int, end: int) -> Term:
 
     if not source.text[start:end].strip():
         raise source.error("expected the predicate's body, as in 'i % 2 == 0'", end)
-    return recurse(
-        step, parse_tree("fo", source, source.text[start:end], _PHRASES, python_only, start).children[0]
-    )
+    body = parse_tree("fo", source, TextSlice(source.text, start, end), _PHRASES, python_only)
+    return recurse(step, body.children[0])

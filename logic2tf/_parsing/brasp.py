@@ -73,22 +73,17 @@ class _BraspReader(ProgramReader):
 
     def define(self, tree: Node) -> None:
         target, *rest = tree.children
-        name, index = split_read(target)
-        comment = self.comment_after(target)
+        name, comment = self.new_name(target, self.lines), self.comment_after(target)
         if tree.data == "definition":
             line = Line(name, self.expression(rest[0], "a position-wise line"), comment=comment)
         else:
             head = Head(self.rule(rest[0], rest[1]), self.expression(rest[2]))
             line = Line(name, self.expression(rest[3]), head, self.expression(rest[4], "a default"), comment)
-        if index != "i":
-            raise self.fail(f"a line defines {name}(i), not {name}(j)", target)
         letter = name.removeprefix("Q_")
         if letter != name and (
             letter in self.atoms or letter in self.context.vocabulary.index or '"' in letter
         ):
             raise self.fail(f"'{name}' is an input, so it cannot be defined", target)
-        if name in self.lines or name in self.context.predicates:
-            raise self.fail(f"'{name}' is already defined", target)
         self.lines[name] = line
 
     def declare_letters(self, statements: list[Node]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, TextSlice, Token, UnexpectedCharacters, UnexpectedToken
 
 from logic2tf._budget import Meter
 from logic2tf._errors import InputError, LimitReached, Source, shorten
@@ -81,12 +81,11 @@ def _either(phrases: list[str]) -> str:
 def parse_tree(
     grammar: str,
     source: Source,
-    text: str,
+    text: str | TextSlice[str],
     phrases: Mapping[str, str],
     adjust: TokenFilter | None = None,
-    shift: int = 0,
 ) -> Node:
-    """Parse `text`, which is the source from offset `shift` on, with anything read already blanked out.
+    """Parse `text`, which is a slice of the source, or all of it with anything read already blanked out.
 
     `phrases` says how to call each terminal in "expected ..."; an empty phrase leaves it out.
     `adjust` may rewrite the tokens on their way from the lexer to the parser.
@@ -94,8 +93,7 @@ def parse_tree(
     parser = _grammar(grammar).parse_interactive(text)
     state, meter = parser.parser_state, Meter("parsing")
     tokens: Iterator[Token] = parser.lexer_thread.lex(state)  # type: ignore[no-untyped-call]
-    tokens = _shifted(tokens, shift) if shift else tokens
-    end = shift
+    end = 0 if isinstance(text, str) else text.start
 
     def unexpected(found: str, offset: int) -> InputError:
         accepted = _accepted(parser)
@@ -117,20 +115,13 @@ def parse_tree(
                 )
         tree: Node = state.feed_token(Token("$END", "", end), is_end=True)
     except UnexpectedCharacters as error:
-        offset = error.pos_in_stream or 0
-        found = "a quote that is not closed" if text[offset] == '"' else repr(text[offset])
-        raise unexpected(found, offset + shift) from None
+        found = "a quote that is not closed" if error.char == '"' else repr(error.char)
+        raise unexpected(found, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
         blank = "the end" if error.token.type == "$END" else "the end of the line"
         found = f"'{shorten(str(error.token), 40)}'" if error.token.strip() else blank
         raise unexpected(found, error.token.start_pos or 0) from None
     return tree
-
-
-def _shifted(tokens: Iterator[Token], shift: int) -> Iterator[Token]:
-    for token in tokens:
-        token.start_pos, token.end_pos = (token.start_pos or 0) + shift, (token.end_pos or 0) + shift
-        yield token
 
 
 def _accepted(parser: Any) -> set[str]:

@@ -1,7 +1,8 @@
 """Reading first-order formulas."""
 
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial, reduce
 from itertools import count, pairwise
 
 from lark import Token
@@ -24,10 +25,10 @@ from logic2tf._parsing.arithmetic import (
     operand_trees,
 )
 from logic2tf._parsing.engine import Node, Tree, TreeReader, offset_of, parse_tree, retyped
-from logic2tf._parsing.fo_thresholds import threshold
+from logic2tf._parsing.fo_thresholds import conjunction, threshold
 from logic2tf._parsing.header import Context
-from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope, is_chain, read_macros
-from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, atom
+from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope, read_macros
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, Connective, atom
 from logic2tf._terms.terms import Term, postorder, recurse
 from logic2tf._words.vocabulary import unquote
 
@@ -36,6 +37,13 @@ _PHRASES = {
     "_DOT": "'.'", "LPAR": "", **OPERATOR_PHRASES,
 }  # fmt: skip
 _FIXED = {"first": number(0), "last": variable("last"), "n": variable("n")}
+_CHAINS: dict[str, BooleanOp] = {
+    "formula": "iff",
+    "implies": "implies",
+    "or": "or",
+    "xor": "xor",
+    "and": "and",
+}
 _THRESHOLD_STEPS = 120_000
 # Names that other texts give a meaning, and that would otherwise pass for a variable or a proposition.
 _LIKE_POSITIONS = ("min", "max", "start", "begin", "end", "zero", "len", "length", "size", "N")
@@ -128,10 +136,9 @@ class FormulaReader(TreeReader):
     def chain(self, tree: Node, scope: Scope) -> Reading:
         operands: list[Term] = []
         for token in tree.children[1::2]:
-            if token == "^":  # after a bracket, only its contents tell a power from an exclusive or
-                if self.is_arithmetic((yield tree.children[0], scope)):
-                    raise self.fail(POWER_HINT, token)
-                break
+            # After a bracket, only its contents tell a power from an exclusive or.
+            if token == "^" and self.is_arithmetic((yield tree.children[0], scope)):
+                raise self.fail(POWER_HINT, token)
         for child, token in zip(tree.children[::2], tree.children[1::2], strict=False):
             if _ends_in_bare_scope(child):
                 raise self.fail(
@@ -144,8 +151,15 @@ class FormulaReader(TreeReader):
             if tree.data in ("and", "implies"):
                 operand = self.guarded(operands, operand, child)
             operands.append(operand)
-        result = macros.group_chain(tree, operands)
-        if "grouping" not in self.notes.given and macros.grouping_is_disputed(tree):
+        op = _CHAINS[tree.data]
+        join: Callable[..., Term] = partial(Connective.of, op)
+        if op == "implies":
+            result = reduce(lambda right, left: join(left, right), reversed(operands))
+        else:
+            result = join(*operands) if op in ("and", "or") else reduce(join, operands)
+        inner = [child.data for child in tree.children if isinstance(child, Node)]
+        is_disputed = (op == "iff" and "implies" in inner) or (op == "implies" and len(operands) > 2)
+        if is_disputed and "grouping" not in self.notes.given:
             self.notes.grouping(fo.describe(result))
         return result
 
@@ -168,12 +182,9 @@ class FormulaReader(TreeReader):
             raise self.fail(f"'{name}' already has a meaning, so it cannot name a variable", name)
         others = tuple(pair for pair in scope.bindings if pair[0] != name)
         busy = self.visible(others)
-        if name not in busy:
-            self.bound.add(str(name))
-            return str(name), Scope(scope.rank, others)
-        fresh = self.numbered(name, busy)
+        fresh = self.numbered(name, busy) if name in busy else str(name)
         self.bound.add(fresh)
-        return fresh, Scope(scope.rank, (*others, (str(name), variable(fresh))))
+        return fresh, Scope(scope.rank, others if fresh == name else (*others, (str(name), variable(fresh))))
 
     def quantifier(self, tree: Node, scope: Scope) -> Reading:
         keyword, amount, names, guard, *no_dot, body = tree.children
@@ -276,7 +287,7 @@ class FormulaReader(TreeReader):
             return (yield tree.children[0], scope)
         if tree.data == "prefix":
             return Connective.of("not", (yield from self.formula(tree.children[1], scope)))
-        if is_chain(tree):
+        if tree.data in _CHAINS:
             return (yield from self.chain(tree, scope))
         if tree.data in ("quantifier", "call"):
             return (yield from (self.call if tree.data == "call" else self.quantifier)(tree, scope))
@@ -285,7 +296,7 @@ class FormulaReader(TreeReader):
             return self.builder.operation(tree, operands)
         links = zip(pairwise(operands), tree.children[1::2], strict=True)
         tests = [self.compare(left, comparison_symbol(token), right, token) for (left, right), token in links]
-        return tests[0] if len(tests) == 1 else Connective.of("and", *tests)
+        return conjunction(tests)
 
     def check_macros(self) -> None:
         for macro in self.macros.table.values():
@@ -334,7 +345,7 @@ class FormulaReader(TreeReader):
 def _ends_in_bare_scope(tree: Tree) -> bool:
     """Whether the text ends like `exists x a(x)`, with neither dot nor bracket."""
     quantified = False
-    while isinstance(tree, Node) and (tree.data in ("quantifier", "prefix") or is_chain(tree)):
+    while isinstance(tree, Node) and (tree.data in ("quantifier", "prefix") or tree.data in _CHAINS):
         quantified = quantified or tree.data == "quantifier"
         tree = tree.children[-1]
     return quantified and (isinstance(tree, Token) or tree.data == "call")

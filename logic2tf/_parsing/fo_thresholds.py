@@ -9,7 +9,7 @@ from logic2tf._terms.terms import Term, operands
 _STEPS_PER_WITNESS = 10
 
 
-def _joined(parts: list[Term]) -> Term:
+def conjunction(parts: list[Term]) -> Term:
     return Connective.of("and", *parts) if len(parts) > 1 else parts[0] if parts else TRUE
 
 
@@ -44,8 +44,8 @@ def at_least(amount: int, name: str, spare: str, body: Term, meter: Meter) -> Te
         before, own = (name, spare) if k % 2 else (spare, name)
         low, high = (before, own) if rising else (own, before)
         beyond = fo.comparison("less", Position(low), Position(high))
-        rest = [fo.quantified("exists", own, _joined([beyond, *tests[own], *rest]))]
-    return fo.quantified("exists", name, _joined([*parts, *rest]))
+        rest = [fo.quantified("exists", own, conjunction([beyond, *tests[own], *rest]))]
+    return fo.quantified("exists", name, conjunction([*parts, *rest]))
 
 
 def threshold(symbol: str, amount: int, name: str, spare: str, body: Term, meter: Meter) -> Term:

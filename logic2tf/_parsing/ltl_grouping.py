@@ -1,6 +1,7 @@
 """Bracketing a chain of LTL's binary operators, as a dialect does."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -32,14 +33,8 @@ def group(levels: Sequence[Level], operands: Sequence[Term], infixes: Sequence[I
     if cuts and loosest in (("and",), ("or",)):
         return Connective.of(loosest[0], *parts)
     if side == "left":
-        result = parts[0]
-        for cut, part in zip(cuts, parts[1:], strict=True):
-            result = join(infixes[cut], result, part)
-    else:
-        result = parts.pop()
-        for cut in reversed(cuts):
-            result = join(infixes[cut], parts.pop(), result)
-    return result
+        return reduce(lambda left, k: join(infixes[cuts[k]], left, parts[k + 1]), range(len(cuts)), parts[0])
+    return reduce(lambda right, k: join(infixes[cuts[k]], parts[k], right), range(len(cuts))[::-1], parts[-1])
 
 
 def is_disputed(dialect: Dialect, infixes: Sequence[Infix]) -> bool:

@@ -40,13 +40,8 @@ def _word_as_operator(token: Token, op: str, temporal: str) -> Token:
 def _split(token: Token, pieces: list[str]) -> Iterator[Token]:
     start = 0
     for piece in pieces:
-        if re.fullmatch(_UNARY, piece):
-            kind = "UNARY"
-        elif piece.lower() in ("true", "false"):
-            kind = piece.upper()
-        else:
-            kind = "NAME"
-        yield retyped(token, kind, start, start + len(piece))
+        operand = piece.upper() if piece.lower() in ("true", "false") else "NAME"
+        yield retyped(token, "UNARY" if re.fullmatch(_UNARY, piece) else operand, start, start + len(piece))
         start += len(piece)
 
 
@@ -94,10 +89,7 @@ class Names:
         count = prefix.end() if prefix else 0
         if self.dialect.notes_glued_names and _DOUBTFUL.fullmatch(token):
             self._note(token, " ".join([*token[:count], token[count:]]) if count else "one atom")
-        if count:
-            yield from _split(token, list(filter(None, [*token[:count], token[count:]])))
-        else:
-            yield token
+        yield from _split(token, list(filter(None, [*token[:count], token[count:]]))) if count else [token]
 
     def _operator_words(self, tokens: Iterator[Token]) -> Iterator[Token]:
         """Read a word such as `until` as an operator wherever an atom could not stand."""

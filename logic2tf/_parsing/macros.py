@@ -1,7 +1,6 @@
 """What `let` macros share in LTL and first-order formulas."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from lark import Token
@@ -10,7 +9,6 @@ from logic2tf._budget import Meter
 from logic2tf._errors import note, shorten
 from logic2tf._parsing.engine import Node, Tree, TreeReader, retyped
 from logic2tf._parsing.header import Context
-from logic2tf._terms.boolean import BooleanOp, Connective
 from logic2tf._terms.terms import Term
 
 _EXPANSION_STEPS = 150_000
@@ -18,13 +16,6 @@ _ENDS_OPERAND = frozenset({"NAME", "QUOTED", "TRUE", "FALSE", "NUMBER", "RPAR"})
 _CONTINUES = frozenset(
     {"AND", "OR", "XOR", "IMPLIES", "IFF", "BINARY", "COMPARE", "SIGN", "TIMES", "POWER", "_END"}
 )
-_CONNECTIVES: dict[str, BooleanOp] = {
-    "formula": "iff",
-    "implies": "implies",
-    "or": "or",
-    "xor": "xor",
-    "and": "and",
-}
 
 OPERATOR_PHRASES = dict.fromkeys(("AND", "OR", "XOR", "IMPLIES", "IFF"), "an operator") | {
     "_END": "the end of the macro",
@@ -103,27 +94,6 @@ class Macros(TreeReader):
 def read_macros(context: Context, definitions: Iterable[Node]) -> Macros:
     """From the trees of `let` lines."""
     return Macros(context, ((d.children[0], d.children[1].children, d.children[2]) for d in definitions))
-
-
-def is_chain(tree: Node) -> bool:
-    return tree.data in _CONNECTIVES
-
-
-def group_chain(tree: Node, operands: Sequence[Term]) -> Term:
-    """Operands joined by one connective: `->` groups to the right, `<->` and `xor` to the left."""
-    op = _CONNECTIVES[tree.data]
-    if op in ("and", "or"):
-        return Connective.of(op, *operands)
-    if op == "implies":
-        return reduce(lambda right, left: Connective.of(op, left, right), reversed(operands))
-    return reduce(lambda left, right: Connective.of(op, left, right), operands)
-
-
-def grouping_is_disputed(tree: Node) -> bool:
-    """Whether other tools bracket this chain in another way."""
-    if tree.data == "formula":
-        return any(isinstance(child, Node) and child.data == "implies" for child in tree.children)
-    return tree.data in ("implies", "temporal") and len(tree.children) > 3
 
 
 class Notes:

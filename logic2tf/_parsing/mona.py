@@ -15,6 +15,7 @@ from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
 from logic2tf._parsing.engine import Node, Tree, offset_of, parse_tree
 from logic2tf._parsing.fo import FormulaReader, Key, Reading
+from logic2tf._parsing.fo_thresholds import conjunction
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Scope
 from logic2tf._parsing.mona_optimiser import disputed_part
@@ -330,8 +331,7 @@ def read_mona(context: Context) -> fo.Fo:
     reader.macros = Macros(context, definitions)
     for order, *bounds in declarations:
         reader.declare(order, [reader.unrestricted(bound) for bound in bounds])
-    parts = [reader.read(formula) for formula in formulas]
-    root = Connective.of("and", *parts) if len(parts) > 1 else parts[0]
+    root = conjunction([reader.read(formula) for formula in formulas])
     meter = Meter("writing out 'where'", _WHERE_STEPS)
     if reader.where and (part := disputed_part(root, reader.unbounded, reader.equations, meter)):
         raise reader.fail(

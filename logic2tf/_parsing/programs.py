@@ -1,7 +1,7 @@
 """What the readers of B-RASP and URASP share: both read named lines, and then a line that gives the answer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from lark import Token
 
@@ -62,6 +62,15 @@ class ProgramReader(TreeReader):
         self.context.require_known(letter, offset_of(token))
         self.atoms[letter] = None
         return letter
+
+    def new_name(self, target: Token, lines: Container[str]) -> str:
+        """The name that a line defines."""
+        name, index = split_read(target)
+        if index != "i":
+            raise self.fail(f"a line defines {name}(i), not {name}(j)", target)
+        if name in lines or name in self.context.predicates:
+            raise self.fail(f"'{name}' is already defined", target)
+        return name
 
     def comment_after(self, token: Token) -> str:
         found = _COMMENT.match(self.source.text, offset_of(token))

@@ -5,6 +5,7 @@ from functools import partial
 
 from lark import Token
 
+from logic2tf._arithmetic.exact import COMPARISONS
 from logic2tf._errors import Source, note
 from logic2tf._parsing.engine import Node, offset_of, parse_tree
 from logic2tf._rasp.syntax import Place, Syntax
@@ -24,7 +25,6 @@ _PHRASES = {
 }
 _OPERANDS = ("NAME", "NUMBER", "STRING")
 _CONSOLE = ("example", "display")
-_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _MAX_NOTES = 5
 
 
@@ -61,7 +61,7 @@ def _surprise(node: Syntax) -> str | None:
         return f"'not a {op} b' as '(not a) {op} b'"
     if (
         (inner, op) in (("or", "and"), ("^", "^"))
-        or (inner in _COMPARISONS and op in _COMPARISONS)
+        or (inner in COMPARISONS and op in COMPARISONS)
         or (inner in ("and", "or") and op == "in")
     ):
         return f"'a {inner} b {op} c' as '(a {inner} b) {op} c'"

@@ -19,8 +19,6 @@ from logic2tf._rasp.syntax import Overflow
 from logic2tf._words.vocabulary import QUOTED, unquote
 from logic2tf._words.words import Entry, Word
 
-_EMPTY = "the word is empty, but a word needs at least one position"
-
 
 def _token(given: object) -> Atom:
     if isinstance(given, list | tuple | set | frozenset) and len(given) == 1:
@@ -71,7 +69,7 @@ class TokenReader:
         else:
             raise InputError(f"expected a word, as text or a list of tokens, not {shorten(repr(given))}")
         if not tokens:
-            raise InputError(_EMPTY)
+            raise InputError("the word is empty, but a word needs at least one position")
         return tokens
 
     def file(

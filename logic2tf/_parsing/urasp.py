@@ -10,7 +10,7 @@ from logic2tf._errors import did_you_mean, note
 from logic2tf._parsing.arithmetic import COMPARISON_SPELLINGS, POWER_HINT
 from logic2tf._parsing.engine import Node, Tree, parse_tree
 from logic2tf._parsing.header import Context
-from logic2tf._parsing.programs import MASK_HINT, MASK_SPELLINGS, end_lines, read_tie, split_read
+from logic2tf._parsing.programs import MASK_HINT, MASK_SPELLINGS, end_lines, read_tie
 from logic2tf._parsing.urasp_expressions import ATTENDING, INITIAL, POSITION_WISE, ExpressionReader
 from logic2tf._spec import At
 from logic2tf._urasp.expressions import Constant, read
@@ -62,13 +62,9 @@ def _attention(reader: ExpressionReader, name: str, parts: list[Tree]) -> UraspL
 
 def _define(reader: ExpressionReader, tree: Node) -> None:
     target, *rest = tree.children
-    name, index = split_read(target)
-    if index != "i":
-        raise reader.fail(f"a line defines {name}(i), not {name}(j)", target)
+    name = reader.new_name(target, reader.lines)
     if name.startswith("Q_"):
         raise reader.fail(f"'{name}' names an input, so it cannot be defined", target)
-    if name in reader.lines or name in reader.context.predicates:
-        raise reader.fail(f"'{name}' is already defined", target)
     if tree.data == "attention":
         line = _attention(reader, name, rest)
     elif tree.data == "definition":
