@@ -15,7 +15,7 @@ from logic2tf._brasp.vectors import AHEAD, BACK, HERE_OR_AHEAD, HERE_OR_BACK, At
 from logic2tf._budget import Meter
 from logic2tf._solvers import bdd
 from logic2tf._solvers.bdd import Bdd
-from logic2tf._terms.boolean import FALSE, and_, interpret, is_connective, is_constant, or_, xor
+from logic2tf._terms.boolean import FALSE, TRUE, and_, interpret, is_connective, is_constant, or_, xor
 from logic2tf._terms.terms import Term, postorder, recurse
 
 _MAX_WORK = 10_000_000
@@ -31,9 +31,9 @@ def _one_bit_heads(node: Term, args: Sequence[Term]) -> Term:
     node = vectors.rebuild(node, args)
     if not isinstance(node, Attend) or is_constant(node.args[2]):
         return node
-    where, value, default = normal.plain_operands(node)
-    found = vectors.fetch(node.data, where, value, FALSE)
-    return or_(found, and_(vectors.nowhere(node.data, where), default))
+    score, value, default = node.args
+    nothing_matches = vectors.attend(node.data, score, FALSE, TRUE)
+    return or_(vectors.attend(node.data, score, value, FALSE), and_(nothing_matches, default))
 
 
 class _Explorer:

@@ -110,7 +110,7 @@ class _Assembler:
             return True
         return leaf_count > (_MOST_LEAVES_REPEATED if self.uses[node] > 1 else _MOST_LEAVES_NESTED)
 
-    def run(self) -> None:
+    def run(self) -> tuple[Line, ...]:
         meter = Meter("laying out the program")
         for node in self.nodes:
             meter.tick()
@@ -125,11 +125,10 @@ class _Assembler:
                 self.expressions[node] = connect(node.op, operands) if is_connective(node) else node
             if node is self.graph.root or self.deserves_line(node):
                 self.define(node, [self.expressions[node]])
+        return tuple(self.lines)
 
 
 def assemble(graph: Graph, remarks: Sequence[str] = (), tie: Tie | None = None) -> Brasp:
     """`tie` is the one to print for heads whose tie makes no difference."""
-    assembler = _Assembler(graph, tie)
-    assembler.run()
-    vocabulary = replace(graph.vocabulary, declared=True)
-    return Brasp(vocabulary, graph.at, tuple(assembler.lines), assembler.lines[-1].name, tuple(remarks))
+    lines = _Assembler(graph, tie).run()
+    return Brasp(replace(graph.vocabulary, declared=True), graph.at, lines, lines[-1].name, tuple(remarks))

@@ -1,12 +1,13 @@
 """The bit-parallel evaluator: a vector is one integer, with a bit for each position of each word."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
 
 from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, Mask, Tie, is_connective_on_j, parts
 from logic2tf._budget import Meter
 from logic2tf._spec import At, input_row
-from logic2tf._terms.boolean import BooleanOp, bitwise, interpret, is_connective
+from logic2tf._terms.boolean import bitwise, interpret, is_connective
 from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
 from logic2tf._words.words import Word
@@ -21,7 +22,7 @@ class Batch:
         self.ones = (1 << self.size) - 1
         self.firsts = bits.from_members(self.offsets[:-1])
         self.lasts = bits.from_members(offset - 1 for offset in self.offsets[1:])
-        self._inputs = inputs
+        self._inputs, self._connect = inputs, partial(bitwise, ones=self.ones)
         self._meter = Meter("running the program")
         self._inner = self.ones ^ self.lasts
         self._inner_reversed = self.ones ^ bits.reverse(self.firsts, self.size)
@@ -61,9 +62,6 @@ class Batch:
         if rule.mask == Mask.NONE:
             seen |= self._nearest(backward, winner, winner)
         return seen if rule.strict else seen | winner
-
-    def _connect(self, op: BooleanOp, args: Sequence[int]) -> int:
-        return bitwise(op, args, self.ones)
 
     def _attend(self, node: Attend, rows: dict[Term, int]) -> int:
         # Positions that agree on all that the score reads at i can be served together.

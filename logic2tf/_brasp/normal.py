@@ -7,7 +7,7 @@ from logic2tf._brasp.vectors import AHEAD, BACK, AtJ, Attend, AttentionRule, Gra
 from logic2tf._budget import Meter
 from logic2tf._terms import boolean
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, and_, any_of, atom, connect, ite, not_, or_, replace
-from logic2tf._terms.terms import Term, each, recurse, unexpected
+from logic2tf._terms.terms import Term, each, recurse
 from logic2tf._words.vocabulary import Vocabulary
 
 _MAX_SPLIT_WORK = 3_000_000
@@ -39,14 +39,13 @@ def score_cases(score: Term, vocabulary: Vocabulary) -> dict[Term, Term]:
 
 
 def _plain_head(make: MakeHead, rule: AttentionRule, where: Term, value: Term, default: Term) -> Term:
-    vector = only_j(value)
-    if vector is not None:
+    if (vector := only_j(value)) is not None:
         return make(rule, where, vector, default)
     fetched = {vectors.at_j(part): make(rule, where, part, FALSE) for part in vectors.parts(value)[1]}
     return ite(make(rule, where, TRUE, FALSE), replace(value, fetched, vectors.is_connective_on_j), default)
 
 
-def _rewrite_plain(graph: Graph, make: MakeHead, keep: Sequence[AttentionRule] = ()) -> Graph:
+def plain(graph: Graph, make: MakeHead = fetch, keep: Sequence[AttentionRule] = ()) -> Graph:
     """Remake each head, unless its kind is in `keep`, from heads that read only j."""
 
     def change(node: Term, args: Sequence[Term]) -> Term:
@@ -57,17 +56,6 @@ def _rewrite_plain(graph: Graph, make: MakeHead, keep: Sequence[AttentionRule] =
         return any_of(and_(when, _plain_head(make, node.data, key, value, default)) for key, when in cases)
 
     return graph.rewrite(change)
-
-
-def plain(graph: Graph) -> Graph:
-    """Make every score and value read only j."""
-    return _rewrite_plain(graph, fetch)
-
-
-def plain_operands(head: Term) -> tuple[Term, Term, Term]:
-    """The score, value and default of a plain head, as vectors."""
-    score, value, default = head.args
-    return only_j(score) or unexpected(score), only_j(value) or unexpected(value), default
 
 
 def nearest_strict(rule: AttentionRule, where: Term, value: Term, default: Term) -> Term:
@@ -89,7 +77,7 @@ def nearest_strict(rule: AttentionRule, where: Term, value: Term, default: Term)
 
 def strict(graph: Graph) -> Graph:
     """Use only rightmost `j<i` and leftmost `j>i` (the survey's Theorem 4.11, with defaults)."""
-    return _rewrite_plain(graph, nearest_strict, keep=(BACK, AHEAD))
+    return plain(graph, nearest_strict, keep=(BACK, AHEAD))
 
 
 def at_edge(graph: Graph) -> Graph:
@@ -108,9 +96,8 @@ def at_edge(graph: Graph) -> Graph:
         if not isinstance(node, Attend):
             return node
         rule, (score, value, default) = node.data, node.args
-        if rule.mask == Mask.NONE and not (
-            score is TRUE and (rule.tie == Tie.LEFTMOST) == (graph.at == "first")
-        ):
+        takes_own_position = score is TRUE and (rule.tie == Tie.LEFTMOST) == (graph.at == "first")
+        if rule.mask == Mask.NONE and not takes_own_position:
             return vectors.attend(AttentionRule(rule.tie, inward), score, value, default)
         if rule.mask != Mask.NONE and rule.looks_right == (graph.at == "first"):
             return node

@@ -195,13 +195,11 @@ def shared_rules(nodes: Iterable[Term], tie: Tie | None = None) -> dict[Term, At
     heads = [node for node in nodes if isinstance(node, Attend)]
     ties = {(head.data.mask, head.args[0]): head.data.tie for head in heads if reads_j(head.args[1])}
 
-    def rule(head: Attend) -> AttentionRule:
+    def tie_of(head: Attend) -> Tie:
         own, mask = head.data
-        return AttentionRule(
-            own if reads_j(head.args[1]) else tie or ties.get((mask, head.args[0]), own), mask
-        )
+        return own if reads_j(head.args[1]) else tie or ties.get((mask, head.args[0]), own)
 
-    return {head: rule(head) for head in heads}
+    return {head: AttentionRule(tie_of(head), head.data.mask) for head in heads}
 
 
 class Cost(NamedTuple):
@@ -254,10 +252,8 @@ class Graph:
             return change(node, args)
 
         images = fold([self.root], counted)
-        labels: dict[Term, Label] = {}
-        for node, image in images.items():
-            if node in self.labels:
-                labels.setdefault(image, self.labels[node])
+        # Where two vectors become one, the earlier label wins.
+        labels = {images[node]: self.labels[node] for node in reversed(images) if node in self.labels}
         return Graph(self.vocabulary, self.at, images[self.root], labels)
 
     def with_root(self, root: Term, at: At) -> "Graph":

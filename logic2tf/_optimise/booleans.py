@@ -46,9 +46,7 @@ class _Simplifier:
         self.graph = graph
         nodes = postorder([graph.root])
         self.uses = Counter(arg for node in nodes for arg in node.args)
-        self.outermost = {graph.root} | {
-            arg for node in nodes if not is_connective(node) for arg in node.args
-        }
+        self.outermost = {graph.root}.union(*(node.args for node in nodes if not is_connective(node)))
         self.literals: dict[Term, int] = {}
         """For each new connective that will be printed in place, how many literals it has."""
         self.scores: dict[tuple[frozenset[Term], int], Term] = {}
@@ -61,7 +59,7 @@ class _Simplifier:
             return self.size(node.args[0])
         return 0 if boolean.is_constant(node) else self.literals.get(node, 1)
 
-    def measured(self, root: Term, leaves: Sequence[Term] = ()) -> Term:
+    def measured(self, root: Term, leaves: Sequence[Term]) -> Term:
         def is_new(node: Term) -> bool:
             return is_connective(node) and node not in self.literals and node not in leaves
 
@@ -75,8 +73,7 @@ class _Simplifier:
         if sum(map(self.size, roots)) > _MOST_LITERALS:
             return None
         nodes = postorder(roots, lambda node: node.op == "not" or node in self.literals)
-        unopened = (node for node in nodes if node.op != "not" and node not in self.literals)
-        leaves = [node for node in unopened if not boolean.is_constant(node)]
+        leaves = [n for n in nodes if n.op not in ("not", "true", "false") and n not in self.literals]
         if len(leaves) > _MOST_LEAVES:
             return None
         # Absent letters of a small alphabet are candidates too: `!a & !b` may be just `c`.
@@ -90,9 +87,8 @@ class _Simplifier:
         tables = {leaf: ones // ((1 << (1 << k)) + 1) << (1 << k) for k, leaf in enumerate(leaves)}
         for node in nodes:
             if node not in tables:
-                tables[node] = boolean.bitwise(
-                    Connective.expect(node).op, [tables[arg] for arg in node.args], ones
-                )
+                rows = [tables[arg] for arg in node.args]
+                tables[node] = boolean.bitwise(Connective.expect(node).op, rows, ones)
         none, one = ones, 0
         for letter in letters:
             none, one = none & ~tables[letter], (one & ~tables[letter]) | (none & tables[letter])

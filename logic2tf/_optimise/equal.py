@@ -84,11 +84,9 @@ class _Merger:
         if worthwhile and other is not vector and self.proved(vector, other):
             return negate(other.args[0]) if other.op == "not" and other.args[0] not in self.depths else other
         self.offer(vector, depth)
-        if isinstance(vector, Attend) and vector.data.strict and self.uses[node] <= 2:
-            # A strict head and a test of the current position together may be one non-strict head.
-            rule = vector.data.non_strict()
-            if rule in self.rules:
-                self.offer(attend(rule, *vector.args), depth)
+        # A strict head and a test of the current position together may be one non-strict head.
+        if isinstance(vector, Attend) and self.uses[node] <= 2 and vector.data.non_strict() in self.rules:
+            self.offer(attend(vector.data.non_strict(), *vector.args), depth)
         return vector
 
 

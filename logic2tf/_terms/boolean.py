@@ -164,20 +164,14 @@ def leaves(*roots: Term) -> list[Term]:
 
 def junction(formula: Term, op: BooleanOp) -> list[Term]:
     """The conjuncts (`op` is "and") or disjuncts of a formula, also through negations."""
-    found: dict[Term, None] = {}
-    pending, seen = [formula], set()
+    is_part: dict[Term, bool] = {}
+    pending, dual = [formula], "or" if op == "and" else "and"
     while pending:
-        node = pending.pop()
-        if node in seen:
-            continue
-        seen.add(node)
-        if node.op == op:
-            pending += reversed(node.args)
-        elif node.op == "not" and node.args[0].op == ("or" if op == "and" else "and"):
-            pending += map(not_, reversed(node.args[0].args))
-        else:
-            found[node] = None
-    return list(found)
+        if (node := pending.pop()) not in is_part:
+            is_part[node] = positive(node).op != (dual if node.op == "not" else op)
+            if not is_part[node]:
+                pending += reversed(node.args) if node.op == op else map(not_, reversed(node.args[0].args))
+    return [node for node in is_part if is_part[node]]
 
 
 def map_leaves(root: Term, change: Callable[[Term], Term]) -> Term:

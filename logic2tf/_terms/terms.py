@@ -11,10 +11,11 @@ from weakref import WeakValueDictionary
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
-T = TypeVar("T", bound="Term")
 Op = TypeVar("Op", bound=str)
 Data = TypeVar("Data", bound=Hashable)
 _NO_VARIABLES: frozenset[str] = frozenset()
+_INTERNED: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_INTERNING = RLock()
 
 
 class Term:
@@ -49,7 +50,19 @@ class Family(Term, Generic[Op, Data]):
     def make(
         cls, op: Op, data: Data, *args: Term, uses: Iterable[str] = (), binds: str | None = None
     ) -> Self:
-        return _intern(cls, op, data, args, uses, binds)
+        """A term is complete before other threads can see it. If two threads make it, both get the first."""
+        key = (cls, op, data, args)
+        node: Self | None = _INTERNED.get(key)
+        if node is not None:
+            return node
+        free = frozenset(uses) if uses else _NO_VARIABLES
+        for arg in args:
+            if not arg.free <= free:
+                free = free | arg.free if free else arg.free
+        node = cls()
+        node.op, node.data, node.args, node.free = op, data, args, free - {binds} if binds in free else free
+        with _INTERNING:
+            return cast(Self, _INTERNED.setdefault(key, node))
 
     @classmethod
     def expect(cls, node: Term) -> Self:
@@ -64,34 +77,7 @@ class Operator(Family[Op, None]):
 
     @classmethod
     def of(cls, op: Op, *args: Term) -> Self:
-        return _intern(cls, op, None, args)
-
-
-_INTERNED: WeakValueDictionary[tuple[type[Term], str, object, tuple[Term, ...]], Any] = WeakValueDictionary()
-_INTERNING = RLock()
-
-
-def _intern(
-    family: type[T],
-    op: str,
-    data: object,
-    args: tuple[Term, ...],
-    uses: Iterable[str] = (),
-    binds: str | None = None,
-) -> T:
-    """A term is complete before other threads can see it. If two threads make it, both get the first."""
-    key = (family, op, data, args)
-    node: T | None = _INTERNED.get(key)
-    if node is not None:
-        return node
-    free = frozenset(uses) if uses else _NO_VARIABLES
-    for arg in args:
-        if not arg.free <= free:
-            free = free | arg.free if free else arg.free
-    node = family()
-    node.op, node.data, node.args, node.free = op, data, args, free - {binds} if binds in free else free
-    with _INTERNING:
-        return cast(T, _INTERNED.setdefault(key, node))
+        return cls.make(op, None, *args)
 
 
 def unexpected(node: Term) -> NoReturn:
@@ -99,12 +85,12 @@ def unexpected(node: Term) -> NoReturn:
     raise TypeError(f"{node!r} cannot occur here")
 
 
-def _unpickle(rows: list[tuple[type[Term], str, object, list[int], frozenset[str]]]) -> Term:
+def _unpickle(rows: list[tuple[type[Family[Any, Any]], str, object, list[int], frozenset[str]]]) -> Term:
     nodes: list[Term] = []
     for family, op, data, operands, free in rows:
         args = tuple(nodes[index] for index in operands)
         bound = next((name for arg in args for name in arg.free - free), None)
-        nodes.append(_intern(family, op, data, args, free, bound))
+        nodes.append(family.make(op, data, *args, uses=free, binds=bound))
     return nodes[-1]
 
 
