@@ -62,10 +62,9 @@ def schedule(
 ) -> tuple[tuple[Step, ...], tuple[RaspLayer, ...]]:
     """The steps that come before any attention, and the layers."""
 
-    def depth(node: Term, below: Sequence[int]) -> int:
-        return max(below) + 1 if node.op == "aggregate" else max(below, default=0)
-
-    depths = fold([root], depth)
+    depths: dict[Term, int] = fold(
+        [root], lambda node, below: max(below, default=0) + (node.op == "aggregate")
+    )
     attention = [node for node in depths if node.op == "aggregate" or is_selector(node)]
     shown = {root, *(arg for node in attention if not isinstance(node, SelectorLogic) for arg in node.args)}
     shown |= {node for node in depths if node in known or node.op in ("input", "aggregate")}

@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal
 
 from logic2tf._arithmetic.exact import COMPARISONS, RING, ComparisonOp, LogicOp, RingOp, bit_size
@@ -86,18 +87,6 @@ TOKEN_READERS: dict[str, Callable[[Atom], Atom]] = {
 }
 
 
-def _root(value: int, degree: int) -> int | None:
-    """The whole root of a natural number, if it has one."""
-    if value < 2 or degree > value.bit_length():
-        return value if value < 2 else None
-    size = math.log2(value) / degree  # Newton's method needs a start just above the root
-    shift = max(0, int(size) - 40)
-    guess = (int(2 ** (size - shift) * 1.000001) + 1) << shift
-    while (better := ((degree - 1) * guess + value // guess ** (degree - 1)) // degree) < guess:
-        guess = better
-    return guess if guess**degree == value else None
-
-
 def _power(base: int | Fraction, exponent: int | Fraction) -> int | Fraction:
     if base == 0 and exponent < 0:
         raise ZeroDivisionError
@@ -106,8 +95,11 @@ def _power(base: int | Fraction, exponent: int | Fraction) -> int | Fraction:
         return Fraction(base) ** int(exponent)
     if base < 0:
         raise Fault(f"{brief(base)} ^ {brief(exponent)} is not a real number")
-    top, bottom = (_root(part, exponent.denominator) for part in (base.numerator, base.denominator))
-    if top is not None and bottom is not None:
+    from sympy import integer_nthroot
+
+    top, top_is_exact = integer_nthroot(base.numerator, exponent.denominator)
+    bottom, bottom_is_exact = integer_nthroot(base.denominator, exponent.denominator)
+    if top_is_exact and bottom_is_exact:
         return Fraction(top, bottom) ** exponent.numerator
     note("a power is irrational, so it is rounded to a 64-bit float; all other arithmetic is exact")
     try:
@@ -116,23 +108,20 @@ def _power(base: int | Fraction, exponent: int | Fraction) -> int | Fraction:
         raise Overflow("this power is irrational and outside the range of a float") from None
 
 
-def _arithmetic(symbol: str, apply: Callable[[Any, Any], Any]) -> Callable[[Atom, Atom], Atom]:
-    def checked(left: Atom, right: Atom) -> Atom:
-        if not isinstance(left, str) and not isinstance(right, str):
-            try:
-                return exact(apply(left, right))
-            except ZeroDivisionError:
-                raise Fault("division by zero") from None
-        if symbol == "+" and isinstance(left, str) and isinstance(right, str):
-            _require_characters(len(left) + len(right))
-            return left + right
-        text, times = (left, right) if isinstance(left, str) else (right, left)
-        if symbol == "*" and isinstance(text, str) and isinstance(times, int):
-            _require_characters(len(text) * times)
-            return text * times if text and times > 0 else ""
-        raise Fault(f"cannot compute {brief(left)} {symbol} {brief(right)}")
-
-    return checked
+def _arithmetic(symbol: str, apply: Callable[[Any, Any], Any], left: Atom, right: Atom) -> Atom:
+    if not isinstance(left, str) and not isinstance(right, str):
+        try:
+            return exact(apply(left, right))
+        except ZeroDivisionError:
+            raise Fault("division by zero") from None
+    if symbol == "+" and isinstance(left, str) and isinstance(right, str):
+        _require_characters(len(left) + len(right))
+        return left + right
+    text, times = (left, right) if isinstance(left, str) else (right, left)
+    if symbol == "*" and isinstance(text, str) and isinstance(times, int):
+        _require_characters(len(text) * times)
+        return text * times if text and times > 0 else ""
+    raise Fault(f"cannot compute {brief(left)} {symbol} {brief(right)}")
 
 
 def require_comparable(left: Atom, right: Atom) -> None:
@@ -140,35 +129,29 @@ def require_comparable(left: Atom, right: Atom) -> None:
         raise Fault(f"cannot order {brief(left)} and {brief(right)}: one is a string and one a number")
 
 
-def _ordering(apply: Callable[[Any, Any], bool]) -> Callable[[Atom, Atom], Atom]:
-    def checked(left: Atom, right: Atom) -> Atom:
-        require_comparable(left, right)
-        return apply(left, right)
-
-    return checked
+def _ordering(apply: Callable[[Any, Any], bool], left: Atom, right: Atom) -> Atom:
+    require_comparable(left, right)
+    return apply(left, right)
 
 
-def _numeric(name: str, apply: Callable[[Any], Any]) -> Callable[[Atom], Atom]:
-    def checked(value: Atom) -> Atom:
-        if isinstance(value, str):
-            raise Fault(f"{name} needs a number, but got {brief(value)}")
-        return exact(apply(value))
-
-    return checked
+def _numeric(name: str, apply: Callable[[Any], Any], value: Atom) -> Atom:
+    if isinstance(value, str):
+        raise Fault(f"{name} needs a number, but got {brief(value)}")
+    return exact(apply(value))
 
 
 OPERATIONS: dict[AtomOp, Callable[..., Atom]] = {
-    **{op: _arithmetic(op, function) for op, function in RING.items()},
-    "/": _arithmetic("/", Fraction),
-    "%": _arithmetic("%", operator.mod),
-    "^": _arithmetic("^", _power),
-    **{op: test if op in ("==", "!=") else _ordering(test) for op, test in COMPARISONS.items()},
+    **{op: partial(_arithmetic, op, function) for op, function in RING.items()},
+    "/": partial(_arithmetic, "/", Fraction),
+    "%": partial(_arithmetic, "%", operator.mod),
+    "^": partial(_arithmetic, "^", _power),
+    **{op: test if op in ("==", "!=") else partial(_ordering, test) for op, test in COMPARISONS.items()},
     "and": lambda left, right: bool(left and right),
     "or": lambda left, right: bool(left or right),
     "not": operator.not_,
-    "minus": _numeric("a sign", operator.neg),
-    "plus": _numeric("a sign", operator.pos),
-    "round": _numeric("round", round),
+    "minus": partial(_numeric, "a sign", operator.neg),
+    "plus": partial(_numeric, "a sign", operator.pos),
+    "round": partial(_numeric, "round", round),
     "indicator": lambda value: int(bool(value)),
     "if": lambda then, condition, otherwise: then if condition else otherwise,
 }

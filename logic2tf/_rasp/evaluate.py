@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import accumulate
 from operator import or_
 from typing import Any
@@ -98,17 +99,13 @@ class _Run:
         return row
 
     def aggregate(self, rows: Sequence[int], values: Sequence[Atom], default: Atom) -> list[Atom]:
-        averager: _Averager | None = None
-        latest: tuple[int, Atom] = (0, default)
+        averager = cache(lambda: _Averager(values, self.meter))
 
+        @lru_cache(maxsize=1)  # neighbouring queries often select the same positions
         def gather(row: int) -> Atom:
-            nonlocal averager, latest
             if row.bit_count() < 2:
                 return values[row.bit_length() - 1] if row else default
-            if row != latest[0]:
-                averager = averager or _Averager(values, self.meter)
-                latest = row, averager.mean(row)
-            return latest[1]
+            return averager().mean(row)
 
         return self.each(gather, rows)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from logic2tf._arithmetic.exact import ComparisonOp
 from logic2tf._budget import Meter
@@ -45,12 +45,6 @@ class Function:
 @dataclass(frozen=True)
 class Builtin:
     name: str
-
-
-class Definitions(NamedTuple):
-    own: dict[str, Value]
-    library: dict[str, Value]
-    origins: Origins
 
 
 Step = Generator[tuple[Syntax, Environment], Any, Value]
@@ -265,12 +259,14 @@ class _Interpreter:
                 self.bind(name, value, scope)
 
 
-def interpret(program: Syntax, library: Syntax, read: Callable[[Path], Syntax]) -> Definitions:
-    """What a program defines. `read` parses a file that it loads."""
+def interpret(
+    program: Syntax, library: Syntax, read: Callable[[Path], Syntax]
+) -> tuple[dict[str, Value], dict[str, Value], Origins]:
+    """What a program defines, what the library does, and where. `read` parses a file that it loads."""
     interpreter = _Interpreter(program, library, read)
     scope = Environment(interpreter.base, is_file=True)
     interpreter.run(program, scope)
     origins = interpreter.operators.origins
     for node in INPUTS.values():
         origins.places.setdefault(node, program.place)
-    return Definitions(scope.values, interpreter.base.values, origins)
+    return scope.values, interpreter.base.values, origins

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Generator, Sequence
-from typing import NamedTuple, assert_never
+from functools import reduce
+from operator import or_
 
 from logic2tf._arithmetic import arithmetic
 from logic2tf._arithmetic.arithmetic import Calculation, ComparisonChain, Integer, Unknown
+from logic2tf._arithmetic.growth import LINEAR, UNIT, Growth
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._errors import InputError, shorten
 from logic2tf._rasp.writer import Code, Writer
@@ -20,40 +22,16 @@ _FLOAT_BITS = 53
 _EVERYWHERE = Code("indices >= 0")
 
 
-class _Bound(NamedTuple):
-    """A bound on an absolute value: factor * n ** degree."""
-
-    factor: float
-    degree: float
-
-
-_UNBOUNDED = _Bound(math.inf, math.inf)
-
-
-def _growth(node: Term, below: Sequence[_Bound]) -> _Bound:
+def _growth(node: Term, below: Sequence[Growth]) -> Growth:
+    """A bound on the absolute value."""
     if isinstance(node, Integer):
-        return _Bound(float(max(1, abs(node.data))), 0) if node.data.bit_length() < 1000 else _UNBOUNDED
-    if not isinstance(node, Calculation):
-        return _Bound(1.0, 1 if isinstance(node, Unknown) else 0)
+        return Growth(max(1, abs(node.data)))
+    if not isinstance(node, Calculation) or node.op in _TRUTH_VALUED:
+        return LINEAR if isinstance(node, Unknown) else UNIT
+    if node.op in ("and", "or"):
+        return reduce(or_, below)
     x, y = below[0], below[-1]
-    match node.op:
-        case "not" | "prime" | "square":
-            return _Bound(1.0, 0)
-        case "+" | "-":
-            return _Bound(x.factor + y.factor, max(x.degree, y.degree))
-        case "*":
-            return _Bound(x.factor * y.factor, x.degree + y.degree)
-        case "**" if x != (1, 0):
-            if y.degree or y.factor * math.log2(2 * x.factor) > 1000:
-                return _UNBOUNDED
-            return _Bound(x.factor**y.factor, x.degree * y.factor)
-        case "**" | "//" | "neg":
-            return x
-        case "%":
-            return y
-        case "and" | "or":
-            return _Bound(max(part.factor for part in below), max(part.degree for part in below))
-    assert_never(node.op)
+    return {"+": x + y, "-": x + y, "*": x * y, "**": x**y, "//": x, "neg": x, "%": y}[node.op]
 
 
 def _is_truth(node: Term, below: Sequence[bool]) -> bool:
@@ -115,7 +93,7 @@ class _PredicateWriter:
         if node.op != "//":
             return write.infix("^" if node.op == "**" else node.op, [left, right])
         bound = self.growth[node]
-        if math.log2(bound.factor) + bound.degree * math.log2(_EXACT_LENGTH) >= _FLOAT_BITS:
+        if not bound.is_polynomial or bound.factor * _EXACT_LENGTH**bound.degree >= 2**_FLOAT_BITS:
             raise self.refusal(node, "RASP's reference implementation would round so large a quotient")
         left, right = write.temporary(left), write.temporary(right)
         return f"round(({left} - ({left} % {right})) / {right})"
@@ -151,7 +129,7 @@ class _PredicateWriter:
             raise self.refusal(
                 node, "a selector compares a key with a query, and cannot divide one by the other"
             )
-        if bound.degree > 2 or bound.factor > _MOST_CANDIDATES**2:
+        if not bound.is_polynomial or bound.degree > 2 or bound.factor > _MOST_CANDIDATES**2:
             raise self.refusal(
                 node, "its argument may grow too fast for the positions to try every candidate"
             )

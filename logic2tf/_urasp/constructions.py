@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
+from logic2tf._arithmetic.growth import Growth
 from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Tie
 from logic2tf._errors import InputError, LimitReached, note
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term
 from logic2tf._urasp import expressions as ex
 from logic2tf._urasp.expressions import ONE, ZERO, constant, make, product, read
-from logic2tf._urasp.growth import Growth
 from logic2tf._urasp.lines import UNMASKED, UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.ranges import Ranges
@@ -51,7 +51,14 @@ class _Editor:
             raise LimitReached(
                 f"the score of '{line.name}' grows too fast for a bound on it to be worked out"
             )
-        return constant(growth.factor) if growth.is_constant else growth.as_term(self.length())
+        polynomial = self._length_to(growth.degree) if growth.degree > 0 else ONE
+        exponential = (
+            make("**", constant(growth.base), self._length_to(growth.height)) if growth.base > 1 else ONE
+        )
+        return product(constant(growth.factor), polynomial, exponential)
+
+    def _length_to(self, exponent: int) -> Term:
+        return self.length() if exponent == 1 else make("**", self.length(), constant(exponent))
 
     def unmasked(self, line: UraspLine, score: Term) -> UraspLine:
         """The line without its mask. The position that saw nothing now has to choose its default itself."""

@@ -57,9 +57,6 @@ class _ExpressionRows:
             known[node] = list(map(OPERATIONS[node.op], *map(values, node.args)))
         return values(self.root)
 
-    def at(self, i: int, j: int) -> Value:
-        return self.across(i, range(j, j + 1))[0]
-
 
 def _input(leaf: Term, word: Word) -> list[Value]:
     n = len(word)
@@ -123,9 +120,11 @@ def evaluate(lines: Sequence[UraspLine], word: Word) -> UraspEvaluation:
                 meter.tick()
                 if j is None:
                     assert line.default is not None
-                    row.append(tables[line.default].at(i, i))
+                    row.append(tables[line.default].rows[line.default][i])
                 else:
-                    row.append(j if isinstance(j, Undefined) else tables[line.value].at(i, j))
+                    row.append(
+                        j if isinstance(j, Undefined) else tables[line.value].across(i, range(j, j + 1))[0]
+                    )
         result.rows[line.name] = [
             replace(value, place=f"in the line '{line.name}' at position i = {i}")
             if isinstance(value, Undefined) and not value.place

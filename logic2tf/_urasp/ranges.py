@@ -7,10 +7,10 @@ from functools import reduce
 from itertools import product
 from typing import assert_never, cast
 
+from logic2tf._arithmetic.growth import LINEAR, UNIT, Growth
 from logic2tf._budget import Meter
 from logic2tf._terms.terms import Term, postorder, unexpected
 from logic2tf._urasp.expressions import AtomTest, Constant, Given, Operation, PredicateTest, Read
-from logic2tf._urasp.growth import LINEAR, UNIT, Growth
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import OPERATIONS, TESTS, Number, NumberOp, Undefined, UraspOp, Value, is_number

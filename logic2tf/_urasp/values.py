@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal, TypeGuard, get_args
 
 from logic2tf._arithmetic import exact
@@ -65,13 +66,7 @@ def bounded(number: Number) -> Value:
 
 
 def _unary(function: Callable[[Any], Any]) -> Meaning:
-    def operation(operand: Value) -> Value:
-        try:
-            return bounded(function(operand)) if is_number(operand) else why_no_number(operand)
-        except LimitReached as error:
-            return Undefined(str(error), too_large=True)
-
-    return operation
+    return partial(_binary(lambda _, operand: function(operand)), 0)
 
 
 def _binary(function: Callable[[Any, Any], Any]) -> Meaning:
@@ -84,6 +79,8 @@ def _binary(function: Callable[[Any, Any], Any]) -> Meaning:
             result = function(left, right)
         except ZeroDivisionError:
             return DIVISION_BY_ZERO
+        except LimitReached as error:
+            return Undefined(str(error), too_large=True)
         if type(result) is int and result.bit_length() <= MAX_BITS:
             return result
         return result if isinstance(result, Undefined) else bounded(result)
@@ -100,14 +97,11 @@ def _power(base: Number, exponent: Number) -> Value:
     return Fraction(base) ** exponent
 
 
-def _strict(function: Meaning) -> Meaning:
-    def operation(*operands: Value) -> Value:
-        for operand in operands:
-            if isinstance(operand, Undefined):
-                return operand
-        return function(*operands)
-
-    return operation
+def _strict(function: Meaning, *operands: Value) -> Value:
+    for operand in operands:
+        if isinstance(operand, Undefined):
+            return operand
+    return function(*operands)
 
 
 def _tuple(*parts: Any) -> Value:
@@ -148,14 +142,14 @@ OPERATIONS: dict[UraspOp, Meaning] = {
     "square": _unary(lambda number: isinstance(number, int) and exact.is_square(number)),
     "is_number": _is_number,
     **{op: _binary(test) for op, test in COMPARISONS.items() if op not in ("==", "!=")},
-    "==": _strict(lambda left, right: int(left == right)),
-    "!=": _strict(lambda left, right: int(left != right)),
+    "==": partial(_strict, lambda left, right: int(left == right)),
+    "!=": partial(_strict, lambda left, right: int(left != right)),
     "not": _unary(operator.not_),
     "and": lambda left, right: _choose(_truth(right), left, 0),
     "or": lambda left, right: _choose(1, left, _truth(right)),
     "if": _choose,
-    "tuple": _strict(_tuple),
-    "index": _strict(_index),
+    "tuple": partial(_strict, _tuple),
+    "index": partial(_strict, _index),
 }
 TESTS = frozenset(get_args(TestOp))
 

@@ -3,9 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from logic2tf._terms.terms import Term
-from logic2tf._urasp.expressions import ONE, constant, make, product
-
 _MOST_BITS = 20_000
 
 
@@ -20,8 +17,12 @@ class Growth:
     known: bool = True
 
     @property
+    def is_polynomial(self) -> bool:
+        return self.known and self.base == 1
+
+    @property
     def is_constant(self) -> bool:
-        return self.known and self.degree == 0 and self.base == 1
+        return self.is_polynomial and self.degree == 0
 
     def _with(self, other: "Growth", factor: int, degree: int, base: int) -> "Growth":
         too_large = max(factor.bit_length(), degree, base.bit_length()) > _MOST_BITS
@@ -52,14 +53,6 @@ class Growth:
         if exponent.is_constant:
             return Growth(self.factor**times, self.degree * times, self.base**times, self.height)
         return Growth(1, 0, whole**times, max(self.height, int(self.degree > 0)) + exponent.degree)
-
-    def as_term(self, length: Term) -> Term:
-        def power(exponent: int) -> Term:
-            return length if exponent == 1 else make("**", length, constant(exponent))
-
-        polynomial = power(self.degree) if self.degree > 0 else ONE
-        exponential = make("**", constant(self.base), power(self.height)) if self.base > 1 else ONE
-        return product(constant(self.factor), polynomial, exponential)
 
 
 UNIT, LINEAR, UNKNOWN = Growth(), Growth(degree=1), Growth(known=False)
