@@ -1,7 +1,7 @@
 """A B-RASP program as it is written: named lines, with their meaning and their text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -60,6 +60,12 @@ class Line:
     @property
     def expressions(self) -> tuple[Term, ...]:
         return (self.value,) if self.head is None else (self.head.score, self.value, self.default)
+
+    def map_leaves(self, change: Callable[[Term], Term]) -> "Line":
+        head = self.head and Head(self.head.rule, map_leaves(self.head.score, change))
+        return Line(
+            self.name, map_leaves(self.value, change), head, map_leaves(self.default, change), self.comment
+        )
 
     def text(self) -> str:
         if self.head is None:

@@ -27,9 +27,8 @@ def _nearest(backward: bool, strict: bool, where: Term, value: Term) -> Term:
         return temporal(step, temporal(reach, where)) if strict else temporal(reach, where)
     alternatives = boolean.junction(where, "or")
     if value in alternatives:  # the shape that `a U b` compiles to
-        return temporal(
-            until, not_(any_of(each for each in alternatives if each is not value)), value, strict=strict
-        )
+        alternatives.remove(value)
+        return temporal(until, not_(any_of(alternatives)), value, strict=strict)
     return temporal(until, not_(where), and_(where, value), strict=strict)
 
 

@@ -27,7 +27,7 @@ from logic2tf._files import tidy
 from logic2tf._rasp.predicates import predicate_expression
 from logic2tf._rasp.program import FORMAT_VERSION, SETTING
 from logic2tf._rasp.writer import Code, Writer
-from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, interpret, is_constant, map_leaves
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, interpret, is_constant
 from logic2tf._terms.terms import Term
 from logic2tf._words.vocabulary import spell
 
@@ -53,16 +53,6 @@ _NEAREST = {
 def _is_writable(letter: str) -> bool:
     """RASP's strings have no escapes."""
     return '"' not in letter and letter.isprintable() and tidy(letter) == letter
-
-
-def _simplified(line: Line) -> Line:
-    """Without constant operands or double negations, which a line keeps as they were written."""
-
-    def simple(expression: Term) -> Term:
-        return map_leaves(expression, lambda leaf: leaf)
-
-    head = line.head and Head(line.head.rule, simple(line.head.score))
-    return Line(line.name, simple(line.value), head, simple(line.default), line.comment)
 
 
 class _ProgramWriter:
@@ -121,9 +111,8 @@ class _ProgramWriter:
             offset = {BACK: " - 1", AHEAD: " + 1"}.get(rule, "")
             return f"select(indices, indices{offset}, ==)"
         if where is TRUE:
-            return self.masked(
-                rule, f"select(indices, {'0' if rule.tie == 'leftmost' else 'length - 1'}, ==)"
-            )
+            end = "0" if rule.tie == Tie.LEFTMOST else "length - 1"
+            return self.masked(rule, f"select(indices, {end}, ==)")
         self.counts_matches = True
         matches = self.writer.temporary(self.vector(where))
         if rule in _NEAREST:
@@ -159,9 +148,8 @@ class _ProgramWriter:
                 return f"aggregate({selector}, {self.vector(node.args[0])}, False)"
             return self.vector(node)
 
-        return self.writer.choose(
-            interpret(value, self.join, leaf, is_connective_on_j), f"has_focus({selector})", default
-        )
+        chosen = interpret(value, self.join, leaf, is_connective_on_j)
+        return self.writer.choose(chosen, f"has_focus({selector})", default)
 
     def statements(self) -> list[str]:
         program, define, meter = self.program, self.writer.define, Meter("writing RASP")
@@ -170,8 +158,9 @@ class _ProgramWriter:
                 self.names[signal] = define(signal_name(signal), self.atom(signal.data))
             else:
                 self.names[signal] = define(signal.data.name, predicate_expression(signal.data, self.writer))
-        for line in map(_simplified, program.lines):
+        for written in program.lines:
             meter.tick(100)
+            line = written.map_leaves(lambda leaf: leaf)  # drops constant operands and double negations
             code = self.sequence(line.value) if line.head is None else self.attention(line, line.head)
             self.names[ref(line.name)] = define(line.name, code, line.comment)
         if program.lines[-1].name != program.output:

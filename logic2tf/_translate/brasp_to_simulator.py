@@ -6,7 +6,7 @@ from dataclasses import replace
 from logic2tf._brasp.program import Brasp, Head, Line, Ref, ref, unwrap
 from logic2tf._brasp.vectors import FROM_START, at_j
 from logic2tf._errors import InputError
-from logic2tf._terms.boolean import TRUE, map_leaves
+from logic2tf._terms.boolean import TRUE
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term
 
@@ -41,11 +41,7 @@ def program_to_simulator(program: Brasp) -> str:
         signal = ref(names[signal.data]) if isinstance(signal, Ref) else signal
         return at_j(signal) if index == "j" else signal
 
-    lines = []
-    for line in program.lines:
-        head = line.head and line.head._replace(score=map_leaves(line.head.score, renamed))
-        value, default = (map_leaves(expression, renamed) for expression in (line.value, line.default))
-        lines.append(replace(line, name=names[line.name], head=head, value=value, default=default))
+    lines = [replace(line.map_leaves(renamed), name=names[line.name]) for line in program.lines]
     output = names[program.output]
     if program.at == "first":
         lines.append(Line(namer.fresh("at_first"), at_j(ref(output)), Head(FROM_START, TRUE)))

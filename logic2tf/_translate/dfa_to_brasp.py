@@ -87,19 +87,16 @@ def language_vector(automaton: Dfa, rule: AttentionRule, strict: bool = False) -
 
 def either_way(automaton: Dfa, strict: bool = False) -> Graph:
     """The language by the better of its two cascades: read at the last position, or mirrored, at the first."""
-    vocabulary = automaton.letters.vocabulary
-    backward = attempt(_MODEST_WORK, automaton.reversed)
-    sides = [(automaton, BACK)] + (
-        [(backward, AHEAD)] if backward and len(backward) <= 4 * len(automaton) else []
-    )
-    first, *others = sorted(sides, key=lambda side: len(side[0]))
-    found = [(language_vector(*first, strict), first[1])]
-    for other, rule in others:
-        vector = attempt(3 * _MODEST_WORK, partial(language_vector, other, rule, strict))
-        found += [] if vector is None else [(vector, rule)]
-    found.sort(key=lambda pair: pair[1] != BACK)
-    (vector,) = _best([[vector] for vector, _ in found], strict)
-    return Graph(vocabulary, "last" if (vector, BACK) in found else "first", vector)
+    sides = {BACK: automaton}
+    if (backward := attempt(_MODEST_WORK, automaton.reversed)) and len(backward) <= 4 * len(automaton):
+        sides[AHEAD] = backward
+    first, *others = sorted(sides, key=lambda rule: len(sides[rule]))
+    found = {first: language_vector(sides[first], first, strict)}
+    for rule in others:
+        if vector := attempt(3 * _MODEST_WORK, partial(language_vector, sides[rule], rule, strict)):
+            found[rule] = vector
+    (best,) = _best([[found[rule]] for rule in sides if rule in found], strict)
+    return Graph(automaton.letters.vocabulary, "last" if best is found.get(BACK) else "first", best)
 
 
 def periodic_vector(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, period: int) -> Term:

@@ -167,11 +167,9 @@ class Eliminator:
         """With only `<` and `=` between the variables, the formula itself can be the score."""
 
         def look(rule: AttentionRule, score: Term) -> Term:
-            return (
-                vectors.attend(rule, score, TRUE, FALSE)
-                if score.free
-                else and_(score, vectors.somewhere(rule, TRUE))
-            )
+            if score.free:
+                return vectors.attend(rule, score, TRUE, FALSE)
+            return and_(score, vectors.somewhere(rule, TRUE))
 
         if before is here and here is after:
             return look(FROM_START, here)
@@ -269,13 +267,7 @@ class Eliminator:
         if relations:
             raise NoPattern
         mixed = postorder([formula], lambda node: boolean.is_connective(node) and self._mentions(node))
-        pivot = next(
-            (boolean.positive(node) for node in mixed if node.free and not self._mentions(node)), None
-        )
-        if pivot is None:
-            return self._within(as_vector(formula), bounds)
-        yes, no = (
-            self._among_many(boolean.replace(formula, {pivot: value}), bounds, depth + 1)
-            for value in (TRUE, FALSE)
-        )
-        return ite(pivot, yes, no)
+        for pivot in (boolean.positive(node) for node in mixed if node.free and not self._mentions(node)):
+            cases = (boolean.replace(formula, {pivot: value}) for value in (TRUE, FALSE))
+            return ite(pivot, *(self._among_many(case, bounds, depth + 1) for case in cases))
+        return self._within(as_vector(formula), bounds)

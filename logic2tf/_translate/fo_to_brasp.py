@@ -5,6 +5,7 @@ that a person would write; an automaton does whatever they leave.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._brasp.vectors import FROM_END, FROM_START, Graph, Label, fetch, negate
@@ -114,17 +115,13 @@ class _FormulaTranslator:
 
     def exists(self, variable: str, body: Term) -> Term:
         block, body = self.hoisted(variable, body)
-        progress = True
-        while block and progress:
-            progress = False
-            for candidate in block:
-                try:
-                    body = self.by_pattern(candidate, body)
-                except NoPattern:
-                    continue
+        waiting = list(block)
+        while waiting:
+            candidate = waiting.pop(0)
+            with suppress(NoPattern):
+                body = self.by_pattern(candidate, body)
                 block.remove(candidate)
-                progress = True
-                break
+                waiting = list(block)  # those that resisted may yield now
         for name in reversed(block):
             body = self.without_pattern(name, body)
         return body

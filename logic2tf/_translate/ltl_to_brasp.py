@@ -7,7 +7,7 @@ from logic2tf._arithmetic.predicates import Signal, name_of
 from logic2tf._brasp.vectors import AHEAD, BACK, Attend, Graph, Label, fetch, nowhere, somewhere
 from logic2tf._budget import Meter
 from logic2tf._logic import ltl
-from logic2tf._terms.boolean import FALSE, TRUE, and_, connect, constant, is_connective, not_, or_
+from logic2tf._terms.boolean import TRUE, and_, connect, constant, is_connective, not_, or_
 from logic2tf._terms.names import Namer, slug
 from logic2tf._terms.terms import Term, postorder
 
@@ -31,10 +31,8 @@ def _vector(node: Term, args: Sequence[Term]) -> Term:
     strict = AHEAD if node.op in ltl.FUTURE else BACK
     reflexive = strict.non_strict()
     match op := ltl.Temporal.expect(node).op:
-        case "X" | "Y":
-            return fetch(strict, TRUE, args[0], FALSE)
-        case "wX" | "Z":
-            return fetch(strict, TRUE, args[0], TRUE)
+        case "X" | "Y" | "wX" | "Z":
+            return fetch(strict, TRUE, args[0], constant(op in ("wX", "Z")))
         case "F" | "O":
             return somewhere(reflexive, args[0])
         case "G" | "H":

@@ -12,11 +12,12 @@ from logic2tf._automata.machine import Classes, Machine, language_machine, row_t
 from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.vectors import BACK, AtJ, Attend, AttentionRule, Graph, Mask
 from logic2tf._errors import LimitReached
-from logic2tf._spec import At, Spec
+from logic2tf._spec import Spec
 from logic2tf._terms.boolean import FALSE, TRUE, any_of, connect, is_connective, is_constant, junction, not_
 from logic2tf._terms.terms import Term, each, fold, recurse
 from logic2tf._translate.delay import lookahead, somewhere_delayed
 from logic2tf._translate.dfa_to_brasp import machine_vectors
+from logic2tf._translate.targets import reading_edge
 from logic2tf._words import bits
 from logic2tf._words.witness import NotExpressible, Witness
 from logic2tf._words.words import Word, chosen_rows, make_word, positions
@@ -26,11 +27,7 @@ _SHORTEST_DELAY = 3
 
 
 class LooksBeyond(Exception):
-    """A row's value changes when the word grows on the hidden side. It differs on `words` at `positions`."""
-
-    def __init__(self, words: tuple[Word, Word], positions: tuple[int, int]) -> None:
-        super().__init__()
-        self.words, self.positions = words, positions
+    """A row's value changes when the word grows on the hidden side. Its arguments: two words, then two positions."""
 
 
 def _with_every_predicate(spec: Spec, word: Word) -> Word:
@@ -41,8 +38,8 @@ def _with_every_predicate(spec: Spec, word: Word) -> Word:
 
 def beyond_witness(spec: Spec, error: LooksBeyond, rule: AttentionRule) -> Witness | None:
     """The witness, if the source's own semantics confirm it."""
-    short, long = (_with_every_predicate(spec, word) for word in error.words)
-    here, there = error.positions
+    *words, here, there = error.args
+    short, long = (_with_every_predicate(spec, word) for word in words)
     for predicate in spec.predicates:  # a program could tell the words apart by a predicate that differs
         if predicate.row_on(short) != predicate.row_on(long) >> (there - here) & ((1 << len(short)) - 1):
             return None
@@ -53,7 +50,7 @@ def beyond_witness(spec: Spec, error: LooksBeyond, rule: AttentionRule) -> Witne
     text = f"{places} have different values, so the value depends on {added} position"
     for name, row in chosen_rows(long).items():
         text += f"; {name} is {bits.digits(row, len(long))} on the longer word"
-    return Witness("lookahead", text, (short, long), error.positions)
+    return Witness("lookahead", text, (short, long), (here, there))
 
 
 @contextmanager
@@ -73,11 +70,6 @@ def looks_beyond(spec: Spec, rule: AttentionRule) -> Iterator[None]:
         raise NotExpressible(cause, witness) from None
 
 
-def reading_edge(at: At, rule: AttentionRule) -> At:
-    """Where a program that looks the rule's way is read."""
-    return at if at == "every" else "last" if rule == BACK else "first"
-
-
 def reading_machine(automaton: Dfa, is_row: bool, rule: AttentionRule) -> tuple[Classes, Machine]:
     """The machine of an automaton that reads from the rule's side. A row must be settled by what it has read."""
     if not is_row:
@@ -89,18 +81,16 @@ def reading_machine(automaton: Dfa, is_row: bool, rule: AttentionRule) -> tuple[
                 if tables.accepting[end] != tables.accepting[after]:
                     short, order = [*path(), letter], 1 if rule == BACK else -1
                     cut, whole = (tables.classes.word(each[::order]) for each in (short, short + rest()))
-                    raise LooksBeyond(
-                        (cut, whole), (len(short) - 1,) * 2 if rule == BACK else (0, len(rest()))
-                    )
+                    places = (len(short) - 1,) * 2 if rule == BACK else (0, len(rest()))
+                    raise LooksBeyond(cut, whole, *places)
     output = [[tables.accepting[target] for target in row] for row in tables.marked]
     return tables.classes, Machine(tables.prefix, output).minimal()
 
 
 def sees_whole_word(head: Attend) -> bool:
     """Whether a head, read at the end that it looks from, could do without its mask."""
-    return (
-        not head.data.strict and is_constant(head.args[2]) and None not in map(vectors.only_j, head.args[:2])
-    )
+    *reads, default = head.args
+    return not head.data.strict and is_constant(default) and None not in map(vectors.only_j, reads)
 
 
 def _asks_whether(head: Attend) -> bool:
@@ -116,14 +106,12 @@ class _Restrictor:
         self.labels = dict(graph.labels)
 
     def is_allowed(self, vector: Term) -> bool:
+        visible = self.rule.non_strict().mask
+
         def check(node: Term, below: Sequence[bool]) -> bool:
             if node in self.allowed:
                 return self.allowed[node]
-            if isinstance(node, Attend) and (
-                node.data.looks_right if self.rule == BACK else node.data.looks_left
-            ):
-                return False
-            return all(below)
+            return all(below) and (not isinstance(node, Attend) or node.data.non_strict().mask == visible)
 
         self.allowed |= fold([vector], check, lambda node: node not in self.allowed)
         return self.allowed[vector]

@@ -21,9 +21,9 @@ from logic2tf._spec import Spec
 from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, is_constant, ite, map_leaves, not_
 from logic2tf._terms.terms import Term
 from logic2tf._translate.dfa_to_brasp import machine_vectors
-from logic2tf._translate.one_sided import looks_beyond, reading_edge, reading_machine, sees_whole_word
+from logic2tf._translate.one_sided import looks_beyond, reading_machine, sees_whole_word
 from logic2tf._translate.sources import automaton_of
-from logic2tf._translate.targets import Target
+from logic2tf._translate.targets import Target, reading_edge
 from logic2tf._translate.unmasked import unmasked_vector
 from logic2tf._words.witness import NotExpressible, Witness
 from logic2tf._words.words import Word
@@ -32,9 +32,7 @@ _PROOF_WORK = 300_000
 
 
 class _Outside(Exception):
-    def __init__(self, witness: Witness) -> None:
-        super().__init__()
-        self.witness = witness
+    """The target cannot express this. The argument is a witness."""
 
 
 class _OutsideWithFreePredicates(Exception):
@@ -49,9 +47,8 @@ def _refuse_if(witness: Witness | None) -> None:
 def _unmasked_leaf(leaf: Term, edge: AttentionRule) -> Term:
     if not isinstance(leaf, Attend):
         return vectors.fetch(edge, TRUE, leaf)
-    return (
-        vectors.attend(AttentionRule(leaf.data.tie, Mask.NONE), *leaf.args) if sees_whole_word(leaf) else leaf
-    )
+    unmasked = AttentionRule(leaf.data.tie, Mask.NONE)
+    return vectors.attend(unmasked, *leaf.args) if sees_whole_word(leaf) else leaf
 
 
 def as_it_stands(graph: Graph, target: Target) -> Graph | None:
@@ -77,19 +74,17 @@ def _non_strict(graph: Graph, classes: Classes, rule: AttentionRule) -> Graph:
     def loosened(node: Term, args: Sequence[Term]) -> Term:
         return vectors.attend(rule, *args) if isinstance(node, Attend) else vectors.rebuild(node, args)
 
+    def before_this_run(score: Term, value: Term, default: Term) -> Term:
+        there = vectors.at_j(vectors.attend(rule, score, value, default))
+        return vectors.attend(rule, another_letter, there, default)
+
     def skipping(node: Term, args: Sequence[Term]) -> Term:
         if not isinstance(node, Attend):
             return vectors.rebuild(node, args)
         score, value, default = args
         if is_constant(default):
-            return vectors.attend(
-                rule, another_letter, vectors.at_j(vectors.attend(rule, score, value, default)), default
-            )
-        found, chosen = (
-            vectors.attend(rule, another_letter, vectors.at_j(vectors.attend(rule, score, v, FALSE)), FALSE)
-            for v in (TRUE, value)
-        )
-        return ite(found, chosen, default)
+            return before_this_run(score, value, default)
+        return ite(before_this_run(score, TRUE, FALSE), before_this_run(score, value, FALSE), default)
 
     simple = graph.rewrite(loosened)
     is_same = attempt(_PROOF_WORK, lambda: same_values(graph, simple.root))
@@ -144,20 +139,16 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool)
             if any(machine.output[state]):
                 word = kinds.word([*path(), list(machine.output[state]).index(True)])
                 places = place(word, true), place(word, false)
-                text = (
-                    f"in {word}, positions {places[0]} and {places[1]} look alike but have different values"
-                )
-                raise _Outside(Witness("position", text, (word, word), places))
+                text = f"positions {places[0]} and {places[1]} look alike but have different values"
+                raise _Outside(Witness("position", f"in {word}, {text}", (word, word), places))
         try:
             cases.append(and_(kind, _unmasked_language(automaton(vectors.somewhere(FROM_START, true)))))
         except _Outside as outside:
-            words = outside.witness.words
+            words = outside.args[0].words
             places = place(words[0], kind), place(words[1], kind)
             text = " and ".join(f"position {at} of {word}" for at, word in zip(places, words, strict=True))
-            text += " have different values, though"
-            raise _Outside(
-                Witness("order", text + outside.witness.explanation.rpartition("though")[2], words, places)
-            ) from None
+            text += " have different values, though" + outside.args[0].explanation.rpartition("though")[2]
+            raise _Outside(Witness("order", text, words, places)) from None
     return any_of(cases)
 
 
@@ -196,4 +187,4 @@ def restricted_graph(spec: Spec, graph: Graph | None, target: Target) -> Graph:
         return build(counting, free=False)
     except _Outside as outside:
         cause = f"no program with {target} and no numerical predicate computes this"
-        raise NotExpressible(cause, outside.witness) from None
+        raise NotExpressible(cause, outside.args[0]) from None

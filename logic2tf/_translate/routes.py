@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
-from logic2tf._brasp.vectors import BACK, AttentionRule, Graph
+from logic2tf._brasp.vectors import BACK, Graph
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of, direct_graph, needs_automaton
-from logic2tf._translate.targets import Target
+from logic2tf._translate.targets import Target, reading_edge
 from logic2tf._words.witness import NotExpressible
 
 # Automata take a moment to load, and a small formula needs none, so each function imports its own.
@@ -53,14 +53,12 @@ def _periodic_graph(spec: Spec, target: Target) -> Graph | None:
     if not target.periodic:
         cause = f"the language is not star-free; --periodic compiles it with predicates on i % {period}"
         raise NotExpressible(cause, classifier.counter(counter))
-    rule: AttentionRule = target.side or BACK
+    rule = target.side or BACK
     if rule != BACK:
         classes, machine = language_machine(automaton_of(spec, mirrored=True))
         period = math.lcm(period, mirrored if isinstance(mirrored := Counters(machine).period(), int) else 1)
     return Graph(
-        spec.vocabulary,
-        "last" if rule == BACK else "first",
-        periodic_vector(machine, classes.term, rule, period),
+        spec.vocabulary, reading_edge(spec.at, rule), periodic_vector(machine, classes.term, rule, period)
     )
 
 
@@ -68,22 +66,23 @@ def by_automaton(spec: Spec, target: Target) -> Graph:
     from logic2tf._translate.dfa_to_brasp import either_way, machine_vectors, row_vector
     from logic2tf._translate.one_sided import looks_beyond, reading_machine
 
-    if needs_automaton(spec) and (periodic := _periodic_graph(spec, target)) is not None:
-        return _masked(periodic, target)
     side, strict = target.side, target.mask != "any"
-    if side is None:
-        automaton = automaton_of(spec)
-        if spec.at == "every":
-            return _masked(Graph(spec.vocabulary, "every", row_vector(automaton, strict)), target)
-        return _masked(either_way(automaton, strict), target)
-    with looks_beyond(spec, side):
-        classes, machine = reading_machine(
-            automaton_of(spec, mirrored=side != BACK), spec.at == "every", side
+    if needs_automaton(spec) and (periodic := _periodic_graph(spec, target)) is not None:
+        graph = periodic
+    elif side is not None:
+        automaton = automaton_of(spec, mirrored=side != BACK)
+        with looks_beyond(spec, side):
+            classes, machine = reading_machine(automaton, spec.at == "every", side)
+        graph = Graph(
+            spec.vocabulary,
+            reading_edge(spec.at, side),
+            machine_vectors(machine, classes.term, side, strict)[0],
         )
-    edge = spec.at if spec.at == "every" else "last" if side == BACK else "first"
-    return _masked(
-        Graph(spec.vocabulary, edge, machine_vectors(machine, classes.term, side, strict)[0]), target
-    )
+    elif spec.at == "every":
+        graph = Graph(spec.vocabulary, "every", row_vector(automaton_of(spec), strict))
+    else:
+        graph = either_way(automaton_of(spec), strict)
+    return _masked(graph, target)
 
 
 def for_restricted(spec: Spec, target: Target) -> Graph:

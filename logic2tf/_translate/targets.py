@@ -6,9 +6,15 @@ from typing import Literal, NamedTuple, get_args
 
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Mask, Tie
 from logic2tf._errors import InputError, require_choice
+from logic2tf._spec import At
 
 MaskOption = Literal["any", "both", "future", "past", "none"]
 TieOption = Literal["leftmost", "rightmost"]
+
+
+def reading_edge(at: At, rule: AttentionRule) -> At:
+    """Where a program that looks the rule's way is read."""
+    return at if at == "every" else "last" if rule == BACK else "first"
 
 
 @dataclass(frozen=True)
@@ -23,9 +29,8 @@ class Target:
         if self.tie is not None:
             require_choice("--tie", self.tie, get_args(TieOption))
         if (self.tie or self.non_strict) and self.side is None:
-            raise InputError(
-                f"{'--tie' if self.tie else '--non-strict'} goes with --mask future or --mask past"
-            )
+            flag = "--tie" if self.tie else "--non-strict"
+            raise InputError(f"{flag} goes with --mask future or --mask past")
         if self.non_strict and self.farthest:
             raise InputError(f"--non-strict and --tie {self.tie} are different targets; give one of them")
 

@@ -81,10 +81,8 @@ class _CaseSplitter:
         return numerical(self._predicates[body])
 
     def _by_predicates(self, node: Term, values: Sequence[Value]) -> Cases:
-        numbers = sorted(filter(is_number, values), reverse=True)
-        return self._merge(
-            (value, self._predicate(node, value)) for value in [*numbers, *failures(values)[:1]]
-        )
+        wanted = [*sorted(filter(is_number, values), reverse=True), *failures(values)[:1]]
+        return self._merge((value, self._predicate(node, value)) for value in wanted)
 
     def _leaf(self, node: Term) -> Cases:
         match node:

@@ -122,22 +122,16 @@ class _CellWiring:
                 winners = self._winners(line, i, span)
             chosen = [j for j in winners if isinstance(j, int)]
             cells = dict(zip(chosen, self._across(line.value, i, chosen), strict=True))
-            row.append(
-                self._gather(
-                    (value, won + wires)
-                    for j, won in winners.items()
-                    for value, wires in (cells[j] if isinstance(j, int) else {j: ()}).items()
-                )
-            )
+            ways = [(won, cells[j] if isinstance(j, int) else {j: ()}) for j, won in winners.items()]
+            row.append(self._gather((value, won + cell[value]) for won, cell in ways for value in cell))
         return row
 
     def add(self, line: UraspLine) -> None:
         for node in postorder(line.expressions):
             if not is_mixed(node) and node not in self._rows:
                 self._rows[node] = self._row(node)
-        self.lines[line.name] = self._level(
-            self._rows[line.value] if line.rule is None else self._attention(line)
-        )
+        row = self._rows[line.value] if line.rule is None else self._attention(line)
+        self.lines[line.name] = self._level(row)
 
 
 def urasp_to_circuit(program: Urasp, length: int) -> tuple[BooleanCircuit, bool]:
