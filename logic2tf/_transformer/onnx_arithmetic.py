@@ -16,14 +16,10 @@ _LARGEST_ARGUMENT = {"square": 2**52, "prime": 2**32}  # for exact square roots,
 _COMPARISONS = {"<": "Less", "<=": "LessOrEqual", "==": "Equal", ">=": "GreaterOrEqual", ">": "Greater"}
 
 
-class _OutOfReach(Exception):
-    pass
-
-
 def _exponent(power: Term) -> int:
     exponent = fixed_value(power.args[1])
     if exponent is None or not 0 <= exponent <= 64:
-        raise _OutOfReach
+        raise OverflowError
     return exponent
 
 
@@ -53,12 +49,12 @@ def _fits(body: Term, n: int) -> bool:
     def magnitude(node: Term, args: Sequence[int]) -> int:
         size = _magnitude(node, args, n)
         if size >= _LARGEST or (node.op in _LARGEST_ARGUMENT and args[0] > _LARGEST_ARGUMENT[node.op]):
-            raise _OutOfReach
+            raise OverflowError
         return size
 
     try:
         fold([body], magnitude)
-    except _OutOfReach:
+    except OverflowError:
         return False
     return True
 

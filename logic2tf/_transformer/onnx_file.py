@@ -51,7 +51,6 @@ class _OnnxBuilder:
         self.n = self.op("Gather", self.op("Shape", _input_name(model)), graph.integer(1))
         self.i = self.op("Range", graph.integer(0), self.n, graph.integer(1))
         self.lowest = graph.tensor("masked_score", np.float32(-np.inf))
-        self._masks: dict[str, tuple[str, str]] = {}
 
     def _times(self, x: str, name: str) -> str:
         return self.op("MatMul", x, self._weight(f"{name}.weight"))
@@ -105,23 +104,23 @@ class _OnnxBuilder:
         shift = graph.cast(guard, "INT64")
         return self.op("Gather", x, self.op("Add", self.i, shift), axis=1, name="embedded")
 
-    def _mask(self, mask: str) -> tuple[str, str]:
-        """Which j each i sees, and as [n, 1] whether it sees any."""
-        if mask not in self._masks:
-            visible = self.op(_OPERATORS[mask], self.i, self.graph.unsqueeze(self.i, 1))
-            self._masks[mask] = visible, self.op("ReduceMax", self.graph.cast(visible, "FLOAT"), axes=[1])
-        return self._masks[mask]
-
     def _head(self, x: str, head: HeadShape) -> str:
         query, key, value = (self._affine(x, f"{head.name}.{part}") for part in ("query", "key", "value"))
         scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 2, 1]))
-        if head.mask != "1":
-            scores = self.op("Where", self._mask(head.mask)[0], scores, self.lowest)
+        visible = (
+            self.op(_OPERATORS[head.mask], self.i, self.graph.unsqueeze(self.i, 1))
+            if head.mask != "1"
+            else None
+        )
+        if visible:
+            scores = self.op("Where", visible, scores, self.lowest)
         last = int(head.tie == "rightmost")
         chosen = self.op("ArgMax", scores, axis=2, select_last_index=last, name=f"{head.name}.attended")
         fetched = self.op("GatherND", value, chosen, batch_dims=1)
-        if head.mask != "1":
-            fetched = self.op("Mul", fetched, self._mask(head.mask)[1])
+        if visible:
+            fetched = self.op(
+                "Mul", fetched, self.op("ReduceMax", self.graph.cast(visible, "FLOAT"), axes=[1])
+            )
         return self._times(fetched, f"{head.name}.output")
 
     def build(self) -> None:

@@ -1,7 +1,8 @@
 """Where and when each wire is computed: the residual coordinates, heads and gates, before any matrix exists."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from logic2tf._brasp.program import Brasp, signal_name
@@ -9,7 +10,7 @@ from logic2tf._brasp.vectors import AttentionRule
 from logic2tf._budget import Meter
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, is_connective, is_constant, positive
 from logic2tf._terms.names import Namer
-from logic2tf._terms.terms import Term, postorder, unexpected
+from logic2tf._terms.terms import Term, postorder, recurse, unexpected
 from logic2tf._transformer.covers import ALWAYS, MOST_FACTORS, Cover, Product, combine
 from logic2tf._transformer.wiring import (
     BOS,
@@ -163,28 +164,21 @@ class Plan:
         roots = [*inputs, *head_nodes, *wiring.lines.values()]
         self._schedule = _Schedule(roots, causal, causal or program.vocabulary.letters)
         self._namer = Namer()
-        self._done: set[Term] = set()
-        for signal in inputs:
-            self._require(signal, "")
-        for name, line in wiring.lines.items():
-            for node in [*wiring.heads.get(name, ()), line]:
-                self._require(node, name)
+        done: dict[Term, None] = {}
+        owned = [
+            (name, node)
+            for name, line in wiring.lines.items()
+            for node in [*wiring.heads.get(name, ()), line]
+        ]
+        for owner, node in [*(("", signal) for signal in inputs), *owned]:
+            recurse(partial(self._require, owner), node, done)
         self.lines = {name: self.coordinates[line] for name, line in wiring.lines.items()}
         self.line_heads = {name: [self._head(head) for head in heads] for name, heads in wiring.heads.items()}
         self.layers = max(stage.layers for stage in self.stages)
 
-    def _require(self, root: Term, owner: str) -> None:
-        pending = [root]
-        while pending:
-            node = pending.pop()
-            if node in self._done:
-                continue
-            missing = [source for source in self._schedule.sources(node) if source not in self._done]
-            if missing:
-                pending += [node, *reversed(missing)]
-            else:
-                self._done.add(node)
-                self._allocate(node, owner)
+    def _require(self, owner: str, node: Term) -> Generator[Term, None, None]:
+        yield from self._schedule.sources(node)
+        self._allocate(node, owner)
 
     def _head(self, node: Term) -> PlannedHead:
         lookup, layer = Lookup.of(node), self._schedule.stages[node].layers - 1

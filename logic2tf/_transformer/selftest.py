@@ -6,16 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from logic2tf._arithmetic.predicates import Numerical, name_of
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Brasp
 from logic2tf._budget import Meter
 from logic2tf._errors import Error, shorten
-from logic2tf._terms.terms import Term
 from logic2tf._transformer.inputs import Tokens, unpack
 from logic2tf._transformer.matrices import Bits
 from logic2tf._words.vocabulary import Vocabulary
-from logic2tf._words.words import make_word
+from logic2tf._words.words import Word, make_word
 
 LONG = 300
 """The long words' length for hard attention, where no number in the model grows with the length."""
@@ -73,21 +71,11 @@ def _batches(vocabulary: Vocabulary, longest: int) -> Iterator[Tokens]:
                 yield symbols[np.array([next(words) for _ in range(min(step, count - start))])]
 
 
-def program_vectors(program: Brasp, tokens: Tokens) -> Bits:
+def program_vectors(program: Brasp, words: list[Word]) -> Bits:
     """Every line's value by the program's own evaluator, as [batch, n, lines]."""
-    batch, n = tokens.shape[:2]
-
-    def row(signal: Term) -> int:
-        if isinstance(signal, Numerical):
-            values = np.tile(unpack(signal.data.row(n), n), batch)
-        else:
-            index = program.vocabulary.index[name_of(signal)]
-            values = tokens == index if program.vocabulary.letters else tokens[..., index]
-        return int.from_bytes(np.packbits(values.ravel(), bitorder="little").tobytes(), "little")
-
-    vectors = list(program.vectors.values())
-    rows = Batch([n] * batch, row).run(vectors)
-    return np.stack([unpack(rows[vector], batch * n).reshape(batch, n) for vector in vectors], axis=-1)
+    vectors, n = list(program.vectors.values()), len(words[0])
+    rows = Batch.of(words).run(vectors)
+    return np.stack([unpack(rows[vector], len(words) * n).reshape(-1, n) for vector in vectors], axis=-1)
 
 
 def self_test(
@@ -98,12 +86,13 @@ def self_test(
     names = [line.name for line in program.lines]
     for tokens in _batches(program.vocabulary, longest):
         meter.tick(tokens.size)
-        expected, (vectors, answers) = program_vectors(program, tokens), run(tokens)
+        words = [_word(program.vocabulary, row) for row in tokens]
+        expected, (vectors, answers) = program_vectors(program, words), run(tokens)
         row = expected[..., names.index(program.output)]
         wanted = row if at == "every" else row[:, 0 if at == "first" else -1]
         for what, wrong in (("a line's value", vectors != expected), ("the answer", answers != wanted)):
             if wrong.any():
-                word = _spelled(program.vocabulary, tokens[np.argwhere(wrong)[0, 0]])
+                word = shorten(str(words[np.argwhere(wrong)[0, 0]]))
                 raise Inexact(
                     f"the model failed its own test, so nothing was written: {what} is wrong on {word} "
                     f"(length {tokens.shape[1]:,}); please report it"
@@ -112,6 +101,6 @@ def self_test(
     return {"words": count, "longest": longest}
 
 
-def _spelled(vocabulary: Vocabulary, tokens: Tokens) -> str:
+def _word(vocabulary: Vocabulary, tokens: Tokens) -> Word:
     present = tokens[:, None] if vocabulary.letters else map(np.flatnonzero, tokens)
-    return shorten(str(make_word(vocabulary, ([vocabulary.names[k] for k in atoms] for atoms in present))))
+    return make_word(vocabulary, ([vocabulary.names[k] for k in atoms] for atoms in present))

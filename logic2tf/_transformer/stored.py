@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NoReturn
 
@@ -28,18 +29,12 @@ class StoredModel(Spec):
     def answers(self, words: Sequence[Word]) -> list[tuple[bool, ...]]:
         """The meaning of many words, which run in batches of one length."""
         model, column = self.model, self.model.lines.index(self.model.output)
-        by_length: dict[int, list[int]] = {}
-        for number, word in enumerate(words):
-            by_length.setdefault(len(word), []).append(number)
-        rows: list[tuple[bool, ...]] = [()] * len(words)
-        for n, numbers in by_length.items():
-            step = max(1, _POSITIONS_AT_ONCE // n)
-            for start in range(0, len(numbers), step):
-                batch = numbers[start : start + step]
-                vectors = model.vectors(encode(model.vocabulary, [words[number] for number in batch]))
-                for number, row in zip(batch, vectors[..., column].tolist(), strict=True):
-                    rows[number] = self.read(row)
-        return rows
+        rows: dict[Word, tuple[bool, ...]] = {}
+        for n, group in groupby(sorted(words, key=len), len):
+            while batch := list(islice(group, max(1, _POSITIONS_AT_ONCE // n))):
+                vectors = model.vectors(encode(model.vocabulary, batch))
+                rows.update(zip(batch, map(self.read, vectors[..., column].tolist()), strict=True))
+        return [rows[word] for word in words]
 
     def text(self) -> NoReturn:
         raise InputError("a model has no text; use its formula or program here")
