@@ -7,7 +7,7 @@ from itertools import accumulate
 from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, Mask, Tie, is_connective_on_j, parts
 from logic2tf._budget import Meter
 from logic2tf._spec import At, input_row
-from logic2tf._terms.boolean import bitwise, interpret, is_connective
+from logic2tf._terms.boolean import BooleanOp, bitwise, interpret, is_connective
 from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
 from logic2tf._words.words import Word
@@ -22,7 +22,8 @@ class Batch:
         self.ones = (1 << self.size) - 1
         self.firsts = bits.from_members(self.offsets[:-1])
         self.lasts = bits.from_members(offset - 1 for offset in self.offsets[1:])
-        self._inputs, self._connect = inputs, partial(bitwise, ones=self.ones)
+        self._inputs = inputs
+        self._connect: Callable[[BooleanOp, Sequence[int]], int] = partial(bitwise, ones=self.ones)
         self._meter = Meter("running the program")
         self._inner = self.ones ^ self.lasts
         self._inner_reversed = self.ones ^ bits.reverse(self.firsts, self.size)
