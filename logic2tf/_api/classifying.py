@@ -29,11 +29,12 @@ class Classification(Displayed, Memberships):
 
 
 @with_options
-def classify(spec: SpecLike, **options: Unpack[Common]) -> Classification:
+def classify(spec: SpecLike, *, eos: bool = False, **options: Unpack[Common]) -> Classification:
     """Decide which classes of transformer can recognise a language.
 
     Args:
         spec: A formula, a regular expression, an automaton or a program: text, a path or a parsed object.
+        eos: Put a letter `<eos>` after the word, and read the answer there.
 
     Returns:
         An answer for each class, with a witness for each no. A test that runs out of budget gives None.
@@ -47,4 +48,4 @@ def classify(spec: SpecLike, **options: Unpack[Common]) -> Classification:
         False
     """
     with limits_of(options):
-        return Classification(**vars(memberships(resolve(spec, options))))
+        return Classification(**vars(memberships(resolve(spec, options), eos)))

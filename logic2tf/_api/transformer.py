@@ -15,6 +15,8 @@ from logic2tf._api.objects import DisplayedRun, Program, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count, with_options
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._brasp.program import Brasp
+from logic2tf._driver.eos import with_eos
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError, require_choice
 from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
@@ -170,6 +172,7 @@ def export(
     max_length: int | None = None,
     mask: MaskOption = "any",
     periodic: bool = False,
+    eos: bool = False,
     **options: Unpack[Common],
 ) -> dict[str, Any]:
     """Build a transformer, test it against its program, and only then write it.
@@ -180,6 +183,7 @@ def export(
         format: `numpy` is a .safetensors file that `load` reads, and `gpt2` a Hugging Face model.
         max_length: the longest word; needed for `gpt2`, and for predicates that must be tabulated.
         mask, periodic: the attention and the predicates allowed, as for `translate`.
+        eos: put a letter `<eos>` after the word, and read the answer there.
 
     Returns:
         The map from lines to coordinates and heads, which is also written beside the model.
@@ -200,4 +204,8 @@ def export(
         if max_length is not None:
             require_count("--max-length", max_length)
             max_length = int(max_length)
-        return export_to(Path(path), format, _resolve(spec, options), max_length, mask, periodic)
+        source = _resolve(spec, options)
+        if eos:  # laid out anew, since no lines of the user's are left to keep
+            target = Target("future" if EXPORTS[format].causal and mask == "any" else mask, periodic=periodic)
+            source = compile_program(with_eos(source, target), target)
+        return export_to(Path(path), format, source, max_length, mask, periodic)

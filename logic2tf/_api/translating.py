@@ -23,6 +23,7 @@ class _Options(Common, total=False):
     tie: TieOption | None
     non_strict: bool
     periodic: bool
+    eos: bool
     optimise: bool
     verify: int | None
     length: int | None
@@ -64,6 +65,7 @@ def translate(
     tie: TieOption | None = None,
     non_strict: bool = False,
     periodic: bool = False,
+    eos: bool = False,
     optimise: bool = True,
     verify: int | None = None,
     construction: _Names | None = None,
@@ -80,6 +82,7 @@ def translate(
         tie: with `future` or `past`, allow only this way to break ties.
         non_strict: with `future` or `past`, allow only `j<=i`, or only `j>=i`.
         periodic: allow predicates such as `i % 2 == 0` where they are needed.
+        eos: put a letter `<eos>` after the word, and read the answer there.
         optimise: False gives the textbook translation.
         verify: check the printed result against the source on all words up to this length.
         construction: the survey's constructions to apply, in order. The result is a URASP program.
@@ -98,6 +101,6 @@ def translate(
         >>> translate("G(a -> F b)", alphabet="ab", mask="future", verify=8).accepts("aab")
         True
     """
-    request = Request(Target(mask, tie, non_strict, periodic), optimise, verify, construction, length)
+    request = Request(Target(mask, tie, non_strict, periodic), optimise, verify, construction, length, eos)
     result = translated(spec, to, request, options).result
     return result if isinstance(result, str) else wrap(result)

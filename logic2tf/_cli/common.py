@@ -63,6 +63,12 @@ def add_level_flag(parser: argparse.ArgumentParser, verb: str) -> None:
     parser.add_argument("-O", dest="level", type=int, choices=(0, 1), default=1, help=meaning)
 
 
+def add_eos_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--eos", action="store_true", help="put <eos> after the word, and read the answer there"
+    )
+
+
 def keywords(args: argparse.Namespace, function: Callable[..., object]) -> dict[str, Any]:
     """The flags that a public function takes as keywords, which have the same names."""
     parameters = inspect.signature(function).parameters.values()

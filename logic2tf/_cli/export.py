@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from logic2tf._api.transformer import export
-from logic2tf._cli.common import SPEC_HELP, Result, keywords
+from logic2tf._cli.common import SPEC_HELP, Result, add_eos_flag, keywords
 from logic2tf._transformer.exports import map_path, summary
 from logic2tf._transformer.formats import EXPORTS
 
@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     allowed = f"the attention allowed, as for translate; {causal} always has future"
     add("--mask", default="any", metavar="M", help=allowed)
     add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
+    add_eos_flag(parser)
 
 
 def execute(args: argparse.Namespace) -> Result:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from logic2tf._api.translating import translated
 from logic2tf._cli.batch import add_specs
-from logic2tf._cli.common import Result, add_level_flag, common_options
+from logic2tf._cli.common import Result, add_eos_flag, add_level_flag, common_options
 from logic2tf._driver.outputs import OUTPUTS, output_for_file
 from logic2tf._translate.targets import Request, Target
 
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--tie", metavar="T", help="with --mask future or past: only leftmost, or only rightmost")
     add("--non-strict", action="store_true", help="with --mask future or past: only j<=i, or only j>=i")
     add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
+    add_eos_flag(parser)
     add("--verify", type=int, metavar="N", help="check the result with z3 on all words up to length N")
     add_level_flag(parser, "gives")
     add(
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> Result:
     target = Target(args.mask, args.tie, args.non_strict, args.periodic)
-    request = Request(target, bool(args.level), args.verify, args.construction, args.length)
+    request = Request(target, bool(args.level), args.verify, args.construction, args.length, args.eos)
     named = output_for_file(args.to, args.output.suffix if args.output else "")
     to, output, built, result = translated(args.spec, named, request, common_options(args))
     if args.verify is not None and not output.states_verdict:

@@ -9,7 +9,9 @@ from typing import Any
 from logic2tf._automata.classes import Classifier
 from logic2tf._automata.machine import language_machine
 from logic2tf._budget import OverBudget
+from logic2tf._driver.eos import ended_automaton
 from logic2tf._errors import Error, InputError
+from logic2tf._logic.ended import Ended
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._translate.sources import exact_automaton
@@ -31,6 +33,8 @@ class LanguageClass:
     """Follows "recognises it". It may name fields of `Memberships` in braces."""
     also_needs: tuple[str, str] | None = None
     """Another class that those transformers need, and what this one says without it."""
+    ignores_eos: bool = False
+    """An end marker changes nothing, and those transformers could not check that it comes only once."""
 
 
 _UHAT = "unique hard-attention transformer"
@@ -46,6 +50,7 @@ CLASSES = Table("a class", {
     "stutter_invariant": LanguageClass(
         "stutter-invariant", Classifier.stutter, f"{_UHAT} without position embeddings and with only non-strict masks",
         " (translate --mask future --non-strict)", also_needs=("star_free", "repeating a letter changes nothing"),
+        ignores_eos=True,
     ),
     "leftmost_only": LanguageClass(
         "leftmost-only", Classifier.cycle,
@@ -53,7 +58,8 @@ CLASSES = Table("a class", {
         " (translate --mask future --tie leftmost)",
     ),
     "unmasked": LanguageClass(
-        "unmasked", Classifier.order, f"{_UHAT} without masks or position embeddings", " (translate --mask none)"
+        "unmasked", Classifier.order, f"{_UHAT} without masks or position embeddings", " (translate --mask none)",
+        ignores_eos=True,
     ),
 })  # fmt: skip
 
@@ -144,17 +150,22 @@ class Memberships:
         return "\n".join(lines + self._why_unknown())
 
 
-def _classify_language(spec: Spec) -> Memberships:
+def _classify_language(spec: Spec, eos: bool) -> Memberships:
     automaton = exact_automaton(spec)
     if automaton is None:
         return Memberships(
             reason="a numerical predicate is not known to be periodic, so the language need not be regular; "
             "the formula itself compiles, with its predicates as position embeddings"
         )
-    classifier, witnesses = Classifier(*language_machine(automaton)), {}
+    plain = chosen = spec, Classifier(*language_machine(automaton))
+    if eos:
+        automaton = ended_automaton(automaton, ended := Ended.of(spec))
+        chosen = ended, Classifier(*language_machine(automaton))
+    witnesses = {}
     smallest = automaton.smallest()
     fields: dict[str, Any] = {"states": len(smallest), "_needs_empty_word": smallest.accepting[0]}
     for name, entry in CLASSES.items():
+        language, classifier = plain if entry.ignores_eos else chosen
         try:
             witness = entry.test(classifier)
         except OverBudget as error:
@@ -162,20 +173,20 @@ def _classify_language(spec: Spec) -> Memberships:
             continue
         fields[name] = witness is None
         if witness is not None:
-            if [spec.meaning(word) for word in witness.words] != [(True,), (False,)]:
+            if [language.meaning(word) for word in witness.words] != [(True,), (False,)]:
                 raise Inconsistent(f"the reference semantics do not confirm the witness '{witness}'")
             witnesses[name] = witness
-    return Memberships(**fields, period=classifier.period, witnesses=witnesses)
+    return Memberships(**fields, period=chosen[1].period, witnesses=witnesses)
 
 
-def memberships(spec: Spec) -> Memberships:
+def memberships(spec: Spec, eos: bool = False) -> Memberships:
     if spec.at == "every":
         raise InputError("classify is about languages, but this is a row; give --at first or --at last")
     if spec.kind not in PLACEMENTS:
-        return _classify_language(spec)
+        return _classify_language(spec, eos)
     model, text = PLACEMENTS[spec.kind](spec)
     try:
-        found = _classify_language(spec)
+        found = _classify_language(spec, eos)
     except Inconsistent:
         raise
     except Error as error:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
+from logic2tf._driver.eos import with_eos
 from logic2tf._driver.pipeline import compile_graph, compile_program
 from logic2tf._errors import InputError, LimitReached
+from logic2tf._logic.ended import Ended
 from logic2tf._logic.fo import Fo
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text
@@ -157,6 +159,9 @@ def output_for_file(to: str | None, extension: str) -> str | None:
 
 
 def translation(source: Spec, to: str | None, request: Request) -> Translation:
+    meant = Ended.of(source) if request.eos else source
+    if request.eos:
+        source = with_eos(source, request.target, request.optimise)
     if to is None:
         to = next(iter(OUTPUTS.names(lambda output: source.kind in output.default_for)), "brasp")
     output = OUTPUTS[to].by_language.get(source.kind, OUTPUTS[to])
@@ -173,5 +178,5 @@ def translation(source: Spec, to: str | None, request: Request) -> Translation:
         output = OUTPUTS["urasp"]
     built = output.build(source, request)
     if request.verify is not None:
-        built = _verified(source, built, request.verify)
+        built = _verified(meant, built, request.verify)
     return Translation(to, output, built, output.write(built))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.vectors import BACK, Graph
+from logic2tf._logic.ended import EOS
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of, direct_graph, needs_automaton
 from logic2tf._translate.targets import Target, reading_edge
@@ -67,17 +68,16 @@ def by_automaton(spec: Spec, target: Target) -> Graph:
     from logic2tf._translate.one_sided import looks_beyond, reading_machine
 
     side, strict = target.side, target.mask != "any"
+    if side is None and spec.at == "last" and EOS in spec.vocabulary.index:
+        side = BACK  # the answer is read at the end marker
     if needs_automaton(spec) and (periodic := _periodic_graph(spec, target)) is not None:
         graph = periodic
     elif side is not None:
         automaton = automaton_of(spec, mirrored=side != BACK)
         with looks_beyond(spec, side):
             classes, machine = reading_machine(automaton, spec.at == "every", side)
-        graph = Graph(
-            spec.vocabulary,
-            reading_edge(spec.at, side),
-            machine_vectors(machine, classes.term, side, strict)[0],
-        )
+        (root,) = machine_vectors(machine, classes.term, side, strict)
+        graph = Graph(spec.vocabulary, reading_edge(spec.at, side), root)
     elif spec.at == "every":
         graph = Graph(spec.vocabulary, "every", row_vector(automaton_of(spec), strict))
     else:

@@ -68,3 +68,4 @@ class Request(NamedTuple):
     verify: int | None = None
     construction: str | Sequence[str] | None = None
     length: int | None = None
+    eos: bool = False

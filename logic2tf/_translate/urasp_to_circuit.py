@@ -123,7 +123,7 @@ class _CellWiring:
             chosen = [j for j in winners if isinstance(j, int)]
             cells = dict(zip(chosen, self._across(line.value, i, chosen), strict=True))
             ways = [(won, cells[j] if isinstance(j, int) else {j: ()}) for j, won in winners.items()]
-            row.append(self._gather((value, won + cell[value]) for won, cell in ways for value in cell))
+            row.append(self._gather((v, won + wires) for won, cell in ways for v, wires in cell.items()))
         return row
 
     def add(self, line: UraspLine) -> None:

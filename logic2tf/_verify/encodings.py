@@ -29,6 +29,7 @@ ENCODINGS = ByLanguage("checked", {
     "fo": Encoding(Lazy("logic2tf._verify.encode_fo:encode_fo"), by_automaton=True),
     "regex": Encoding(Lazy("logic2tf._verify.encode_regex:encode_regex"), by_automaton=True, quadratic=True),
     "att": Encoding(Lazy("logic2tf._verify.encode_att:encode_att"), by_automaton=True),
+    "ended": Encoding(Lazy("logic2tf._verify.encode_ended:encode_ended")),
     "urasp": Encoding(
         Lazy("logic2tf._verify.encode_urasp:encode_urasp"), by_program="a URASP program of infinite type"
     ),

@@ -1,0 +1,46 @@
+"""What `--eos` means: the words of a language, each with an end marker after it."""
+
+from dataclasses import dataclass, replace
+
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._errors import InputError
+from logic2tf._spec import Spec
+from logic2tf._words.words import Word, atom_row, atom_rows, chosen_rows
+
+EOS = "<eos>"
+
+
+@dataclass(frozen=True)
+class Ended(Spec):
+    """Accepts a word if `<eos>` is at its last position and no other, and `language` accepts what comes before.
+
+    This is the definition that results are checked against. Translations start from `with_eos` instead.
+    """
+
+    kind = "ended"
+    language: Spec
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Ended":
+        if spec.at == "every":
+            raise InputError("--eos is about languages, but this is a row; give --at first or --at last")
+        if EOS in spec.vocabulary.index:
+            raise InputError(f'--eos adds "{EOS}", which is in {spec.vocabulary} already; leave out --eos')
+        return cls(replace(spec.vocabulary, names=(*spec.vocabulary.names, EOS), declared=True), "last", spec)
+
+    @property
+    def predicates(self) -> tuple[Predicate, ...]:
+        return self.language.predicates
+
+    def meaning(self, word: Word) -> tuple[bool, ...]:
+        n = len(word) - 1
+        if n == 0 or atom_row(word, EOS) != 1 << n:
+            return (False,)
+        atoms, chosen = (
+            {name: row % (1 << n) for name, row in rows.items()}
+            for rows in (atom_rows(word), chosen_rows(word))
+        )
+        return self.language.meaning(Word(self.language.vocabulary, n, atoms, chosen))
+
+    def text(self) -> str:
+        raise InputError("a language with --eos has no text until it is translated")
