@@ -26,8 +26,10 @@ _TICKS_BETWEEN_CLOCK_READINGS = 64
 class OverBudget(LimitReached):
     """A count ran out. Unlike a timeout, this leaves room to try another method."""
 
-    def __init__(self, step: str) -> None:
-        super().__init__(f"{step} ran out of its budget; raise it with --budget {4 * scale():g}")
+    def __init__(self, step: str, needed: int = 0) -> None:
+        """`needed` is the least `--budget` that would have covered the work counted so far."""
+        advice = str(needed) if needed > 4 * scale() else f"{4 * scale():g}"
+        super().__init__(f"{step} ran out of its budget; raise it with --budget {advice}")
 
     def __reduce__(self) -> tuple[object, ...]:
         # The usual way would pass the finished message to __init__ as a step.
@@ -200,19 +202,22 @@ def attempt(allowance: float, work: Callable[[], T]) -> T | None:
 class Meter:
     """Counts one step's work. `step` completes the phrase "while ..."; a tick is about a microsecond."""
 
-    __slots__ = ("_left", "_limits", "_until_clock", "step")
+    __slots__ = ("_limit", "_limits", "_most", "_until_clock", "spent", "step")
 
     def __init__(self, step: str, limit: float = math.inf) -> None:
         self.step = step
         self._limits = _current()
-        self._left = limit * self._limits.scale
+        self.spent = 0
+        self._limit, self._most = limit, limit * self._limits.scale
         self._until_clock = 0
 
     def tick(self, amount: int = 1) -> None:
         limits = self._limits
-        self._left -= amount
+        self.spent += amount
         limits.allowance -= amount
-        if self._left < 0 or limits.allowance < 0:
+        if self.spent > self._most:
+            raise OverBudget(self.step, -(-self.spent // math.ceil(self._limit)))
+        if limits.allowance < 0:
             raise OverBudget(self.step)
         self._until_clock -= amount
         if self._until_clock <= 0:

@@ -92,7 +92,9 @@ def _spoken(node: Term, operands: Sequence[str]) -> str:
 
 def ltl_to_graph(formula: ltl.Ltl) -> Graph:
     meter = Meter("translating the formula")
-    steps = Meter("writing a line for each step of a window", _MOST_WINDOW_STEPS)
+    nodes = postorder([formula.root])
+    steps = sum(node.data.high for node in nodes if isinstance(node, ltl.Window))
+    Meter("writing a line for each step of a window", _MOST_WINDOW_STEPS).tick(steps)
     namer = Namer(predicate.name for predicate in formula.predicates)
     vectors: dict[Term, Term] = {}
     spoken: dict[Term, str] = {}
@@ -111,12 +113,11 @@ def ltl_to_graph(formula: ltl.Ltl) -> Graph:
             if part not in spoken:
                 spoken[part] = _spoken(part, [spoken[arg] for arg in part.args])
 
-    for node in postorder([formula.root]):
+    for node in nodes:
         meter.tick()
         speak(node)
         args = [vectors[arg] for arg in node.args]
         if isinstance(node, ltl.Window):
-            steps.tick(node.data.high)
             vectors[node], heads = _unrolled(node, args)
             for head, meaning in heads:
                 meter.tick(10)
