@@ -62,7 +62,7 @@ def test_limits_are_positive_numbers(value):
 
 @pytest.mark.parametrize(("ticks", "advice"), [(11, 4), (41, 5), (10**9, 10**8)])
 def test_the_advised_budget_covers_the_work_that_is_known(ticks, advice):
-    with pytest.raises(OverBudget, match=f"--budget {advice}$"):
+    with pytest.raises(OverBudget, match=f"budget={advice}$"):
         Meter("counting sheep", 10).tick(ticks)
     with limited(budget=advice):
         Meter("counting sheep", 10).tick(ticks)
