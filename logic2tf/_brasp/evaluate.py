@@ -50,7 +50,7 @@ class Batch:
         carried = (passes + starts) ^ passes ^ starts
         return carried if backward else bits.reverse(carried, self.size)
 
-    def _fetch(self, rule: AttentionRule, score: int, value: int) -> int:
+    def fetch(self, rule: AttentionRule, score: int, value: int) -> int:
         """`value` at the chosen position, or 0 where there is none."""
         backward = rule.tie == Tie.RIGHTMOST
         nearest_wins = not (rule.looks_right if backward else rule.looks_left)
@@ -83,13 +83,13 @@ class Batch:
             return rows[leaf] if leaf.free else self.ones if rows[leaf] & group else 0
 
         def fetched(leaf: Term) -> int:
-            return self._fetch(rule, match, rows[leaf]) if leaf.free else rows[leaf]
+            return self.fetch(rule, match, rows[leaf]) if leaf.free else rows[leaf]
 
         match = interpret(score, self._connect, scored, is_connective_on_j)
         answer = interpret(value, self._connect, fetched, is_connective_on_j)
         if isinstance(value, AtJ) and not rows[default]:
             return answer
-        found = self._fetch(rule, match, match)
+        found = self.fetch(rule, match, match)
         return (found & answer) | (rows[default] & ~found)
 
     def run(self, roots: Sequence[Term], rows: dict[Term, int] | None = None) -> dict[Term, int]:
