@@ -10,9 +10,12 @@ from dataclasses import dataclass
 from typing import Any
 
 _EXCERPT_REACH = 60
-_SWITCHES = "all-lengths|non-strict|periodic"
-_CHOICES = "at|dialect|format|from|mask|tie|to|view"
-_OTHERS = "against|alphabet|budget|construction|count|length|max-length|predicate|props|seed|timeout|verify"
+_SWITCHES = "all-lengths|labels|next|non-strict|periodic"
+_CHOICES = "at|dialect|distribution|format|from|mask|negatives|scores|task|tie|to|view"
+_OTHERS = (
+    "against|alphabet|budget|construction|count|exclude|length|"
+    "max-length|predicate|props|seed|threshold|timeout|verify"
+)
 # Quoted text and the indented excerpts of an input are matched first, so that they stay as they are.
 _FLAG = (
     r"(?m)^  .*|(?<!\w)'.*?'|(?<![\w-])--(?:"

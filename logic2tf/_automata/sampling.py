@@ -1,90 +1,181 @@
-"""Drawing words of one length uniformly from a language and from its complement."""
+"""Drawing words of a given length from an automaton's language, or from its complement.
 
+What a seed gave in a release, it must give for good. That fixes the calls to `rng` in `Sampler.draw`, and their order.
+"""
+
+import math
+from bisect import bisect
+from functools import cache
+from itertools import accumulate
 from random import Random
+from typing import NamedTuple
 
-from logic2tf._arithmetic.predicates import Numerical
-from logic2tf._automata.dfa import Dfa
+from logic2tf._automata.walking import Walker
 from logic2tf._budget import Meter
-from logic2tf._solvers import bdd
 from logic2tf._solvers.bdd import Bdd
-from logic2tf._terms.boolean import Atom, all_of, atom, not_
+from logic2tf._words.codes import Codes
 
-Positions = list[list[str]]
 _MAX_WORK = 20_000_000
+_SKEW = 3
+_LETTERS_TRIED = 4
+
+
+class _Move(NamedTuple):
+    size: int
+    """How many letters take it."""
+    target: int
+    codes: Codes
+    """Those letters. Sets of propositions are never listed."""
+    guard: Bdd
+
+
+class _Layer(NamedTuple):
+    """One position of a word, and through `later` all those after it."""
+
+    moves: list[list[_Move]]
+    counts: list[int]
+    """For each state, the number of ways to finish with the label."""
+    later: "_Layer | None"
+
+
+def skewed_weight(rng: Random) -> float:
+    return math.exp(rng.gauss(0, _SKEW))
+
+
+def phase_starts(length: int, rng: Random) -> set[int]:
+    """The positions at which a skewed word draws its weights again."""
+    return {rng.randrange(length) for _ in range(rng.randint(2, 3))}
 
 
 class Sampler:
-    """The length is fixed, so every numerical predicate has a known value at each position."""
+    """A length fixes the value of every numerical predicate. Lengths that end alike share their counts."""
 
-    def __init__(self, automaton: Dfa, length: int) -> None:
-        self._automaton = automaton
-        self._letters = letters = automaton.letters
+    def __init__(self, walker: Walker) -> None:
+        self._walker, self._letters = walker, walker.letters
         self._meter = Meter("counting the words of that length", _MAX_WORK)
-        self._meter.tick(length * len(automaton))
-        predicates = [signal for signal in letters.signals if isinstance(signal, Numerical)]
-        self._numbers = {
-            signal.data: bdd.top(letters.guard(signal))
-            for signal in letters.signals
-            if isinstance(signal, Atom)
-        }
-        tables: dict[Bdd, list[list[tuple[Bdd, int, int]]]] = {}
-        self._moves = []
-        """For each position and state: the guard, the number of letters that meet it, and the target."""
-        for i in range(length):
-            values = letters.guard(all_of(s if s.data.holds(i, length) else not_(s) for s in predicates))
-            if values not in tables:
-                tables[values] = [
-                    [(g & values, self._size(g & values), q) for q, g in edges.items()]
-                    for edges in automaton.edges
-                ]
-            self._moves.append(tables[values])
-        self._counts = {label: self._count(label) for label in (True, False)}
-
-    def _size(self, guard: Bdd) -> int:
-        letters = self._letters
-        return (
-            len(letters.letters_in(guard)) if letters.vocabulary.letters else guard.sat_count(letters.count)
+        self._moves, self._split, self._first = (
+            cache(self._moves_at),
+            cache(self._split_on),
+            cache(self._layer),
         )
+        self._codes = cache(self._codes_in)
+        self._own = [k for k in range(len(self._letters.vocabulary.names)) if walker.atoms >> k & 1]
+        accepting = walker.automaton.accepting
+        self._chains = {
+            label: [_Layer([], [int(accepts == label) for accepts in accepting], None)]
+            for label in (True, False)
+        }
+        self._before: dict[tuple[int, int], _Layer] = {}
 
-    def _count(self, label: bool) -> list[list[int]]:
-        """For each position and state, the number of ways to finish with that label."""
-        counts = [[int(accepts == label) for accepts in self._automaton.accepting]]
-        for table in reversed(self._moves):
-            later = counts[-1]
-            counts.append([sum(size * later[target] for _, size, target in moves) for moves in table])
-            self._meter.tick(sum(map(len, table)) + sum(count.bit_length() for count in counts[-1]) // 256)
-        return counts[::-1]
+    def _codes_in(self, guard: Bdd) -> Codes:
+        vocabulary = self._letters.vocabulary
+        return [vocabulary.index[name] for name in self._letters.letters_in(guard)]
 
-    def has(self, label: bool) -> bool:
-        return self._counts[label][0][0] > 0
+    def _move(self, guard: Bdd, target: int) -> _Move:
+        if self._letters.vocabulary.letters:
+            return _Move(len(self._codes(guard)), target, self._codes(guard), guard)
+        return _Move(guard.sat_count(self._letters.count), target, [], guard)
 
-    def _position(self, guard: Bdd, rng: Random) -> list[str]:
-        letters = self._letters
-        if letters.vocabulary.letters:
-            return [rng.choice(letters.letters_in(guard))]
-        present = []
-        for name in letters.vocabulary.names:
-            test = letters.guard(atom(name)) if name in self._numbers else None
-            holds = (
-                rng.random() < 0.5
-                if test is None
-                else rng.randrange(self._size(guard)) < self._size(guard & test)
-            )
-            guard = guard if test is None else guard & (test if holds else ~test)
-            if holds:
-                present.append(name)
-        return present
+    def _moves_at(self, values: int) -> list[list[_Move]]:
+        """Each state's moves, where the predicates have these values."""
+        here = self._walker.values_guard(values)
+        every = (
+            [self._move(g & here, q) for q, g in edges.items()] for edges in self._walker.automaton.edges
+        )
+        return [[move for move in moves if move.size] for moves in every]
 
-    def draw(self, label: bool, rng: Random) -> Positions:
-        state, word, counts = 0, [], self._counts[label]
-        meter = Meter("drawing words")
-        for i, table in enumerate(self._moves):
-            meter.tick(5)
-            ticket = rng.randrange(counts[i][state])
-            for guard, size, target in table[state]:
-                ticket -= size * counts[i + 1][target]
+    def _one_earlier(self, later: _Layer, values: int) -> _Layer:
+        if (id(later), values) not in self._before:
+            table = self._moves(values)
+            counts = [sum(move.size * later.counts[move.target] for move in moves) for moves in table]
+            self._meter.tick(sum(map(len, table)) + sum(count.bit_length() for count in counts) // 256)
+            self._before[id(later), values] = _Layer(table, counts, later)
+        return self._before[id(later), values]
+
+    def _layer(self, length: int, label: bool) -> _Layer:
+        chain = self._chains[label]
+        if not self._walker.predicates:
+            self._meter.tick(max(0, length - len(chain)) * len(chain[0].counts) // 2)
+            while len(chain) <= length:
+                chain.append(self._one_earlier(chain[-1], 0))
+            return chain[length]
+        self._meter.tick(length // 2)
+        layer = chain[0]
+        for values in reversed(self._walker.values(length)):
+            layer = self._one_earlier(layer, values)
+        return layer
+
+    def has(self, length: int, label: bool) -> bool:
+        return self._first(length, label).counts[0] > 0
+
+    def _split_on(self, guard: Bdd, number: int) -> tuple[int, int, Bdd, Bdd]:
+        """A guard's size, the size of its part where a proposition holds, that part, and the rest."""
+        test, count = self._walker.tests[number], self._letters.count
+        return guard.sat_count(count), (guard & test).sat_count(count), guard & test, guard & ~test
+
+    def _propositions(self, guard: Bdd, rng: Random) -> int:
+        code = 0
+        for number in self._own:
+            if number in self._walker.tests:
+                size, with_it, present, absent = self._split(guard, number)
+                holds = rng.randrange(size) < with_it
+                guard = present if holds else absent
+            else:
+                holds = rng.random() < 0.5
+            code |= holds << number
+        return code
+
+    def draw(self, length: int, label: bool, rng: Random) -> Codes:
+        """Each word of that length and label is equally likely."""
+        state, word, random_bits = 0, [], rng.getrandbits
+        table, counts, later = self._first(length, label)
+        while later is not None:
+            total, moves = counts[state], table[state]
+            table, counts, later = later
+            # These two loops are `rng.randrange`, whose calls would double the time.
+            while (ticket := random_bits(total.bit_length())) >= total:
+                pass
+            for size, state, codes, guard in moves:  # noqa: B007
+                ticket -= size * counts[state]
                 if ticket < 0:
-                    word.append(self._position(guard, rng))
-                    state = target
                     break
+            if codes:
+                while (ticket := random_bits(size.bit_length())) >= size:
+                    pass
+            word.append(codes[ticket] if codes else self._propositions(guard, rng))
+        return word
+
+    def _weighted(
+        self, moves: list[_Move], rng: Random
+    ) -> tuple[list[tuple[int, int]], list[float], list[float]]:
+        """A few letters of each move with their target, a weight for each, and the weights' running sums."""
+        steps = []
+        for move in moves:
+            if move.codes:
+                some = rng.sample(move.codes, _LETTERS_TRIED) if move.size > _LETTERS_TRIED else move.codes
+            else:
+                some = list(dict.fromkeys(self._propositions(move.guard, rng) for _ in range(_LETTERS_TRIED)))
+            steps += [(code, move.target) for code in some]
+        weights = [skewed_weight(rng) for _ in steps]
+        return steps, weights, list(accumulate(weights))
+
+    def skewed(self, length: int, label: bool, rng: Random) -> Codes:
+        """A walk with weights of its own, along the moves after which the word can still get the label."""
+        state, starts = 0, phase_starts(length, rng)
+        word: Codes = []
+        weighted: dict[int, tuple[list[tuple[int, int]], list[float], list[float]]] = {}
+        table, counts, later = self._first(length, label)
+        while later is not None:
+            moves = table[state]
+            table, counts, later = later
+            if len(word) in starts:
+                weighted.clear()
+            if id(moves) not in weighted:
+                weighted[id(moves)] = self._weighted(moves, rng)
+            steps, weights, sums = weighted[id(moves)]
+            code, state = steps[bisect(sums, rng.random() * sums[-1], hi=len(sums) - 1)]
+            if not counts[state]:
+                allowed = [weight if counts[q] else 0 for (_, q), weight in zip(steps, weights, strict=True)]
+                ((code, state),) = rng.choices(steps, allowed)
+            word.append(code)
         return word

@@ -1,26 +1,33 @@
 """`logic2tf sample`."""
 
 import argparse
-import json
-from pathlib import Path
 
-import logic2tf as lt
+from logic2tf._api.sampling import json_lines, sample
 from logic2tf._cli.common import SPEC_HELP, Result, keywords
 
-EXAMPLE = "logic2tf sample 'G(a -> F b)' --alphabet abc --length 20 --count 4 --seed 0"
+EXAMPLE = "logic2tf sample 'G(a -> F b)' --alphabet abc --length 1..20 --count 4 --seed 0"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", metavar="SPEC", help=SPEC_HELP)
-    add("--length", type=int, required=True, metavar="N", help="the length of every word")
+    add("--length", required=True, metavar="N", help="the length of every word, or a range such as 1..50")
     add("--count", type=int, default=100, metavar="K", help="how many words (default: 100)")
     add("--seed", type=int, default=0, metavar="S", help="the same seed gives the same data (default: 0)")
     add("--labels", action="store_true", help="add a label for each position")
-    add("-o", "--output", type=Path, metavar="FILE", help="write to this file")
+    add("--next", action="store_true", help="add the letters that may follow each prefix")
+    add("--distribution", default="uniform", metavar="D", help="uniform (default), or skewed: long runs")
+    shortcuts = "near (default): one substitution; mixed: counts and lengths do not tell the label"
+    add("--negatives", default="near", metavar="KIND", help=shortcuts)
+    add("--unique", action="store_true", help="give no word twice")
+    add("--exclude", action="append", metavar="FILE", help="leave out the words of this file or FLaRe folder")
+    add("--to", default="jsonl", metavar="FORMAT", help="jsonl (default), or flare: a folder named by -o")
+    add("-o", "--output", metavar="FILE", help="write to this file")
 
 
 def execute(args: argparse.Namespace) -> Result:
-    rows = [example.to_json() for example in lt.sample(args.spec, **keywords(args, lt.sample))]
-    text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-    return Result(text, {"examples": rows}).saved(args.output)
+    path = None if args.output == "-" else args.output
+    examples = sample(args.spec, path=path, **keywords(args, sample))
+    if args.json:
+        return Result("", {"examples": [example.to_json() for example in examples]})
+    return Result("" if path else json_lines(examples), {})

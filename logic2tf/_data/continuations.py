@@ -1,0 +1,49 @@
+"""Which letters may follow a prefix."""
+
+from functools import cache
+from typing import NamedTuple
+
+from logic2tf._automata.walking import Walker
+from logic2tf._errors import InputError
+from logic2tf._spec import Spec
+from logic2tf._translate.sources import exact_automaton
+from logic2tf._words.codes import Codes, code_names
+
+
+class Next(NamedTuple):
+    """What may follow one prefix."""
+
+    letters: tuple[str, ...]
+    """Those after which a word can still be accepted."""
+    end: bool
+    """Whether the prefix is accepted."""
+
+
+class Continuations:
+    def __init__(self, language: Spec, purpose: str) -> None:
+        """`purpose` is the option that needs them."""
+        self.names = code_names(language.vocabulary, purpose)
+        try:
+            automaton = exact_automaton(language)
+        except InputError as error:
+            raise InputError(f"{purpose} needs the language's automaton, but {error}") from None
+        if automaton is None:
+            raise InputError(
+                f"{purpose} needs the language's automaton, but a numerical predicate is not known to be periodic"
+            )
+        self.automaton = automaton.with_empty_word(False)
+        self.walker = Walker(self.automaton)
+        self._next = cache(self._next_of)
+
+    def allowed(self, state: int) -> list[bool]:
+        """For each letter whether it may come next, and last whether the word may end."""
+        targets = (self.walker.table[state][code] for code in range(len(self.names)))
+        return [*(not self.automaton.is_dead(target) for target in targets), self.automaton.accepting[state]]
+
+    def _next_of(self, state: int) -> Next:
+        *letters, end = self.allowed(state)
+        return Next(tuple(name for name, may in zip(self.names, letters, strict=True) if may), end)
+
+    def along(self, word: Codes) -> tuple[Next, ...]:
+        """For each prefix, the empty one first."""
+        return tuple(map(self._next, self.walker.states(word)))

@@ -1,0 +1,45 @@
+"""The folder format of the FLaRe benchmark (Butoi et al., 2025)."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from logic2tf._data.continuations import Next
+from logic2tf._errors import InputError
+from logic2tf._files import replacing
+from logic2tf._words.codes import code_name, to_codes
+from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._words.words import Word
+
+WORDS, LABELS, NEXT = "main.tok", "labels.txt", "next-symbols.jsonl"
+
+
+def require_tokens(vocabulary: Vocabulary) -> None:
+    for name in vocabulary.names:
+        if name.split() != [name]:
+            raise InputError(f"FLaRe's files put spaces between letters, so they cannot hold {name!r}")
+
+
+def write_flare(
+    folder: Path, vocabulary: Vocabulary, examples: Iterable[tuple[Word, bool, Sequence[Next] | None]]
+) -> None:
+    """Only accepted words have a line of next symbols. Without them, that file is left out."""
+    token = cache(lambda code: code_name(vocabulary, code))
+    step = cache(
+        lambda step: json.dumps(
+            {"s": " ".join(step.letters), "e": step.end}, ensure_ascii=False, separators=(",", ":")
+        )
+    )
+    files: dict[str, list[str]] = {WORDS: [], LABELS: []}
+    for word, label, following in examples:
+        files[WORDS].append(" ".join(map(token, to_codes(vocabulary, word))))
+        files[LABELS].append("01"[label])
+        if following is not None:
+            files.setdefault(NEXT, []).extend([f"[{','.join(map(step, following))}]"] if label else [])
+    with replacing(folder) as draft:
+        draft.mkdir()
+        for name, lines in files.items():
+            (draft / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
+    if NEXT not in files:
+        (folder / NEXT).unlink(missing_ok=True)  # it would describe the words that were there before
