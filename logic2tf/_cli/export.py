@@ -17,14 +17,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", required=True, metavar="FORMAT", help=", ".join(EXPORTS))
     targets = ", ".join(f"{entry.extension or 'a folder'} for {name}" for name, entry in EXPORTS.items())
     add("-o", "--output", required=True, metavar="PATH", help=targets)
-    bounded = ", ".join(EXPORTS.names(lambda entry: entry.needs_length))
-    longest = f"the longest word; needed for {bounded}, and for predicates that must be tabulated"
+    bounded = ", ".join(EXPORTS.names(lambda entry: entry.machine.softmax))
+    longest = f"the longest word; needed for {bounded}, for RASP, and for predicates that must be tabulated"
     add("--max-length", type=int, metavar="N", help=longest)
-    causal = ", ".join(EXPORTS.names(lambda entry: entry.causal))
+    causal = ", ".join(EXPORTS.names(lambda entry: entry.machine.causal))
     allowed = f"the attention allowed, as for translate; {causal} always has future"
     add("--mask", default="any", metavar="M", help=allowed)
     add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
     add_eos_flag(parser)
+    add("--show", metavar="NAME", help="for RASP: the sequence to compute, in place of the last")
+    add(
+        "--rotate",
+        type=int,
+        metavar="SEED",
+        help="rotate the residual stream, so that no bit has its own axis",
+    )
 
 
 def execute(args: argparse.Namespace) -> Result:

@@ -1,1 +1,1 @@
-"""Transformer weights for a program: the model, its construction, and one module for each export."""
+"""Transformer weights: programs lower to one description of layers, and each format reads it."""

@@ -1,94 +1,98 @@
 """The map that goes with a model: what each coordinate and head is for, and what reads what."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from logic2tf._brasp.program import signal_name
-from logic2tf._terms.boolean import is_constant, positive
-from logic2tf._terms.terms import Term
-from logic2tf._transformer.plan import Plan, Stage
+from logic2tf._rasp.atoms import Atom, spell
+from logic2tf._transformer.layers.linear import Coordinate, Linear
+from logic2tf._transformer.layers.network import Network
+from logic2tf._transformer.matrices import Stream
 from logic2tf._version import VERSION
 
 MAP_VERSION = 1
 Json = dict[str, Any]
+_PLUMBING = ("<bos>", "<word>", "<position>")
 
 
-def _edges(plan: Plan, block_name: Callable[[Stage], str]) -> Iterator[tuple[int, int, str, str]]:
-    def read(vector: Term) -> list[int]:
-        return [] if is_constant(vector) else [plan.coordinates[positive(vector)]]
-
-    for layer in sorted(plan.heads):
-        for head in plan.heads[layer]:
-            for value, target in head.copies.items():
-                yield from ((source, target, head.name, "value") for source in read(value))
-                for query, key in head.penalties:
-                    yield from ((source, target, head.name, "query") for source in read(query))
-                    yield from ((source, target, head.name, "key") for source in read(key))
-    for stage in sorted(plan.gates):
-        for gate in plan.gates[stage]:
-            for product in gate.products:
-                yield from (
-                    (plan.coordinates[wire], gate.target, block_name(stage), "mlp") for wire in product
-                )
+def label_texts(labels: Sequence[Atom]) -> list[str]:
+    """Each value as `run` prints it. A character is bare, unless a number would look the same."""
+    numbers = {str(label) for label in labels if not isinstance(label, str)}
+    return [a if isinstance(a, str) and len(a) == 1 and a not in numbers else spell(a) for a in labels]
 
 
-def circuit_map(plan: Plan, block_name: Callable[[Stage], str], spare: Sequence[str] = ()) -> Json:
-    """`spare` names the coordinates after the plan's own, which only the position embedding writes."""
-    program, names = plan.program, plan.names
-    heads = [head for layer in sorted(plan.heads) for head in plan.heads[layer]]
-    writers = dict.fromkeys(plan.by_token.values(), "embed") | dict.fromkeys(
-        plan.by_position.values(), "position"
-    )
-    writers |= {target: head.name for head in heads for target in head.copies.values()}
-    writers |= {gate.target: block_name(stage) for stage, gates in plan.gates.items() for gate in gates}
-    served: dict[str, list[str]] = {head.name: [] for head in heads}
-    for name, own in plan.line_heads.items():
-        for head in own:
+def _edges(net: Network) -> Iterator[tuple[str, str, str, str]]:
+    def reads(forms: Iterable[Linear], target: Coordinate, role: str) -> Iterator[tuple[str, str, str, str]]:
+        sources = dict.fromkeys(source.name for form in forms for source, _ in form.terms)
+        return ((source, target.name, target.writer, role) for source in sources if source not in _PLUMBING)
+
+    for head in net.all_heads:
+        pairs, bos = head.scoring.pairs, head.scoring.bos
+        for value, target in head.copies.items():
+            yield from reads([value], target, "value")
+            yield from reads([*(query for query, _ in pairs), *([bos] if bos else [])], target, "query")
+            yield from reads((key for _, key in pairs), target, "key")
+    for stage in sorted(net.blocks):
+        for entry in net.blocks[stage]:
+            yield from reads((unit for unit, _ in entry.units), entry.target, "mlp")
+
+
+def _layer(coordinate: Coordinate) -> int | None:
+    return coordinate.stage.layers - 1 if coordinate.stage.layers else None
+
+
+def _coordinates(stream: Stream) -> Json:
+    net = stream.net
+    entries: Json = {
+        c.name: {"index": c.index, "layer": _layer(c), "written_by": c.writer}
+        | {"range": [float(c.low), float(c.high)], "gap": float(c.gap), "scale": c.scale}
+        for c in net.coordinates
+    }
+    if net.machine.softmax:
+        entries["<zero>"] = {"index": len(entries), "layer": None, "written_by": "position"}
+        entries["<zero>"] |= {"range": [0, 0], "gap": 1, "scale": 1}
+    if stream.directions is not None:
+        for entry in entries.values():
+            entry["direction"] = stream.directions[entry["index"]].tolist()
+    return entries
+
+
+def circuit_map(stream: Stream) -> Json:
+    net = stream.net
+    outcome, served = net.outcome, {head.name: list[str]() for head in net.all_heads}
+    for name, heads in net.served.items():
+        for head in heads:
             served[head.name].append(name)
-
-    def layer_of(index: int) -> int | None:
-        return plan.stages[index].layers - 1 if plan.stages[index].layers else None
-
+    lines = dict(zip(outcome.labels, outcome.columns, strict=True)) if outcome.readout == "lines" else {}
     return {
         "version": MAP_VERSION,
         "generator": f"logic2tf {VERSION}",
-        program.vocabulary.keyword: list(program.vocabulary.names),
-        "at": program.at,
-        "output": program.output,
-        "program": program.text(),
-        "subformulas": {line.comment: line.name for line in program.lines if line.comment},
-        "inputs": {signal_name(signal): plan.coordinates[signal] for signal in program.inputs},
+        net.vocabulary.keyword: list(net.vocabulary.names),
+        "at": outcome.at,
+        "output": outcome.name,
+        **({"labels": label_texts(outcome.labels)} if outcome.labels and not lines else {}),
+        **({"error_bound": outcome.error} if outcome.readout == "values" else {}),
+        "inputs": {},
+        **net.facts,
         "lines": {
-            line.name: {
-                "text": line.text(),
-                "computes": line.comment,
-                "coordinate": plan.lines[line.name],
-                "layer": layer_of(plan.lines[line.name]),
-                "heads": [head.name for head in plan.line_heads.get(line.name, ())],
+            name: net.facts.get("lines", {}).get(name, {})
+            | {
+                "coordinate": bit.coordinate and bit.coordinate.index,
+                "layer": bit.stage.layers - 1 if bit.stage.layers else None,
+                "heads": [head.name for head in net.served.get(name, ())],
             }
-            for line in program.lines
+            for name, bit in lines.items()
         },
         "heads": {
             head.name: {
                 "layer": head.layer,
                 "head": head.index,
-                "tie": head.rule.tie.value,
-                "mask": head.rule.mask.value,
+                "tie": head.scoring.tie,
+                "mask": head.scoring.mask.value,
                 "lines": served[head.name],
-                "writes": [names[target] for target in head.copies.values()],
+                "writes": [target.name for target in head.copies.values()],
             }
-            for head in heads
+            for head in net.all_heads
         },
-        "coordinates": {
-            name: {"index": index, "layer": layer_of(index), "written_by": writers[index]}
-            for index, name in enumerate(names)
-        }
-        | {
-            name: {"index": index, "layer": None, "written_by": "position"}
-            for index, name in enumerate(spare, len(names))
-        },
-        "edges": [
-            {"from": names[source], "to": names[target], "via": via, "role": role}
-            for source, target, via, role in dict.fromkeys(_edges(plan, block_name))
-        ],
+        "coordinates": _coordinates(stream),
+        "edges": [dict(zip(("from", "to", "via", "role"), edge, strict=True)) for edge in _edges(net)],
     }

@@ -1,22 +1,48 @@
-"""Each format: build the model, test it against the program, and only then write it with its map."""
+"""The one route: lower a program to layers, build a format's model, test it, and only then write it."""
 
+import json
 import os
+from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from logic2tf._brasp.program import Brasp
-from logic2tf._errors import InputError
+from logic2tf._budget import attempt
+from logic2tf._errors import InputError, LimitReached
 from logic2tf._files import replacing
-from logic2tf._transformer import encoder, gpt2_folder, gpt2_forward, gpt2_weights, numpy_file, onnx_file
+from logic2tf._parsing.languages import ByLanguage
+from logic2tf._spec import Spec
+from logic2tf._table import Lazy
 from logic2tf._transformer.circuit_map import Json, circuit_map
+from logic2tf._transformer.files import numpy_file, onnx_file, stock_forward
+from logic2tf._transformer.files.extras import require
+from logic2tf._transformer.files.stock import StockLayout, StockWeights
+from logic2tf._transformer.files.tokenizer import tokenizer_files
 from logic2tf._transformer.inputs import Tokens
-from logic2tf._transformer.matrices import Bits
+from logic2tf._transformer.layers.network import Network, Reference, build
+from logic2tf._transformer.layers.precision import LONGEST_SOFTMAX, ROUNDOFF, Imprecise, Machine
+from logic2tf._transformer.matrices import hard_model
 from logic2tf._transformer.model import Model
-from logic2tf._transformer.plan import Plan
-from logic2tf._transformer.selftest import LONG, self_test
+from logic2tf._transformer.selftest import LONG, Outputs, self_test
+
+LOWERINGS: ByLanguage[Callable[[Any, Network, str | None], Reference]] = ByLanguage("exported", {
+    "brasp": Lazy("logic2tf._transformer.lowering.brasp:lower"),
+})  # fmt: skip
+"""Each takes the program, the network to build, and the name that `--show` gives. Others go through B-RASP."""
+
+_SEARCH_FOR_LIMIT = 20_000_000
+
+
+class Layered(NamedTuple):
+    """A program as layers, which is what every format starts from."""
+
+    net: Network
+    reference: Reference
+    max_length: int | None
+    seed: int | None
 
 
 class Export(NamedTuple):
@@ -25,20 +51,55 @@ class Export(NamedTuple):
     circuit: Json
 
 
-def _facts(format_: str, model: Model | gpt2_weights.Gpt2, layers: int, heads: int, width: int) -> Json:
-    return {
-        "format": format_,
-        "dtype": "float32",
-        "max_length": model.max_length,
-        "layers": layers,
-        "heads": heads,
-        "width": width,
-        "parameters": sum(array.size for array in model.weights.values()),
-    }
+def layered(
+    program: Spec,
+    machine: Machine,
+    max_length: int | None = None,
+    show: str | None = None,
+    seed: int | None = None,
+) -> Layered:
+    """Where float32 is too coarse, the refusal names the greatest length at which it is not."""
+    if machine.softmax and max_length is not None and max_length > LONGEST_SOFTMAX:
+        raise LimitReached(
+            f"float32 softmax cannot be made exact beyond --max-length {LONGEST_SOFTMAX}; "
+            "a formula's numpy and onnx formats hold for any length"
+        )
+    if seed is not None:
+        machine = replace(machine, rotated=True, noise=16 * ROUNDOFF)
+
+    def at_length(length: int | None) -> tuple[Network, Reference]:
+        return build(
+            lambda net: LOWERINGS[program.kind](program, net, show), program.vocabulary, length, machine
+        )
+
+    def fails(length: int) -> bool:
+        try:
+            at_length(length)
+        except Imprecise:
+            return True
+        return False
+
+    try:
+        return Layered(*at_length(max_length), max_length, seed)
+    except Imprecise as error:
+        limit = attempt(_SEARCH_FOR_LIMIT, lambda: bisect_left(range(1, max_length or 1), True, key=fails))
+        advice = [f"it holds up to --max-length {limit}"] if limit else []
+        advice += ["it may hold without --rotate"] if machine.rotated else []
+        advice += ["numpy and onnx reach further"] if machine.softmax else []
+        message = "; ".join([f"this model cannot be made exact in float32: {error}", *advice])
+        raise LimitReached(message) from None
+
+
+def _facts(
+    format_: str, max_length: int | None, layers: int, heads: int, width: int, parameters: int
+) -> Json:
+    sizes = {"layers": layers, "heads": heads, "width": width, "parameters": parameters}
+    return {"format": format_, "dtype": "float32", "max_length": max_length} | sizes
 
 
 def describe(model: Model, format_: str = "numpy") -> Json:
-    return _facts(format_, model, len(model.layers) - 1, len(model.heads), len(model.coordinates))
+    sizes = len(model.layers) - 1, len(model.heads), len(model.coordinates), model.parameters
+    return _facts(format_, model.max_length, *sizes)
 
 
 def summary(facts: Json) -> str:
@@ -50,49 +111,62 @@ def summary(facts: Json) -> str:
 
 
 def hard_attention(
-    program: Brasp, format_: str = "numpy", adapt: Callable[[Model], Model] = lambda model: model
+    layers: Layered,
+    format_: str = "numpy",
+    adapt: Callable[[Model, int | None], Model] = lambda model, _: model,
 ) -> tuple[Model, Json]:
-    """The encoder with unique hard attention, as `adapt` makes it fit a format, and its map."""
-    plan = Plan(program)
-    model = adapt(encoder.build_encoder(plan))
-    return model, {"model": describe(model, format_)} | circuit_map(plan, encoder.block_name)
+    """The encoder with hard attention, as `adapt` makes it fit a format, and its map."""
+    model, stream = hard_model(layers.net, layers.seed)
+    model = adapt(model, layers.max_length)
+    return model, {"model": describe(model, format_)} | circuit_map(stream)
 
 
-def to_numpy(program: Brasp, max_length: int | None) -> Export:
-    model, circuit = hard_attention(program, "numpy", lambda model: numpy_file.storable(model, max_length))
+def _tested(layers: Layered, run: Callable[[Tokens], Outputs], at: str, limit: int | None) -> Json:
+    longest = layers.net.bound or min(LONG, limit or LONG)
+    return {"tested": self_test(layers.net, layers.reference, run, at, min(longest, limit or longest))}
+
+
+def to_numpy(layers: Layered) -> Export:
+    model, circuit = hard_attention(layers, "numpy", numpy_file.storable)
     data = numpy_file.to_bytes(model, circuit)
     loaded, _ = numpy_file.from_bytes(data, "the new file")
-
-    def run(tokens: Tokens) -> tuple[Bits, Bits]:
-        vectors = loaded.vectors(tokens)
-        return vectors, vectors[..., loaded.lines.index(loaded.output)]
-
-    tested = self_test(program, run, "every", min(LONG, model.max_length or LONG))
-    return Export(data, circuit | {"tested": tested})
+    run = lambda tokens: Outputs(loaded.outputs(tokens))  # noqa: E731
+    return Export(data, circuit | _tested(layers, run, "every", model.max_length))
 
 
-def to_onnx(program: Brasp, max_length: int | None) -> Export:
-    model, circuit = hard_attention(program, "onnx", lambda model: onnx_file.computable(model, max_length))
-    data, longest = onnx_file.to_bytes(model), min(LONG, model.max_length or LONG)
-    tested = self_test(program, onnx_file.runner(model, data), program.at, longest)
-    return Export(data, circuit | {"tested": tested})
+def to_onnx(layers: Layered) -> Export:
+    model, circuit = hard_attention(layers, "onnx", onnx_file.computable)
+    data = onnx_file.to_bytes(model)
+    return Export(data, circuit | _tested(layers, onnx_file.runner(model, data), model.at, model.max_length))
 
 
-def to_gpt2(program: Brasp, max_length: int | None) -> Export:
-    assert max_length is not None
-    plan, vocabulary = Plan(program, causal=True), program.vocabulary
-    model = gpt2_weights.Gpt2(plan, max_length)
+def to_stock(format_: str, layout: StockLayout, layers: Layered) -> Export:
+    net = layers.net
+    model, vocabulary = StockWeights(net, layout, layers.seed), net.vocabulary
 
-    def run(tokens: Tokens) -> tuple[Bits, Bits]:
+    def run(tokens: Tokens) -> Outputs:
         ids = tokens if vocabulary.letters else tokens @ (1 << np.arange(len(vocabulary.names)))
-        residual, logits = gpt2_forward.forward(model, np.insert(ids, 0, model.bos, axis=1))
-        return residual[:, 1:, list(plan.lines.values())] > 0.5, logits[:, 1:, 1] > logits[:, 1:, 0]
+        residual, logits = stock_forward.forward(model, np.insert(ids, 0, model.bos, axis=1))
+        chosen = logits[:, 1:].argmax(axis=-1)
+        if net.outcome.readout != "lines":
+            return Outputs(chosen)
+        weight, bias = model.stream.reading(net.outcome.columns)
+        return Outputs(residual[:, 1:] @ weight + bias > 0.5, chosen == 1)
 
-    facts = _facts("gpt2", model, model.layers, sum(map(len, plan.heads.values())), model.width)
-    facts |= {"score_gap": model.softmax.gap, "attention_leak": float(f"{model.softmax.leak:.2g}")}
-    circuit = {"model": facts} | circuit_map(plan, gpt2_weights.block_name, gpt2_weights.SPARE)
-    circuit["tested"] = self_test(program, run, "every", max_length)
-    return Export(gpt2_folder.folder_files(model, vocabulary), circuit)
+    parameters = sum(array.size for array in model.weights.values())
+    facts = _facts(format_, net.length, model.layers, len(net.all_heads), model.width, parameters)
+    gap = min((head.scoring.sharpness for head in net.all_heads), default=None)
+    facts |= {"score_gap": gap, "attention_leak": ROUNDOFF}
+    circuit = {"model": facts} | circuit_map(model.stream) | _tested(layers, run, "every", net.length)
+    texts = {"config.json": model.config(), **tokenizer_files(vocabulary, net.length)}
+    weights = require("safetensors.numpy", "writing weights").save(model.weights, {"format": "pt"})
+    return Export(
+        {name: _json_bytes(text) for name, text in texts.items()} | {"model.safetensors": weights}, circuit
+    )
+
+
+def _json_bytes(content: Json) -> bytes:
+    return (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode()
 
 
 def map_path(path: Path, folder: bool) -> Path:
@@ -113,7 +187,7 @@ def require_room(path: Path, folder: bool) -> None:
 
 
 def write(export: Export, path: Path) -> None:
-    circuit = gpt2_folder.json_bytes(export.circuit)
+    circuit = _json_bytes(export.circuit)
     if isinstance(export.content, bytes):
         with replacing(map_path(path, False)) as map_draft, replacing(path) as draft:
             draft.write_bytes(export.content)

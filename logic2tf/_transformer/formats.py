@@ -1,9 +1,9 @@
 """The table of formats that `--format` names, and the one way from a specification to each of them."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.pipeline import Target, compile_program
@@ -11,10 +11,11 @@ from logic2tf._errors import InputError, note
 from logic2tf._parsing.specs import holds_weights
 from logic2tf._spec import Spec
 from logic2tf._table import Table
-from logic2tf._transformer import exports, gpt2_weights
+from logic2tf._transformer import exports
 from logic2tf._transformer.circuit_map import Json
-from logic2tf._transformer.extras import require
-from logic2tf._words.vocabulary import Vocabulary
+from logic2tf._transformer.files.extras import require
+from logic2tf._transformer.files.stock import BERT_LAYOUT, GPT2_LAYOUT
+from logic2tf._transformer.layers.precision import BERT, GPT2, HARD, Machine
 
 
 @dataclass(frozen=True)
@@ -22,18 +23,13 @@ class ExportFormat:
     """One kind of stored model. Its name in `EXPORTS` is what `--format` takes."""
 
     title: str
-    build: Callable[[Brasp, int | None], exports.Export]
-    """The tested model of a program, for words up to a length."""
+    build: Callable[[exports.Layered], exports.Export]
+    """The tested model."""
     extension: str | None
     """None for a folder."""
+    machine: Machine = HARD
     package: str = "safetensors"
     """The extra that it needs."""
-    by_language: Mapping[str, Callable[[Any, int | None], exports.Export]] = field(default_factory=dict)
-    """What stands in for `build` for sources in these languages, which then do not go through B-RASP."""
-    check_vocabulary: Callable[[Vocabulary], None] = lambda vocabulary: None
-    causal: bool = False
-    """No position sees a later one."""
-    needs_length: bool = False
     loadable: bool = False
     """`run` and `load` read it."""
 
@@ -44,15 +40,13 @@ class ExportFormat:
 
 EXPORTS = Table("--format", {
     "numpy": ExportFormat("NumPy", exports.to_numpy, ".safetensors", loadable=True),
-    "onnx": ExportFormat("ONNX", exports.to_onnx, ".onnx", package="onnx"),
-    "gpt2": ExportFormat(
-        "GPT-2", exports.to_gpt2, None, check_vocabulary=gpt2_weights.require_few_props, causal=True,
-        needs_length=True,
-    ),
+    "onnx": ExportFormat("ONNX", exports.to_onnx, ".onnx", Machine(real_output=True), package="onnx"),
+    "gpt2": ExportFormat("GPT-2", partial(exports.to_stock, "gpt2", GPT2_LAYOUT), None, GPT2),
+    "bert": ExportFormat("BERT", partial(exports.to_stock, "bert", BERT_LAYOUT), None, BERT),
 })  # fmt: skip
 
 
-def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXPORTS["numpy"]) -> Brasp:
+def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXPORTS["numpy"]) -> Spec:
     """A program keeps its own lines wherever the format allows."""
     for predicate in spec.predicates:
         if predicate.uninterpreted:
@@ -60,10 +54,12 @@ def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXP
                 f"the predicate '{predicate.name}' is uninterpreted, so it has no position embedding; "
                 f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
             )
-    if entry.causal and mask not in ("any", "future"):
+    if spec.kind in exports.LOWERINGS and not isinstance(spec, Brasp) and mask == "any":
+        return spec
+    if entry.machine.causal and mask not in ("any", "future"):
         raise InputError(f"{entry.title} looks only back, so its --mask is future, not {mask!r}")
-    target = Target(mask="future" if entry.causal else mask, periodic=periodic)
-    if isinstance(spec, Brasp) and entry.causal:
+    target = Target(mask="future" if entry.machine.causal else mask, periodic=periodic)
+    if isinstance(spec, Brasp) and entry.machine.causal:
         if spec.at != "first" and not any(head.rule.looks_right for head in spec.heads):
             return spec
         why = f"{entry.title} looks only back"
@@ -71,18 +67,24 @@ def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXP
     return spec if isinstance(spec, Brasp) and target.mask == "any" else compile_program(spec, target)
 
 
-def export_to(path: Path, name: str, source: Spec, max_length: int | None, mask: str, periodic: bool) -> Json:
+def export_to(
+    path: Path,
+    name: str,
+    source: Spec,
+    max_length: int | None,
+    mask: str,
+    periodic: bool,
+    show: str | None,
+    seed: int | None,
+) -> Json:
     """Write a model and its map, and return the map."""
     entry = EXPORTS[name]
-    if entry.needs_length and max_length is None:
+    if entry.machine.softmax and max_length is None:
         raise InputError(f"--format {name} needs --max-length N, the length of the longest word")
     require(entry.package, f"--format {name}")
     exports.require_room(path, entry.folder)
-    entry.check_vocabulary(source.vocabulary)
-    if source.kind in entry.by_language:
-        result = entry.by_language[source.kind](source, max_length)
-    else:
-        result = entry.build(program_for(source, mask, periodic, entry), max_length)
+    program = program_for(source, mask, periodic, entry)
+    result = entry.build(exports.layered(program, entry.machine, max_length, show, seed))
     exports.write(result, path)
     if entry.loadable and not holds_weights(path):
         note(f"'run' and 'load' know weights by the extension {entry.extension}, which {path} lacks")

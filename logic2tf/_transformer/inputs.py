@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._budget import Meter
 from logic2tf._errors import InputError
-from logic2tf._transformer.matrices import Bits, Floats
 from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word, atom_rows
 
+Floats = NDArray[np.float32]
+Bits = NDArray[np.bool_]
 Tokens = NDArray[Any]
 """Letters as indices [batch, n], or propositions as truth values [batch, n, k]."""
 

@@ -1,8 +1,8 @@
-"""An encoder with unique hard attention. The forward pass is matrix arithmetic, and knows of no program."""
+"""An encoder with hard attention. The forward pass is matrix arithmetic, and knows of no program."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +10,17 @@ from numpy.typing import NDArray
 from logic2tf._budget import Meter
 from logic2tf._errors import InputError
 from logic2tf._spec import At
-from logic2tf._transformer.inputs import PositionFeature, Tokens, feature_values
-from logic2tf._transformer.matrices import Bits, Floats
+from logic2tf._transformer.inputs import Bits, Floats, PositionFeature, Tokens, feature_values
 from logic2tf._words.vocabulary import Vocabulary
 
 COMPARISONS = {"j<i": "less", "j<=i": "less_equal", "j>i": "greater", "j>=i": "greater_equal"}
+LOWEST = np.finfo(np.float32).min
 _SCORES_AT_ONCE = 2**22
 
 Choices = NDArray[np.intp]
-"""For each word and position, the position attended to; -1 where the mask leaves none."""
+"""For each word and position, the position attended to; -1 where there is none."""
+Readout = Literal["lines", "labels", "values"]
+"""The columns of `unembed`: a bit for each line, a logit for each label, or one number."""
 
 
 class HeadShape(NamedTuple):
@@ -26,7 +28,12 @@ class HeadShape(NamedTuple):
 
     name: str
     tie: str
+    """`leftmost`, `rightmost`, or the `average` of the best positions."""
     mask: str
+    bos: bool = False
+    """A position of zeros competes too, whatever the mask. NAME.bos gives its score."""
+    tolerance: float = 0
+    """Scores this near the best tie with it."""
 
 
 class EncoderLayer(NamedTuple):
@@ -39,24 +46,24 @@ class EncoderLayer(NamedTuple):
 class Pass(NamedTuple):
     residual: Floats
     choices: dict[str, Choices]
+    """Only of the heads that pick one position."""
+    patterns: dict[str, Floats]
+    """Those of the heads that average, if they were asked for."""
 
 
-def _choose(queries: Floats, keys: Floats, head: HeadShape, meter: Meter) -> Choices:
-    batch, n, _ = queries.shape
-    order = np.arange(n)[:: 1 if head.tie == "leftmost" else -1]  # argmax takes the first of equals
-    keys = np.ascontiguousarray(keys[:, order].transpose(0, 2, 1))
-    choices, step = np.empty((batch, n), np.intp), max(1, _SCORES_AT_ONCE // (batch * n))
+def _best(queries: Floats, keys: Floats, bos: Floats, head: HeadShape) -> Iterator[tuple[slice, Bits, Bits]]:
+    """Some rows at a time: the best positions, and whether BOS is among them."""
+    (batch, n, _), meter = queries.shape, Meter("running the transformer")
+    keys, step = np.ascontiguousarray(keys.transpose(0, 2, 1)), max(1, _SCORES_AT_ONCE // (batch * n))
     for start in range(0, n, step):
         rows = slice(start, start + step)
         scores = queries[:, rows] @ keys
         meter.tick(1 + scores.size // 256)
-        if head.mask == "1":
-            choices[:, rows] = order[scores.argmax(axis=-1)]
-        else:
-            visible = getattr(np, COMPARISONS[head.mask])(order, np.arange(n)[rows, None])
+        if head.mask != "1":
+            visible = getattr(np, COMPARISONS[head.mask])(np.arange(n), np.arange(n)[rows, None])
             np.copyto(scores, -np.inf, where=~visible)
-            choices[:, rows] = np.where(visible.any(axis=-1), order[scores.argmax(axis=-1)], -1)
-    return choices
+        enough = np.maximum(scores.max(axis=-1, keepdims=True), bos[:, rows]) - np.float32(head.tolerance)
+        yield rows, scores >= enough, bos[:, rows] >= enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +77,13 @@ class Model:
     weights: Mapping[str, Floats]
     coordinates: tuple[str, ...]
     lines: tuple[str, ...]
-    """The names of the columns of `unembed.weight`."""
+    """The names of the columns of `unembed.weight`; for a sequence of values, its name alone."""
     output: str
+    length: int | None = None
+    """The longest word for which the weights were made."""
+    readout: Readout = "lines"
+    labels: tuple[Any, ...] = ()
+    """The values that the sequence can have. One number is read as the nearest of them."""
 
     def __post_init__(self) -> None:
         for array in self.weights.values():
@@ -91,7 +103,9 @@ class Model:
 
     @property
     def max_length(self) -> int | None:
-        return min((feature.max_length for feature in self.features if feature.max_length), default=None)
+        return min(
+            filter(None, [self.length, *(feature.max_length for feature in self.features)]), default=None
+        )
 
     def _affine(self, name: str, x: Floats) -> Floats:
         return x @ self.weights[f"{name}.weight"] + self.weights[f"{name}.bias"]
@@ -101,37 +115,64 @@ class Model:
         if self.max_length is not None and n > self.max_length:
             raise InputError(f"this model holds for words of up to {self.max_length:,} positions, not {n:,}")
         x: Floats = table[tokens] if self.vocabulary.letters else tokens.astype(np.float32) @ table
+        if "position.table" in self.weights:
+            x = x + self.weights["position.table"][:n]
         return x + feature_values(self.features, n) @ self.weights["position.weight"]
 
-    def forward(self, tokens: Tokens) -> Pass:
-        x, choices, meter = self._embed(tokens), {}, Meter("running the transformer")
-        words = np.arange(len(x))[:, None]
+    def _attend(self, x: Floats, head: HeadShape, seen: Pass, patterns: bool) -> Floats:
+        query, key, value = (self._affine(f"{head.name}.{part}", x) for part in ("query", "key", "value"))
+        (batch, n, _), fetched, kept = x.shape, np.empty_like(value), []
+        # Without a score of its own, BOS wins only where the mask leaves nothing else.
+        bos = self._affine(f"{head.name}.bos", x) if head.bos else np.full((batch, n, 1), LOWEST)
+        for rows, best, at_bos in _best(query, key, bos, head):
+            if head.tie == "average":
+                count = (best.sum(axis=-1, keepdims=True) + at_bos).astype(np.float32)
+                fetched[:, rows] = best.astype(np.float32) @ value / count
+                kept += [best / count] if patterns else []
+                continue
+            chosen = (
+                best.argmax(axis=-1) if head.tie == "leftmost" else n - 1 - best[..., ::-1].argmax(axis=-1)
+            )
+            found = best.any(axis=-1)
+            fetched[:, rows] = value[np.arange(batch)[:, None], chosen] * found[..., None]
+            kept.append(np.where(found, chosen, -1))
+        if kept:
+            (seen.patterns if head.tie == "average" else seen.choices)[head.name] = np.concatenate(
+                kept, axis=1
+            )
+        return fetched @ self.weights[f"{head.name}.output.weight"]
+
+    def forward(self, tokens: Tokens, patterns: bool = False) -> Pass:
+        x, meter = self._embed(tokens), Meter("running the transformer")
+        seen = Pass(x, {}, {})
         for layer in self.layers:
-            before = x
-            for head in layer.heads:
-                query, key, value = (
-                    self._affine(f"{head.name}.{part}", before) for part in ("query", "key", "value")
-                )
-                chosen = choices[head.name] = _choose(query, key, head, meter)
-                fetched: Floats = np.where(chosen[..., None] >= 0, value[words, chosen], 0)
-                x = x + fetched @ self.weights[f"{head.name}.output.weight"]
+            x = sum([self._attend(x, head, seen, patterns) for head in layer.heads], x)
             for block in layer.blocks:
                 meter.tick(1 + x.size // 256)
                 x = x + self._affine(f"{block}.out", np.maximum(self._affine(f"{block}.in", x), 0))
-        return Pass(x, choices)
+        return seen._replace(residual=x)
 
-    def vectors(self, tokens: Tokens) -> Bits:
-        """Every line's value, as [batch, n, lines]."""
-        return self.forward(tokens).residual @ self.weights["unembed.weight"] > 0.5
+    def outputs(self, tokens: Tokens) -> NDArray[Any]:
+        """Every line's truth as [batch, n, lines], or the index of each position's label as [batch, n]."""
+        read = self.forward(tokens).residual @ self.weights["unembed.weight"] + self.weights.get(
+            "unembed.bias", 0
+        )
+        if self.readout == "values":
+            numbers = np.array(self.labels, float)
+            return np.searchsorted((numbers[1:] + numbers[:-1]) / 2, read[..., 0])
+        return np.asarray(read > 0.5 if self.readout == "lines" else read.argmax(axis=-1))
 
     def shapes(self) -> Iterator[tuple[str, Sequence[Any]]]:
         """Each weight's name and shape. A string stands for a size that only has to be the same throughout."""
         width = len(self.coordinates)
         yield "embed.weight", (len(self.vocabulary.names), width)
         yield "position.weight", (len(self.features), width)
-        yield "unembed.weight", (width, len(self.lines))
-        maps: list[tuple[str, Any, Any]] = []
-        for name, _, _ in self.heads:
+        columns = len(self.labels if self.readout == "labels" else self.lines)
+        yield "unembed.weight", (width, columns)
+        optional = {"unembed.bias": (columns,), "position.table": (self.length, width)}
+        yield from ((name, shape) for name, shape in optional.items() if name in self.weights)
+        maps: list[tuple[str, Any, Any]] = [(f"{head.name}.bos", width, 1) for head in self.heads if head.bos]
+        for name in (head.name for head in self.heads):
             maps += [(f"{name}.query", width, name), (f"{name}.key", width, name)]
             maps.append((f"{name}.value", width, f"{name}.value"))
             yield f"{name}.output.weight", (f"{name}.value", width)

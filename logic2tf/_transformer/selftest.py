@@ -1,17 +1,18 @@
-"""Before an export is written, it must give every line's value on short words and on long, hard ones."""
+"""Before an export is written, it must give the program's values on short words and on long, hard ones."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from logic2tf._brasp.evaluate import Batch
-from logic2tf._brasp.program import Brasp
 from logic2tf._budget import Meter
 from logic2tf._errors import Error, shorten
-from logic2tf._transformer.inputs import Tokens, unpack
-from logic2tf._transformer.matrices import Bits
+from logic2tf._rasp.atoms import spell
+from logic2tf._transformer.inputs import Bits, Tokens
+from logic2tf._transformer.layers.network import Network, Outcome, Reference
 from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word, make_word
 
@@ -71,33 +72,46 @@ def _batches(vocabulary: Vocabulary, longest: int) -> Iterator[Tokens]:
                 yield symbols[np.array([next(words) for _ in range(min(step, count - start))])]
 
 
-def program_vectors(program: Brasp, words: list[Word]) -> Bits:
-    """Every line's value by the program's own evaluator, as [batch, n, lines]."""
-    vectors, n = list(program.vectors.values()), len(words[0])
-    rows = Batch.of(words).run(vectors)
-    return np.stack([unpack(rows[vector], len(words) * n).reshape(-1, n) for vector in vectors], axis=-1)
+class Outputs(NamedTuple):
+    """What a model gives for a batch."""
+
+    rows: NDArray[Any]
+    """Truth values [batch, n, lines]; or [batch, n] of indices into the labels, or of floats."""
+    answers: Bits | None = None
+    """A format's own reading of the output line."""
+
+
+def _agrees(outcome: Outcome, expected: Mapping[str, Sequence[Any]], rows: NDArray[Any]) -> bool:
+    if outcome.readout == "lines":
+        columns = ((expected[name], rows[:, k]) for k, name in enumerate(outcome.labels) if name in expected)
+        return all(np.array_equal(*pair) for pair in columns)
+    if rows.dtype.kind == "f":
+        return bool((abs(np.array(expected[outcome.name], float) - rows) <= outcome.error).all())
+    return list(map(spell, expected[outcome.name])) == [spell(outcome.labels[k]) for k in rows]
 
 
 def self_test(
-    program: Brasp, run: Callable[[Tokens], tuple[Bits, Bits]], at: str, longest: int
+    net: Network, reference: Reference, run: Callable[[Tokens], Outputs], at: str, longest: int
 ) -> dict[str, int]:
-    """`run` gives the lines' values, and the answers as they are read `at` that place."""
-    meter, count = Meter("testing the export"), 0
-    names = [line.name for line in program.lines]
-    for tokens in _batches(program.vocabulary, longest):
+    """`run` gives its answers as they are read `at` that place. Words on which the program fails do not count."""
+    meter, count, outcome = Meter("testing the export"), 0, net.outcome
+    for tokens in _batches(net.vocabulary, longest):
         meter.tick(tokens.size)
-        words = [_word(program.vocabulary, row) for row in tokens]
-        expected, (vectors, answers) = program_vectors(program, words), run(tokens)
-        row = expected[..., names.index(program.output)]
-        wanted = row if at == "every" else row[:, 0 if at == "first" else -1]
-        for what, wrong in (("a line's value", vectors != expected), ("the answer", answers != wanted)):
-            if wrong.any():
-                word = shorten(str(words[np.argwhere(wrong)[0, 0]]))
+        words = [_word(net.vocabulary, row) for row in tokens]
+        wanted, (rows, answers) = list(map(reference, words)), run(tokens)
+        for k, expected in enumerate(wanted):
+            if expected is None:
+                continue
+            row = expected[outcome.name]
+            answer = row if at == "every" else row[0 if at == "first" else -1]
+            if not _agrees(outcome, expected, rows[k]) or not (
+                answers is None or np.array_equal(answers[k], answer)
+            ):
                 raise Inexact(
-                    f"the model failed its own test, so nothing was written: {what} is wrong on {word} "
-                    f"(length {tokens.shape[1]:,}); please report it"
+                    f"the model failed its own test, so nothing was written: it is wrong on "
+                    f"{shorten(str(words[k]))} (length {len(words[k]):,}); please report it"
                 )
-        count += len(tokens)
+            count += 1
     return {"words": count, "longest": longest}
 
 

@@ -8,8 +8,8 @@ from typing import NoReturn
 
 from logic2tf._errors import InputError
 from logic2tf._spec import Spec
-from logic2tf._transformer import numpy_file
 from logic2tf._transformer.circuit_map import Json
+from logic2tf._transformer.files import numpy_file
 from logic2tf._transformer.inputs import encode
 from logic2tf._transformer.model import Model
 from logic2tf._words.words import Word
@@ -32,7 +32,7 @@ class StoredModel(Spec):
         rows: dict[Word, tuple[bool, ...]] = {}
         for n, group in groupby(sorted(words, key=len), len):
             while batch := list(islice(group, max(1, _POSITIONS_AT_ONCE // n))):
-                vectors = model.vectors(encode(model.vocabulary, batch))
+                vectors = model.outputs(encode(model.vocabulary, batch))
                 rows.update(zip(batch, map(self.read, vectors[..., column].tolist()), strict=True))
         return [rows[word] for word in words]
 

@@ -3,16 +3,12 @@
 The result is a graph of terms. Beside atoms, predicates and connectives it has the families declared here.
 """
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from logic2tf._brasp.normal import score_cases
 from logic2tf._brasp.program import Brasp, Line, Ref, signals_read, unwrap
 from logic2tf._brasp.vectors import (
-    BACK,
-    HERE_OR_BACK,
     AttentionRule,
-    Mask,
     at_j,
     gather,
     is_connective_on_j,
@@ -62,13 +58,6 @@ class Rectified(Operator[Literal["rectified"]]):
     __slots__ = ()
 
 
-class Marker(Family[Literal["marker"], str]):
-    __slots__ = ()
-
-
-# What a decoder's embeddings mark: the token before the word, the first letter, and each slot's parity.
-BOS, FIRST, EVEN, ODD = (Marker.make("marker", name) for name in ("<bos>", "<first>", "<even>", "<odd>"))
-
 Penalties = tuple[tuple[Term, Term], ...]
 """Pairs of a query and a key. A score fails from i at j if, in some pair, both hold."""
 
@@ -99,8 +88,7 @@ class Wiring:
     def __init__(self, program: Brasp) -> None:
         self.program = program
         self.lines: dict[str, Term] = {}
-        self.heads: dict[str, list[Term]] = {}
-        """For each attention line, the heads that serve it; the last one picks the position."""
+        self.heads: dict[str, Term] = {}
         self.roles: dict[Term, str] = {}
         meter = Meter("wiring the transformer")
         for line in program.lines:
@@ -123,12 +111,12 @@ class Wiring:
                     keys[when] = or_(keys.get(when, FALSE), not_(where))
         return tuple(keys.items())
 
-    def _fetch(self, line: Line, lookup: Lookup, role: str = "value") -> dict[Term, Term]:
+    def _fetch(self, line: Line, lookup: Lookup) -> dict[Term, Term]:
         lookup = lookup._replace(values=tuple(dict.fromkeys(lookup.values)))
         head = lookup.node()
-        self.heads.setdefault(line.name, []).append(head)
+        self.heads[line.name] = head
         fetched: dict[Term, Term] = {v: Fetch.make("fetch", k, head) for k, v in enumerate(lookup.values)}
-        self.roles.update(dict.fromkeys(fetched.values(), role))
+        self.roles.update(dict.fromkeys(fetched.values(), "value"))
         for query, key in lookup.penalties:
             self.roles[positive(key)] = "key"
             self.roles[positive(query)] = "query"
@@ -167,29 +155,19 @@ def _rectified(vector: Term) -> Term:
     return vector if embedded or is_constant(vector) else Rectified.of("rectified", vector)
 
 
-class CausalWiring(Wiring):
-    """For a decoder, whose only mask is `j<=i`. BOS matches every score, and is picked when nothing else does."""
+class SoftmaxWiring(Wiring):
+    """For a stock model, where BOS is picked when nothing matches. Scores multiply its penalties' errors."""
 
-    def _previous(self, line: Line, vectors: Sequence[Term]) -> dict[Term, Term]:
-        """The previous slot is the latest one of the other parity."""
-        moved = tuple(vector for vector in vectors if not is_constant(vector))
-        lookup = Lookup(HERE_OR_BACK, ((EVEN, EVEN), (ODD, ODD)), moved)
-        return {TRUE: TRUE, FALSE: FALSE} | (self._fetch(line, lookup, "previous") if moved else {})
+    def __init__(self, program: Brasp, causal: bool) -> None:
+        self.causal = causal
+        super().__init__(program)
 
     def _look(
         self, line: Line, rule: AttentionRule, score: Term, wanted: list[Term]
     ) -> tuple[Term, dict[Term, Term]]:
-        assert not rule.looks_right
-        if rule == BACK and score is TRUE:
-            return not_(FIRST), self._previous(line, wanted)
-        keys, offered = dict(self._penalties(score)), {vector: vector for vector in wanted}
-        if rule.strict:  # each slot speaks for the one before it, and the first letter for none
-            offered = self._previous(line, [*keys.values(), *wanted])
-            keys = {query: offered[key] for query, key in keys.items()}
-            keys[TRUE] = or_(FIRST, keys.get(TRUE, FALSE))
-        real = not_(BOS)
-        penalties = tuple((_rectified(query), _rectified(and_(real, key))) for query, key in keys.items())
-        values = (real, *(offered[vector] for vector in wanted))
-        fetched = self._fetch(line, Lookup(AttentionRule(rule.tie, Mask.UP_TO), penalties, values))
-        self.roles[fetched[real]] = "found"
-        return fetched[real], {vector: fetched[offered[vector]] for vector in wanted}
+        shifted = self.causal and rule.strict  # then the keys are rectified after they have been shifted
+        pairs = self._penalties(score)
+        penalties = tuple((_rectified(query), key if shifted else _rectified(key)) for query, key in pairs)
+        fetched = self._fetch(line, Lookup(rule, penalties, (TRUE, *wanted)))
+        self.roles[fetched[TRUE]] = "found"
+        return fetched[TRUE], fetched

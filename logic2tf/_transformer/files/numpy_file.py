@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +19,13 @@ from logic2tf._files import opened
 from logic2tf._parsing.arithmetic import read_body
 from logic2tf._spec import READ_POSITIONS
 from logic2tf._transformer.circuit_map import Json
-from logic2tf._transformer.extras import require
+from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.inputs import PositionFeature, tabulate
 from logic2tf._transformer.model import EncoderLayer, HeadShape, Model
 from logic2tf._words.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""It adds averages, BOS, tolerances, a position table and values. A model with none is written as format 1."""
 _KEY = "logic2tf"
 _LONGEST_HEADER = 100_000_000  # as in safetensors itself
 
@@ -49,11 +51,15 @@ def _digest(header: Json, tensors: Tensors) -> str:
     return digest.hexdigest()
 
 
+def _head_entry(head: HeadShape) -> Json:
+    return {key: value for key, value in head._asdict().items() if value}
+
+
 def to_bytes(model: Model, circuit: Json) -> bytes:
     tensors: dict[str, NDArray[Any]] = dict(model.weights)
     tensors |= {f"table.{f.predicate.name}": f.table for f in model.features if f.table is not None}
     header = {
-        "version": FORMAT_VERSION,
+        "version": 1,
         "names": model.vocabulary.names,
         "letters": model.vocabulary.letters,
         "at": model.at,
@@ -66,7 +72,7 @@ def to_bytes(model: Model, circuit: Json) -> bytes:
             for f in model.features
         ],
         "layers": [
-            {"heads": [head._asdict() for head in layer.heads], "blocks": layer.blocks}
+            {"heads": [_head_entry(head) for head in layer.heads], "blocks": layer.blocks}
             for layer in model.layers
         ],
         "coordinates": model.coordinates,
@@ -74,6 +80,12 @@ def to_bytes(model: Model, circuit: Json) -> bytes:
         "output": model.output,
         "circuit": circuit,
     }
+    plain = all(head.tie in list(Tie) and not head.bos and not head.tolerance for head in model.heads)
+    if not plain or model.length or model.readout != "lines" or "unembed.bias" in tensors:
+        labels = [
+            label.as_integer_ratio() if isinstance(label, Fraction) else label for label in model.labels
+        ]
+        header |= {"version": 2, "length": model.length, "readout": model.readout, "labels": labels}
     # One key, because safetensors writes several in a random order.
     metadata = {_KEY: json.dumps(header | {"sha256": _digest(header, tensors)})}
     return bytes(require("safetensors.numpy", "writing weights").save(tensors, metadata))
@@ -113,13 +125,21 @@ def _model(header: Json, tensors: dict[str, NDArray[Any]]) -> Model:
     )
     vocabulary = Vocabulary(_names(header["names"]), bool(header["letters"]), declared=True)
     coordinates, lines = _names(header["coordinates"]), _names(header["lines"])
-    model = Model(vocabulary, header["at"], features, layers, tensors, coordinates, lines, header["output"])
-    _expect(model.at in READ_POSITIONS and model.output in lines, "its output is malformed")
-    _expect(
-        all(head.tie in list(Tie) and head.mask in list(Mask) for head in model.heads), "a head is malformed"
+    labels = tuple(
+        Fraction(*label) if isinstance(label, list) else label for label in header.get("labels", ())
     )
+    length, readout, output = header.get("length"), header.get("readout", "lines"), header["output"]
+    shape = vocabulary, header["at"], features, layers, tensors, coordinates, lines, output
+    model = Model(*shape, length, readout, labels)
+    kinds = {"lines": (), "labels": (int, Fraction, str), "values": (int, Fraction)}[readout]
+    typed = bool(labels) == bool(kinds) and all(isinstance(label, kinds) for label in labels)
+    _expect(model.at in READ_POSITIONS and output in lines and typed, "its output is malformed")
+    _expect(length is None or (isinstance(length, int) and length > 0), "its length is malformed")
+    for head in model.heads:
+        known = head.tie in [*Tie, "average"] and head.mask in list(Mask)
+        _expect(known and 0 <= head.tolerance < 1, "a head is malformed")
     circuit = header["circuit"]
-    _expect({*circuit["inputs"], *lines} <= set(coordinates), "its map names an unknown coordinate")
+    _expect(set(circuit["inputs"]) <= set(coordinates), "its map names an unknown coordinate")
     named = {head for line in circuit["lines"].values() for head in line["heads"]}
     _expect(named <= {head.name for head in model.heads}, "its map names an unknown head")
     sizes: dict[str, int] = {}
@@ -143,11 +163,11 @@ def _header(start: bytes, name: str) -> Json:
         raise InputError(f"{name} is damaged, or is no safetensors file") from None
     if header is None:
         raise InputError(
-            f"{name} was not written by 'logic2tf export --format numpy' (a gpt2 export is loaded with transformers)"
+            f"{name} was not written by 'logic2tf export --format numpy' (a gpt2 or bert export is loaded with transformers)"
         )
-    if header.get("version") != FORMAT_VERSION:
+    if header.get("version") not in range(1, FORMAT_VERSION + 1):
         raise InputError(
-            f"{name} has format {header.get('version')!r}, but this logic2tf reads format {FORMAT_VERSION}; upgrade it"
+            f"{name} has format {header.get('version')!r}, but this logic2tf reads up to {FORMAT_VERSION}; upgrade it"
         )
     return header
 
@@ -161,7 +181,14 @@ def from_bytes(data: bytes, name: str) -> tuple[Model, Json]:
         return _model(header, tensors), header["circuit"]
     except KeyError as error:
         raise InputError(f"{name} is damaged: {error} is missing") from None
-    except (safetensors.SafetensorError, InputError, ValueError, TypeError, AttributeError) as error:
+    except (
+        safetensors.SafetensorError,
+        InputError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        ZeroDivisionError,
+    ) as error:
         raise InputError(f"{name} is damaged: {error}") from None
 
 

@@ -1,20 +1,11 @@
-"""The files of a Hugging Face folder: the configuration, the weights and a word-level tokenizer."""
+"""The word-level tokenizer of a Hugging Face folder."""
 
-import json
 import re
 from itertools import count
 
 from logic2tf._transformer.circuit_map import Json
-from logic2tf._transformer.extras import require
-from logic2tf._transformer.gpt2_weights import EPSILON, Gpt2
 from logic2tf._words import bits
 from logic2tf._words.vocabulary import QUOTED, Vocabulary, quote, spell
-
-FORMAT_VERSION = 1
-
-
-def json_bytes(content: Json) -> bytes:
-    return (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode()
 
 
 def _tokens(vocabulary: Vocabulary) -> tuple[list[str], str]:
@@ -55,7 +46,7 @@ def _special(name: str, tokens: list[str]) -> str:
     return name
 
 
-def _tokenizer(model: Gpt2, vocabulary: Vocabulary) -> tuple[Json, Json]:
+def tokenizer_files(vocabulary: Vocabulary, max_length: int) -> dict[str, Json]:
     tokens, pattern = _tokens(vocabulary)
     bos, unknown = _special("<bos>", tokens), _special("<unk>", tokens)
     # The unknown token has no embedding: text outside the vocabulary makes the model fail, not guess.
@@ -89,41 +80,8 @@ def _tokenizer(model: Gpt2, vocabulary: Vocabulary) -> tuple[Json, Json]:
         **dict.fromkeys(("bos_token", "eos_token", "pad_token"), bos),
         "unk_token": unknown,
         "padding_side": "right",
-        "model_max_length": model.max_length + 1,
+        "model_max_length": max_length + 1,
         "model_input_names": ["input_ids", "attention_mask"],
         "clean_up_tokenization_spaces": False,
     }
-    return tokenizer, settings
-
-
-def _config(model: Gpt2) -> Json:
-    return {
-        "architectures": ["GPT2ForTokenClassification"],
-        "model_type": "gpt2",
-        "vocab_size": model.bos + 1,
-        "n_positions": model.max_length + 1,
-        "n_embd": model.width,
-        "n_layer": model.layers,
-        "n_head": model.heads,
-        "n_inner": model.units,
-        "activation_function": "relu",
-        "layer_norm_epsilon": EPSILON,
-        **dict.fromkeys(("attn_pdrop", "embd_pdrop", "resid_pdrop", "classifier_dropout"), 0.0),
-        **dict.fromkeys(("bos_token_id", "eos_token_id", "pad_token_id"), model.bos),
-        "id2label": {"0": "reject", "1": "accept"},
-        "label2id": {"reject": 0, "accept": 1},
-        "dtype": "float32",
-        "logic2tf": {"version": FORMAT_VERSION, "max_length": model.max_length, "dtype": "float32"},
-    }
-
-
-def folder_files(model: Gpt2, vocabulary: Vocabulary) -> dict[str, bytes]:
-    tokenizer, settings = _tokenizer(model, vocabulary)
-    return {
-        "config.json": json_bytes(_config(model)),
-        "model.safetensors": require("safetensors.numpy", "writing weights").save(
-            model.weights, {"format": "pt"}
-        ),
-        "tokenizer.json": json_bytes(tokenizer),
-        "tokenizer_config.json": json_bytes(settings),
-    }
+    return {"tokenizer.json": tokenizer, "tokenizer_config.json": settings}

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from logic2tf._transformer.circuit_map import label_texts
+from logic2tf._transformer.files.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
+from logic2tf._transformer.files.onnx_graph import OnnxGraph
 from logic2tf._transformer.inputs import PositionFeature, Tokens, tabulate
-from logic2tf._transformer.matrices import Bits
-from logic2tf._transformer.model import COMPARISONS, HeadShape, Model
-from logic2tf._transformer.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
-from logic2tf._transformer.onnx_graph import OnnxGraph
+from logic2tf._transformer.model import COMPARISONS, LOWEST, HeadShape, Model
+from logic2tf._transformer.selftest import Outputs
 from logic2tf._version import VERSION
 
 FORMAT_VERSION = 1
@@ -50,7 +51,6 @@ class _OnnxBuilder:
         self.op = graph.op
         self.n = self.op("Gather", self.op("Shape", _input_name(model)), graph.integer(1))
         self.i = self.op("Range", graph.integer(0), self.n, graph.integer(1))
-        self.lowest = graph.tensor("masked_score", np.float32(-np.inf))
 
     def _times(self, x: str, name: str) -> str:
         return self.op("MatMul", x, self._weight(f"{name}.weight"))
@@ -96,6 +96,11 @@ class _OnnxBuilder:
         else:  # runtimes differ on products of empty matrices
             shape = self.op("Add", self.op("Shape", "props"), graph.integer((0, 0, len(model.coordinates))))
             x = self.op("ConstantOfShape", shape)
+        if (
+            "position.table" in model.weights
+        ):  # as for a predicate's table, a word that is too long wraps round
+            places = self.op("Mod", self.i, graph.integer(len(model.weights["position.table"])))
+            x = self.op("Add", x, self.op("Gather", self._weight("position.table"), places))
         if model.features:
             arithmetic = Arithmetic(graph, self.i, self.n)
             columns = [graph.unsqueeze(self._feature(feature, arithmetic), 1) for feature in model.features]
@@ -107,23 +112,33 @@ class _OnnxBuilder:
     def _head(self, x: str, head: HeadShape) -> str:
         query, key, value = (self._affine(x, f"{head.name}.{part}") for part in ("query", "key", "value"))
         scores = self.op("MatMul", query, self.op("Transpose", key, perm=[0, 2, 1]))
-        visible = (
-            self.op(_OPERATORS[head.mask], self.i, self.graph.unsqueeze(self.i, 1))
-            if head.mask != "1"
-            else None
-        )
-        if visible:
-            scores = self.op("Where", visible, scores, self.lowest)
-        last = int(head.tie == "rightmost")
-        chosen = self.op("ArgMax", scores, axis=2, select_last_index=last, name=f"{head.name}.attended")
-        fetched = self.op("GatherND", value, chosen, batch_dims=1)
-        if visible:
-            fetched = self.op(
-                "Mul", fetched, self.op("ReduceMax", self.graph.cast(visible, "FLOAT"), axes=[1])
+        graph = self.graph
+        if head.mask != "1":
+            visible = self.op(_OPERATORS[head.mask], self.i, graph.unsqueeze(self.i, 1))
+            scores = self.op(
+                "Where", visible, scores, graph.tensor(f"{head.name}.masked", np.float32(-np.inf))
             )
+        # Without a score of its own, BOS wins only where the mask leaves nothing else.
+        bos = self._affine(x, f"{head.name}.bos") if head.bos else graph.tensor(f"{head.name}.bos", LOWEST)
+        highest = self.op("ReduceMax", scores, axes=[2])
+        tolerance = graph.tensor(f"{head.name}.tolerance", np.float32(head.tolerance))
+        enough = self.op("Sub", self.op("Max", highest, bos), tolerance)
+
+        def best(scored: str) -> str:
+            return graph.cast(self.op("GreaterOrEqual", scored, enough), "FLOAT")
+
+        if head.tie == "average":
+            taken = best(scores)
+            count = self.op("Add", self.op("ReduceSum", taken, graph.integer((2,))), best(bos))
+            fetched = self.op("Div", self.op("MatMul", taken, value), count)
+        else:
+            ranked, last = best(scores) if head.tolerance else scores, int(head.tie == "rightmost")
+            chosen = self.op("ArgMax", ranked, axis=2, select_last_index=last, name=f"{head.name}.attended")
+            fetched = self.op("Mul", self.op("GatherND", value, chosen, batch_dims=1), best(highest))
         return self._times(fetched, f"{head.name}.output")
 
-    def build(self) -> None:
+    def build(self) -> dict[str, tuple[str, list[str | int]]]:
+        """Returns each output's type and shape."""
         graph, model, x = self.graph, self.model, self._embed()
         for layer in model.layers:
             for written in [self._head(x, head) for head in layer.heads]:
@@ -132,16 +147,27 @@ class _OnnxBuilder:
                 x = self.op(
                     "Add", x, self._affine(self.op("Relu", self._affine(x, f"{block}.in")), f"{block}.out")
                 )
-        self.op("Greater", self._times(x, "unembed"), graph.tensor("half", np.float32(0.5)), name="vectors")
+        read = self._affine(x, "unembed") if "unembed.bias" in model.weights else self._times(x, "unembed")
+        if model.readout == "labels":
+            self.op("ArgMax", read, axis=2, keepdims=0, name="labels")
+            return {"labels": ("INT64", ["batch", "n"])}
+        if model.readout == "values":
+            self.op("Gather", read, graph.integer(0), axis=2, name="values")
+            return {"values": ("FLOAT", ["batch", "n"])}
+        self.op("Greater", read, graph.tensor("half", np.float32(0.5)), name="vectors")
         row = self.op("Gather", "vectors", graph.integer(model.lines.index(model.output)), axis=2)
         if model.at != "every":
             row = self.op("Gather", row, graph.integer(0 if model.at == "first" else -1), axis=1)
         self.op("Identity", row, name="accept")
+        return {
+            "accept": ("BOOL", ["batch", "n"] if model.at == "every" else ["batch"]),
+            "vectors": ("BOOL", ["batch", "n", len(model.lines)]),
+        }
 
 
 def to_bytes(model: Model) -> bytes:
     builder = _OnnxBuilder(model)
-    builder.build()
+    declared = builder.build()
     onnx, vocabulary = builder.graph.onnx, model.vocabulary
     declare, truth = onnx.helper.make_tensor_value_info, onnx.TensorProto.BOOL
     if vocabulary.letters:
@@ -149,8 +175,7 @@ def to_bytes(model: Model) -> bytes:
     else:
         given = declare("props", truth, ["batch", "n", len(vocabulary.names)])
     outputs = [
-        declare("accept", truth, ["batch", "n"] if model.at == "every" else ["batch"]),
-        declare("vectors", truth, ["batch", "n", len(model.lines)]),
+        declare(name, getattr(onnx.TensorProto, kind), shape) for name, (kind, shape) in declared.items()
     ]
     proto = onnx.helper.make_model(
         onnx.helper.make_graph(
@@ -163,13 +188,14 @@ def to_bytes(model: Model) -> bytes:
         model_version=FORMAT_VERSION,
     )
     facts = {vocabulary.keyword: vocabulary.names, "lines": model.lines, "at": model.at}
+    facts |= {"labels": label_texts(model.labels)} if model.labels else {}
     facts_text = json.dumps(facts | {"max_length": model.max_length, "dtype": "float32"})
     onnx.helper.set_model_props(proto, {"logic2tf": facts_text})
     onnx.checker.check_model(proto)
     return bytes(proto.SerializeToString())
 
 
-def runner(model: Model, data: bytes) -> Callable[[Tokens], tuple[Bits, Bits]]:
+def runner(model: Model, data: bytes) -> Callable[[Tokens], Outputs]:
     """Runs the file's own bytes: in onnxruntime if it is installed, and otherwise in ONNX's reference evaluator."""
     session: Any
     try:
@@ -183,8 +209,8 @@ def runner(model: Model, data: bytes) -> Callable[[Tokens], tuple[Bits, Bits]]:
         options.log_severity_level, options.intra_op_num_threads = 3, 1
         session = onnxruntime.InferenceSession(data, options, providers=["CPUExecutionProvider"])
 
-    def run(tokens: Tokens) -> tuple[Bits, Bits]:
-        vectors, accept = session.run(["vectors", "accept"], {_input_name(model): tokens})
-        return vectors, accept
+    def run(tokens: Tokens) -> Outputs:
+        wanted = ["vectors", "accept"] if model.readout == "lines" else [model.readout]
+        return Outputs(*session.run(wanted, {_input_name(model): tokens}))
 
     return run

@@ -1,0 +1,168 @@
+"""Attention heads. One call means the same in every format; here it becomes what the machine can do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Literal
+
+from logic2tf._brasp.vectors import Mask
+from logic2tf._transformer.layers.blocks import FINE, interpolate, precise, rectified, resolved
+from logic2tf._transformer.layers.columns import by_position, from_position, is_position
+from logic2tf._transformer.layers.linear import Linear, Rational, Stage, constant
+from logic2tf._transformer.layers.network import Network, Pairs, PlacedHead, Scoring
+from logic2tf._transformer.layers.precision import ROUNDOFF, Imprecise, power_of_two, sharpness
+
+Pick = Literal["leftmost", "rightmost", "average", "any"]
+_ONE = constant(1)
+
+
+def _mask_pairs(net: Network, mask: Mask) -> Pairs:
+    """A mask as excluded pairs. Its matrix is triangular, so no fewer than one for each position will do."""
+    shift = mask in (Mask.UP_TO, Mask.FROM)
+    later = [(is_position(net, i), from_position(net, i + shift)) for i in range(net.length - shift)]
+    return later if mask in (Mask.BEFORE, Mask.UP_TO) else [(key, query) for query, key in later]
+
+
+def _previous(net: Network, name: str, forms: Sequence[Linear], roles: Sequence[str]) -> list[Linear]:
+    """In a decoder, the previous position is the latest one of the other parity."""
+
+    def parity(rest: int) -> Linear:
+        label = "<odd>" if rest else "<even>"
+        return net.once(
+            label, lambda: by_position(net, label, [int(i % 2 == rest) for i in range(net.length)])
+        )
+
+    moved = {form: role for form, role in zip(forms, roles, strict=True) if form.terms}
+    fetched = {}
+    if moved:
+        unless, named = [(parity(rest), parity(rest)) for rest in (0, 1)], list(moved.values())
+        found = attend(net, name, list(moved), pick="rightmost", mask=Mask.UP_TO, unless=unless, roles=named)
+        fetched = dict(zip(moved, found, strict=True))
+    return [fetched[form] if form.terms else (1 - is_position(net, 0)) * form.constant for form in forms]
+
+
+def _excluding(net: Network, name: str, unless: Pairs) -> tuple[Pairs, float]:
+    """The pairs in their sharpest form, and how far their sum can be from 0 at a position that is left."""
+    if net.machine.softmax and not net.machine.rotated:
+        return [(_sharp(net, f"{name}.query", q), _sharp(net, f"{name}.key", k)) for q, k in unless], 0
+    pairs = [(precise(net, q, 16 * FINE), precise(net, k, 16 * FINE)) for q, k in unless]
+    return pairs, net.machine.score_error(pairs)
+
+
+def _sharp(net: Network, name: str, bit: Linear) -> Linear:
+    """Exactly 0 where it is false, and elsewhere near enough to 1 to outweigh every score."""
+    return rectified(net, name, resolved(net, name, bit, Fraction(1, 4)))
+
+
+def _scoring(
+    net: Network, name: str, pick: Pick, mask: Mask, unless: Pairs, score: Pairs, bos: Linear | None
+) -> tuple[Scoring, float]:
+    """The machine's scores, from ones that differ by at least 1; and the error of a softmax logit."""
+    machine = net.machine
+    unless, stray = _excluding(net, name, unless)
+    score = [(precise(net, q, FINE * q.largest), precise(net, k, FINE * k.largest)) for q, k in score]
+    # Softmax breaks a tie by adding the position, so the other scores are spread out to make room for it.
+    span = 1 << net.length.bit_length() if machine.softmax and pick in ("leftmost", "rightmost") else 0
+    spread = 2 * span or 1
+    largest = sum(q.largest * k.largest for q, k in score) + (bos.largest if bos else 0)
+    reach = power_of_two(spread * largest + (span or 1))
+    error = spread * (machine.score_error(score) + (machine.error(bos) if bos else 0))
+    error += 4 * reach * stray + span * (machine.noise + 6 * ROUNDOFF)
+    if error > 1 / 4:
+        raise Imprecise(f"the attention of '{name}' must tell apart scores that differ by 1 in {reach:,}")
+    # With no score of its own, BOS lies between the positions that are left and those that are excluded.
+    fallback = bos * spread if bos else constant(-2 * reach)
+    pairs = [(q * spread, k) for q, k in score]
+    if not machine.softmax:
+        pairs += [(q * (-4 * reach), k) for q, k in unless]
+        tie, sink = "leftmost" if pick == "any" else pick, fallback if bos or unless else None
+        return Scoring(tie, mask, tuple(pairs), sink, 0.5 if error else 0), 0
+    sharp = sharpness(error, 1 if span else net.length)
+    if span:
+        slots = net.once("<position>", lambda: by_position(net, "<position>", range(1, net.length + 1)))
+        pairs.append((constant(1 if pick == "rightmost" else -1), slots))
+    # A power of two multiplies without rounding, so a false query stays exactly 0.
+    pairs = [(q * sharp, k) for q, k in pairs] + [
+        (q * (-4 * reach * power_of_two(sharp)), k) for q, k in unless
+    ]
+    pairs.append((fallback * sharp, net.bos))
+    if not machine.causal:  # BOS sees the word, and must attend to itself
+        pairs = [(net.zero_at_bos(q), k) for q, k in pairs] + [(net.bos * (4 * reach * sharp), net.bos)]
+    pairs = [(q, net.zero_at_bos(k)) for q, k in pairs]
+    return Scoring(pick, mask, tuple(pairs), sharpness=sharp), 2 * sharp * error
+
+
+def _place(net: Network, scoring: Scoring, values: Sequence[Linear], earliest: int) -> PlacedHead:
+    read = [*values, *(form for pair in scoring.pairs for form in pair), scoring.bos or _ONE]
+    net.meter.tick(20 * len(read))
+    layer = max(earliest, *(form.stage.layers for form in read))
+    beside = net.heads.setdefault(layer, {})
+    return beside.setdefault(scoring, PlacedHead(layer, len(beside), scoring))
+
+
+def attend(
+    net: Network,
+    name: str,
+    values: Sequence[Linear],
+    *,
+    pick: Pick,
+    mask: Mask = Mask.NONE,
+    unless: Pairs = (),
+    score: Pairs = (),
+    gap: Rational = 1,
+    bos: Linear | None = None,
+    roles: Sequence[str] = (),
+    earliest: int = 0,
+) -> list[Linear]:
+    """The `values` at the best of the positions that are left, or zeros if none is.
+
+    Args:
+        pick: which of the best. `any` promises that they all hold the same values.
+        unless: pairs of bits. A position is excluded if, in some pair, both hold.
+        score, gap: the greatest sum of query(i) * key(j) is best. Two sums are equal or `gap` apart.
+        bos: the score of one more position, which is never excluded and holds zeros.
+        roles: a value's coordinate is called `name.role`.
+        earliest: how many attention layers come before it, whatever it reads.
+    """
+    machine, roles, real_mask = net.machine, roles or [""] * len(values), mask
+    assert not machine.causal or mask in (Mask.BEFORE, Mask.UP_TO)
+    if machine.causal and mask == Mask.BEFORE:
+        if pick == "rightmost" and not (unless or score or bos):
+            return _previous(net, name, values, ["previous"] * len(values))
+        # Each position speaks for the one before it, and the first for none.
+        read = [*values, *(key for _, key in [*unless, *score])]
+        shifted = dict(zip(read, _previous(net, name, read, ["previous"] * len(read)), strict=True))
+        moved = {form: shifted[form] if form.terms else form for form in read}
+        values, score = [moved[value] for value in values], [(q, moved[k]) for q, k in score]
+        unless = [*((q, moved[k]) for q, k in unless), (_ONE, is_position(net, 0))]
+        real_mask = Mask.UP_TO
+    elif machine.softmax and not machine.causal and mask != Mask.NONE:
+        unless = [*unless, *_mask_pairs(net, mask)]
+    scaled = [(query / gap, key) for query, key in score]
+    scoring, tilt = _scoring(net, name, pick, real_mask, unless, scaled, bos and bos / gap)
+    averages = pick == "average"
+    values = [precise(net, x, (FINE if averages else 256 * FINE) * x.largest) for x in values]
+    head = _place(net, scoring, values, earliest)
+    if head not in net.served.setdefault(name, []):
+        net.served[name].append(head)
+    fetched = []
+    for x, role in zip(values, roles, strict=True):
+        like = replace(x, low=min(x.low, 0), high=max(x.high, 0), gap=0 if averages else x.gap)
+        error = machine.error(x) + 2 * machine.roundoff * x.largest * machine.softmax
+        if averages or (pick == "any" and machine.softmax):
+            error += machine.mean_error(x, net.length + 1) + averages * tilt * float(like.high - like.low)
+        source = net.zero_at_bos(x)
+        if source not in head.copies:
+            label = f"{name}.{role}" if role else name
+            head.copies[source] = net.allocate(label, Stage(head.layer + 1, 0), head.name, like, error)
+        fetched.append(Linear.of(head.copies[source]))
+    return fetched
+
+
+def count(net: Network, name: str, *, mask: Mask = Mask.NONE, unless: Pairs = ()) -> Linear:
+    """How many positions are left. With BOS among them, w positions get w / (w + 1) of the attention."""
+    (share,) = attend(
+        net, name, [_ONE], pick="average", mask=mask, unless=unless, bos=constant(0), roles=["share"]
+    )
+    widths = interpolate(net, name, share, {Fraction(w, w + 1): w for w in range(net.length + 1)})
+    return resolved(net, name, widths, 1)

@@ -1,0 +1,99 @@
+"""What a format's architecture can do, and how far float32 moves its numbers. docs/transformers.md has the rules."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from logic2tf._errors import LimitReached
+from logic2tf._transformer.layers.linear import Linear, Rational, common_gap
+
+ROUNDOFF = 2.0**-24
+LONGEST_SOFTMAX = 2**19 - 1
+"""Beyond this, rounding could close half the gap between two neighbours' scores."""
+
+
+class Imprecise(LimitReached):
+    """Rounding could change an answer. The message says which number is too fine."""
+
+
+def power_of_two(least: float | Rational) -> int:
+    """The first of 1, 2, 4, ... that is at least this. It multiplies without rounding."""
+    return 1 << max(0, math.ceil(least) - 1).bit_length()
+
+
+def magnitude(x: Linear) -> float:
+    """A bound on every partial sum while x is read."""
+    sizes = (abs(weight) * max(c.scale, -c.low, c.high) for c, weight in x.terms)
+    return float(sum(sizes) + abs(x.constant))
+
+
+def fits_float32(size: float, parts: Iterable[Rational]) -> bool:
+    """Whether every sum of multiples of these parts, up to this size, is a float32."""
+    gap = common_gap(parts)
+    return not gap or (gap.denominator.bit_count() == 1 and size * gap.denominator <= 2**24)
+
+
+@dataclass(frozen=True)
+class Machine:
+    softmax: bool = False
+    """A stock model: softmax, LayerNorm, a real BOS, and one feed-forward block after each attention layer."""
+    causal: bool = False
+    """Its only mask is `j<=i`. Another stock model has no mask at all."""
+    rotated: bool = False
+    real_output: bool = False
+    """A mean may be given as a float, with its error."""
+    noise: float = 0
+    """What the stream adds to every coordinate, relative to its scale."""
+
+    @property
+    def roundoff(self) -> float:
+        """The error of a sum, relative to its magnitude. LayerNorm and rotation each double the terms."""
+        return 2 * ROUNDOFF * 2**self.softmax * 2**self.rotated
+
+    def is_exact(self, x: Linear) -> bool:
+        if self.noise or any(c.error or not c.gap for c, _ in x.terms):
+            return False
+        weights = [part for c, weight in x.terms for part in (weight, weight * c.gap)]
+        return fits_float32(magnitude(x), [x.constant, *weights])
+
+    def error(self, x: Linear) -> float:
+        """How far x can be from its value when it is read."""
+        if self.is_exact(x):
+            return 0
+        stored = sum(abs(weight) * (c.error + self.noise * c.scale) for c, weight in x.terms)
+        return stored + self.noise * abs(x.constant) + self.roundoff * magnitude(x)
+
+    def sum_error(self, units: Sequence[tuple[Linear, Rational]], offset: Rational) -> float:
+        """What rounding adds to a weighted sum of ReLU units. Separate roundings add in quadrature."""
+        sizes = [abs(weight) * magnitude(unit) for unit, weight in units]
+        parts = [part for unit, weight in units for part in (weight, weight * unit.gap)]
+        exact = all(self.is_exact(unit) for unit, _ in units) and not self.noise
+        if exact and fits_float32(sum(sizes) + abs(offset), [offset, *parts]):
+            return 0
+        return 2 * self.roundoff * math.hypot(*sizes, offset) + self.noise * abs(offset)
+
+    def score_error(self, pairs: Sequence[tuple[Linear, Linear]]) -> float:
+        """The error of a sum of products of a query and a key."""
+        errors = [q.largest * self.error(k) + k.largest * self.error(q) for q, k in pairs]
+        size = sum(q.largest * k.largest for q, k in pairs)
+        if not any(errors) and fits_float32(size, (q.gap * k.gap for q, k in pairs)):
+            return 0
+        return math.hypot(*errors) + self.roundoff * size
+
+    def mean_error(self, x: Linear, count: int) -> float:
+        """What adding up `count` values of x adds to their mean. Equal terms round alike, so it is linear."""
+        exact = self.is_exact(x) and fits_float32(count * x.largest, [x.gap])
+        return x.largest * (self.roundoff + (0 if exact else count * ROUNDOFF / 3))
+
+
+HARD = Machine()
+GPT2 = Machine(softmax=True, causal=True, noise=2 * ROUNDOFF)
+BERT = Machine(softmax=True, noise=8 * ROUNDOFF)
+
+
+def sharpness(error: float, rivals: int) -> int:
+    """The gap between softmax scores at which less than one rounding error leaks to the `rivals`.
+
+    `error` is that of a score, as a share of the gap.
+    """
+    return math.ceil(math.log(4 * rivals / ROUNDOFF) / (1 - 2 * error))

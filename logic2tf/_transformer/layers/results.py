@@ -1,0 +1,60 @@
+"""What a model answers. A lowering ends with one of these calls."""
+
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from logic2tf._spec import At
+from logic2tf._transformer.layers.blocks import FINE, digits, precise, resolved
+from logic2tf._transformer.layers.linear import Linear, OneOf, Rational, constant, total
+from logic2tf._transformer.layers.network import Network, Outcome
+from logic2tf._transformer.layers.precision import magnitude, power_of_two
+
+CONFIDENCE = 16
+"""How far the right label's logit leads."""
+
+
+def verdict(net: Network, lines: Mapping[str, Linear], output: str, at: At) -> None:
+    """Named bits, of which `output` accepts or rejects where it is read."""
+    columns = [net.zero_at_bos(resolved(net, name, bit, 1)) for name, bit in lines.items()]
+    net.outcome = Outcome(output, "lines", columns, tuple(lines), at)
+
+
+def logits(
+    net: Network, name: str, values: Sequence[Any], forms: Sequence[Linear], at_bos: Sequence[Rational] = ()
+) -> None:
+    """A logit for each value. A language model also predicts at BOS, where a stock model gives `at_bos`."""
+    columns = list(map(net.zero_at_bos, forms))
+    if at_bos:
+        columns = [column + net.bos * logit for column, logit in zip(columns, at_bos, strict=True)]
+    net.outcome = Outcome(name, "labels", columns, tuple(values))
+
+
+def labels(net: Network, name: str, result: OneOf) -> None:
+    logits(net, name, result.values, [resolved(net, name, bit, 1) * CONFIDENCE for bit in result.bits])
+
+
+def number(net: Network, name: str, x: Linear, values: Collection[Rational], mean: bool = False) -> None:
+    """A number that takes only these values. A `mean` stays a number in the formats that allow it."""
+    machine = net.machine
+    if mean and machine.real_output:
+        x = precise(net, x, FINE * x.largest)
+        net.outcome = Outcome(name, "values", [x], (), error=machine.error(x) + machine.roundoff * x.largest)
+        return
+    ordered = sorted({int(value) if value.denominator == 1 else value for value in values})
+    gap = min((b - a for a, b in pairwise(ordered)), default=1)
+    x = resolved(net, name, x, gap)
+    if mean and not machine.softmax:  # it is read as the nearest of the values
+        net.outcome = Outcome(name, "values", [x], tuple(ordered), error=machine.error(x))
+    elif 16 * machine.roundoff * (magnitude(x) + x.largest) * x.largest < gap**2:
+        slope = power_of_two(Fraction(CONFIDENCE) / gap**2)  # 2vx - v^2 is greatest for the nearest v
+        logits(net, name, ordered, [(x * (2 * value) - value**2) * slope for value in ordered])
+    else:  # those squares would drown the gap, so count the digits that agree
+        code = [resolved(net, name, bit, Fraction(1, 2)) for bit in digits(net, name, x, ordered)]
+        net.meter.tick(20 * len(ordered) * len(code))
+        sides = [(constant(CONFIDENCE) - bit * CONFIDENCE, bit * CONFIDENCE) for bit in code]
+        agreeing = [
+            total(side[k >> place & 1] for place, side in enumerate(sides)) for k in range(len(ordered))
+        ]
+        logits(net, name, ordered, agreeing)

@@ -1,0 +1,1 @@
+"""From each language to the description of layers."""
