@@ -11,10 +11,9 @@ from typing import Any, Literal, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from logic2tf._api.objects import DisplayedRun, Program, Recogniser
+from logic2tf._api.objects import DisplayedRun, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count, with_options
-from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._brasp.program import Brasp
+from logic2tf._api.reading import SpecLike, resolve, wrap
 from logic2tf._driver.eos import with_eos
 from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError, require_choice
@@ -22,9 +21,10 @@ from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
 from logic2tf._show.terminal import run_text
 from logic2tf._spec import Spec
-from logic2tf._transformer.exports import describe, hard_attention, summary
+from logic2tf._transformer.exports import describe, hard_attention, layered, summary
 from logic2tf._transformer.formats import EXPORTS, export_to, program_for
 from logic2tf._transformer.inputs import encode
+from logic2tf._transformer.layers.precision import HARD
 from logic2tf._transformer.model import Pass
 from logic2tf._transformer.stored import StoredModel
 from logic2tf._translate.targets import MaskOption
@@ -52,7 +52,7 @@ class Transformer(Recogniser):
     """An encoder with unique hard attention, run in NumPy. Each residual coordinate holds one named bit."""
 
     _spec: StoredModel
-    _program: Brasp | None = None
+    _program: Spec | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -135,7 +135,7 @@ class Transformer(Recogniser):
 def _resolve(given: SpecLike, options: Common) -> Spec:
     """A transformer that was built here stands for its program."""
     if isinstance(given, Transformer) and given._program is not None:
-        return resolve(Program(given._program), options)
+        return resolve(wrap(given._program), options)
     return resolve(given, options)
 
 
@@ -160,7 +160,8 @@ def transformer(
     """
     with limits_of(options):
         program = program_for(_resolve(spec, options), mask, periodic)
-        return Transformer(StoredModel(program.vocabulary, program.at, *hard_attention(program)), program)
+        model, circuit = hard_attention(layered(program, HARD))
+        return Transformer(StoredModel(model.vocabulary, model.at, model, circuit), program)
 
 
 @with_options
@@ -168,22 +169,26 @@ def export(
     spec: SpecLike,
     path: str | os.PathLike[str],
     *,
-    format: Literal["numpy", "onnx", "gpt2"],
+    format: Literal["numpy", "onnx", "gpt2", "bert"],
     max_length: int | None = None,
     mask: MaskOption = "any",
     periodic: bool = False,
     eos: bool = False,
+    show: str | None = None,
+    rotate: int | None = None,
     **options: Unpack[Common],
 ) -> dict[str, Any]:
     """Build a transformer, test it against its program, and only then write it.
 
     Args:
         spec: text, a path, a parsed object or a `Transformer`.
-        path: the file to write, or for `gpt2` the folder.
-        format: `numpy` is a .safetensors file that `load` reads, and `gpt2` a Hugging Face model.
-        max_length: the longest word; needed for `gpt2`, and for predicates that must be tabulated.
+        path: the file to write, or for `gpt2` and `bert` the folder.
+        format: `numpy` is a .safetensors file that `load` reads, and `gpt2` and `bert` are for transformers.
+        max_length: the longest word; needed for `gpt2`, `bert`, RASP, and for predicates that must be tabulated.
         mask, periodic: the attention and the predicates allowed, as for `translate`.
         eos: put a letter `<eos>` after the word, and read the answer there.
+        show: for RASP, the sequence to compute in place of the last.
+        rotate: the seed of a rotation of the residual stream. The map then gives each coordinate's direction.
 
     Returns:
         The map from lines to coordinates and heads, which is also written beside the model.
@@ -204,8 +209,13 @@ def export(
         if max_length is not None:
             require_count("--max-length", max_length)
             max_length = int(max_length)
+        if rotate is not None:
+            require_count("--rotate", rotate, 0)
+            rotate = int(rotate)
         source = _resolve(spec, options)
         if eos:  # laid out anew, since no lines of the user's are left to keep
-            target = Target("future" if EXPORTS[format].causal and mask == "any" else mask, periodic=periodic)
+            target = Target(
+                "future" if EXPORTS[format].machine.causal and mask == "any" else mask, periodic=periodic
+            )
             source = compile_program(with_eos(source, target), target)
-        return export_to(Path(path), format, source, max_length, mask, periodic)
+        return export_to(Path(path), format, source, max_length, mask, periodic, show, rotate)

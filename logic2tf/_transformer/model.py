@@ -133,7 +133,7 @@ class Model:
             chosen = (
                 best.argmax(axis=-1) if head.tie == "leftmost" else n - 1 - best[..., ::-1].argmax(axis=-1)
             )
-            found = best.any(axis=-1)
+            found = np.asarray(best.any(axis=-1))
             fetched[:, rows] = value[np.arange(batch)[:, None], chosen] * found[..., None]
             kept.append(np.where(found, chosen, -1))
         if kept:

@@ -7,7 +7,7 @@ import pytest
 
 import logic2tf as lt
 from logic2tf._driver.outputs import OUTPUTS, Output
-from logic2tf._transformer.exports import Export, to_numpy
+from logic2tf._transformer.exports import Export
 from logic2tf._transformer.formats import EXPORTS, ExportFormat
 
 SHOUT = Output(lambda source, request: source, lambda spec: spec.text().upper(), (".shout",), ("verify",))
@@ -59,10 +59,11 @@ def test_a_language_can_have_its_own_route_and_its_own_default(register, cli):
 
 
 def test_a_new_export_has_the_traits_that_it_declares(register, cli, tmp_path):
-    def build(program, max_length):
-        return Export({"program.brasp": program.text().encode()}, to_numpy(program, max_length).circuit)
+    def build(layers):
+        circuit = EXPORTS["gpt2"].build(layers).circuit
+        return Export({"program.brasp": circuit["program"].encode()}, circuit)
 
-    register(EXPORTS, "toy", ExportFormat("Toy", build, None, causal=True, needs_length=True))
+    register(EXPORTS, "toy", ExportFormat("Toy", build, None, EXPORTS["gpt2"].machine))
     command = ("export", "F a", "--format", "toy", "-o", tmp_path / "toy")
     assert "--format toy needs --max-length" in cli(*command).err
     assert "Toy looks only back" in cli(*command, "--max-length", 4, "--mask", "past").err

@@ -5,14 +5,13 @@ import json
 import random
 import warnings
 from collections import namedtuple
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import logic2tf as lt
 from logic2tf._parsing.words import WordReader
-from logic2tf._transformer.gpt2_folder import _tokenizer
+from logic2tf._transformer.files.tokenizer import tokenizer_files
 from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import make_word
 
@@ -137,7 +136,7 @@ def test_a_printed_word_reads_back():
 def test_a_printed_word_reads_back_in_the_tokenizer():
     tokenizers = pytest.importorskip("tokenizers")
     for vocabulary, word in printed_words(1500):
-        description, _ = _tokenizer(SimpleNamespace(max_length=8), vocabulary)
+        description = tokenizer_files(vocabulary, 8)["tokenizer.json"]
         tokenizer = tokenizers.Tokenizer.from_str(json.dumps(description))
         numbers = [[vocabulary.index[name] for name in atoms] for atoms in word]
         ids = [each[0] if vocabulary.letters else sum(1 << k for k in each) for each in numbers]

@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 
 import logic2tf as lt
-from logic2tf._transformer import encoder, gpt2_weights, numpy_file
+from logic2tf._transformer.files import numpy_file
+from logic2tf._transformer.layers import heads
+from logic2tf._transformer.matrices import Stream
 from tests.support import generate
 from tests.support.oracle import words_up_to
 from tests.transformer.helpers import random_program
 
 safetensors = pytest.importorskip("safetensors.numpy")
 FORMAT_1 = Path(__file__).with_name("format1.safetensors")
-TARGETS = {"numpy": "m.safetensors", "onnx": "m.onnx", "gpt2": "m"}
+TARGETS = {"numpy": "m.safetensors", "onnx": "m.onnx", "gpt2": "m", "bert": "m"}
 
 
 def contents(folder):
@@ -72,7 +74,7 @@ def test_foreign_and_newer_files(tmp_path):
     path, tensors = tmp_path / "m.safetensors", {"w": np.zeros(2)}
     for metadata, message in (
         (None, "not written by"),
-        ({"logic2tf": '{"version": 2}'}, "format 2.*upgrade"),
+        ({"logic2tf": '{"version": 3}'}, "format 3.*upgrade"),
     ):
         safetensors.save_file(tensors, path, metadata)
         with pytest.raises(lt.InputError, match=message):
@@ -123,19 +125,17 @@ def test_exports_are_reproducible_and_need_no_torch(format_, tmp_path, process):
 def test_a_wrong_model_is_not_written(format_, tmp_path, monkeypatch):
     pytest.importorskip("onnx")
     lt.export("O a", tmp_path / TARGETS[format_], format=format_, max_length=8)
-    before, right = contents(tmp_path), encoder.feed_forward
-    for module in (encoder, gpt2_weights):
-        monkeypatch.setattr(module, "feed_forward", lambda plan, gates, width: right(plan, gates[1:], width))
+    before, right = contents(tmp_path), Stream.feed_forward
+    monkeypatch.setattr(Stream, "feed_forward", lambda self, sums, *size: right(self, sums[1:], *size))
     with pytest.raises(lt.Error, match="failed its own test"):
         lt.export("O b", tmp_path / TARGETS[format_], format=format_, max_length=8)
     assert contents(tmp_path) == before
 
 
 def test_blunt_softmax_fails_only_on_the_long_words(tmp_path, monkeypatch):
-    """With too small a divisor the penalty still works on short words, so only a long one can show the fault."""
-    monkeypatch.setattr(
-        gpt2_weights.SoftmaxScale, "for_length", lambda n: gpt2_weights.SoftmaxScale(8, 19, 0)
-    )
+    """With too small a penalty the near matches still win, so only a long word can show the fault."""
+    right = heads.power_of_two
+    monkeypatch.setattr(heads, "power_of_two", lambda least: min(right(least), 16))
     lt.export("O a", tmp_path / "short", format="gpt2", max_length=7, alphabet="ab")
     with pytest.raises(lt.Error, match="failed its own test"):
         lt.export("O a", tmp_path / "long", format="gpt2", max_length=256, alphabet="ab")

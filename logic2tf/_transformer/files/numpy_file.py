@@ -129,8 +129,8 @@ def _model(header: Json, tensors: dict[str, NDArray[Any]]) -> Model:
         Fraction(*label) if isinstance(label, list) else label for label in header.get("labels", ())
     )
     length, readout, output = header.get("length"), header.get("readout", "lines"), header["output"]
-    shape = vocabulary, header["at"], features, layers, tensors, coordinates, lines, output
-    model = Model(*shape, length, readout, labels)
+    parts = vocabulary, header["at"], features, layers, tensors, coordinates, lines, output
+    model = Model(*parts, length, readout, labels)
     kinds = {"lines": (), "labels": (int, Fraction, str), "values": (int, Fraction)}[readout]
     typed = bool(labels) == bool(kinds) and all(isinstance(label, kinds) for label in labels)
     _expect(model.at in READ_POSITIONS and output in lines and typed, "its output is malformed")
@@ -163,7 +163,8 @@ def _header(start: bytes, name: str) -> Json:
         raise InputError(f"{name} is damaged, or is no safetensors file") from None
     if header is None:
         raise InputError(
-            f"{name} was not written by 'logic2tf export --format numpy' (a gpt2 or bert export is loaded with transformers)"
+            f"{name} was not written by 'logic2tf export --format numpy' "
+            "(a gpt2 or bert export is loaded with transformers)"
         )
     if header.get("version") not in range(1, FORMAT_VERSION + 1):
         raise InputError(

@@ -187,7 +187,7 @@ def to_bytes(model: Model) -> bytes:
         producer_version=VERSION,
         model_version=FORMAT_VERSION,
     )
-    facts = {vocabulary.keyword: vocabulary.names, "lines": model.lines, "at": model.at}
+    facts: dict[str, object] = {vocabulary.keyword: vocabulary.names, "lines": model.lines, "at": model.at}
     facts |= {"labels": label_texts(model.labels)} if model.labels else {}
     facts_text = json.dumps(facts | {"max_length": model.max_length, "dtype": "float32"})
     onnx.helper.set_model_props(proto, {"logic2tf": facts_text})

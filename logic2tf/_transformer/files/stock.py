@@ -113,9 +113,9 @@ class StockWeights:
         forms, written = [constant(0)] * (3 * self.width), {}
         for scoring, head in self.net.heads.get(layer, {}).items():
             parts = [q * boost for q, _ in scoring.pairs], [k for _, k in scoring.pairs], list(head.copies)
-            for number, part in enumerate(parts):
+            for number, read in enumerate(parts):
                 start = number * self.width + head.index * size
-                forms[start : start + len(part)] = part
+                forms[start : start + len(read)] = read
             for row, target in enumerate(head.copies.values(), head.index * size):
                 written[target] = [0] * row + [1]
         each = len(forms) // len(layout.attention)

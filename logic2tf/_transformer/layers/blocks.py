@@ -17,6 +17,7 @@ from logic2tf._transformer.layers.linear import (
     common_gap,
     constant,
     grouped,
+    size,
     total,
 )
 from logic2tf._transformer.layers.network import Network, Units, UnitSum
@@ -84,7 +85,7 @@ def precise(net: Network, x: Linear, allowed: float) -> Linear:
     """The same value with its noisy coordinates rounded, until its error is `allowed` or nothing helps."""
 
     def term(c: Coordinate, weight: Rational) -> Linear:
-        noisy = abs(weight) * c.error > allowed / (2 * len(x.terms))
+        noisy = size(weight) * c.error > allowed / (2 * len(x.terms))
         return weight * (net.once(("rounded", c), lambda: _rounded(net, c)) if noisy else Linear.of(c))
 
     while net.machine.error(x) > allowed:
@@ -167,10 +168,12 @@ def digits(net: Network, name: str, x: Linear, values: Iterable[Rational]) -> li
 def interpolate(net: Network, name: str, x: Linear, results: Mapping[Rational, Rational]) -> Linear:
     """Like `steps`, along straight lines: half the units and small sums, but x's error is passed on."""
     points = sorted(results.items())
-    slopes = [Fraction(after - before) / (b - a) for (a, before), (b, after) in pairwise(points)]
-    bends = zip(points, pairwise([0, *slopes]), strict=False)
-    units = [(x - at, after - before) for (at, _), (before, after) in bends if after != before]
-    carried = float(max(map(abs, slopes), default=0)) * net.machine.error(x)
+    slopes: list[Rational] = [
+        Fraction(after - before) / (b - a) for (a, before), (b, after) in pairwise(points)
+    ]
+    bends = zip(points, [Fraction(0), *slopes], slopes, strict=False)
+    units = [(x - at, after - before) for (at, _), before, after in bends if after != before]
+    carried = float(max(map(size, slopes), default=0)) * net.machine.error(x)
     return _write(net, name, units, points[0][1], _like(results.values()), carried)
 
 

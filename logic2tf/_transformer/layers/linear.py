@@ -9,6 +9,11 @@ from typing import Any, NamedTuple
 Rational = int | Fraction
 
 
+def size(number: Rational) -> Rational:
+    """`abs`, whose type for a union is `object`."""
+    return max(number, -number)
+
+
 def common_gap(numbers: Iterable[Rational]) -> Rational:
     """The greatest number of which all these are multiples."""
     ratios = [number.as_integer_ratio() for number in numbers]
@@ -86,7 +91,7 @@ class Linear:
     def __mul__(self, factor: Rational) -> "Linear":
         terms = tuple((coordinate, weight * factor) for coordinate, weight in self.terms if factor)
         low, high = sorted((self.low * factor, self.high * factor))
-        return Linear(terms, self.constant * factor, low, high, self.gap * abs(factor))
+        return Linear(terms, self.constant * factor, low, high, self.gap * size(factor))
 
     __rmul__ = __mul__
 
@@ -104,7 +109,7 @@ class Linear:
 
 
 def constant(value: Rational) -> Linear:
-    return Linear((), value, value, value, abs(value))
+    return Linear((), value, value, value, size(value))
 
 
 def total(forms: Iterable[Linear]) -> Linear:

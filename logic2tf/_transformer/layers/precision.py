@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from logic2tf._errors import LimitReached
-from logic2tf._transformer.layers.linear import Linear, Rational, common_gap
+from logic2tf._transformer.layers.linear import Linear, Rational, common_gap, size
 
 ROUNDOFF = 2.0**-24
 LONGEST_SOFTMAX = 2**19 - 1
@@ -23,14 +23,14 @@ def power_of_two(least: float | Rational) -> int:
 
 def magnitude(x: Linear) -> float:
     """A bound on every partial sum while x is read."""
-    sizes = (abs(weight) * max(c.scale, -c.low, c.high) for c, weight in x.terms)
-    return float(sum(sizes) + abs(x.constant))
+    sizes = (size(weight) * max(c.scale, -c.low, c.high) for c, weight in x.terms)
+    return float(sum(sizes) + size(x.constant))
 
 
-def fits_float32(size: float, parts: Iterable[Rational]) -> bool:
-    """Whether every sum of multiples of these parts, up to this size, is a float32."""
+def fits_float32(bound: float | Rational, parts: Iterable[Rational]) -> bool:
+    """Whether every sum of multiples of these parts, up to this bound, is a float32."""
     gap = common_gap(parts)
-    return not gap or (gap.denominator.bit_count() == 1 and size * gap.denominator <= 2**24)
+    return not gap or (gap.denominator.bit_count() == 1 and bound * gap.denominator <= 2**24)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Machine:
     @property
     def roundoff(self) -> float:
         """The error of a sum, relative to its magnitude. LayerNorm and rotation each double the terms."""
-        return 2 * ROUNDOFF * 2**self.softmax * 2**self.rotated
+        return 2 * ROUNDOFF * (2 if self.softmax else 1) * (2 if self.rotated else 1)
 
     def is_exact(self, x: Linear) -> bool:
         if self.noise or any(c.error or not c.gap for c, _ in x.terms):
@@ -60,25 +60,25 @@ class Machine:
         """How far x can be from its value when it is read."""
         if self.is_exact(x):
             return 0
-        stored = sum(abs(weight) * (c.error + self.noise * c.scale) for c, weight in x.terms)
-        return stored + self.noise * abs(x.constant) + self.roundoff * magnitude(x)
+        stored = sum(size(weight) * (c.error + self.noise * c.scale) for c, weight in x.terms)
+        return stored + self.noise * size(x.constant) + self.roundoff * magnitude(x)
 
     def sum_error(self, units: Sequence[tuple[Linear, Rational]], offset: Rational) -> float:
         """What rounding adds to a weighted sum of ReLU units. Separate roundings add in quadrature."""
-        sizes = [abs(weight) * magnitude(unit) for unit, weight in units]
+        sizes = [size(weight) * magnitude(unit) for unit, weight in units]
         parts = [part for unit, weight in units for part in (weight, weight * unit.gap)]
         exact = all(self.is_exact(unit) for unit, _ in units) and not self.noise
-        if exact and fits_float32(sum(sizes) + abs(offset), [offset, *parts]):
+        if exact and fits_float32(sum(sizes) + size(offset), [offset, *parts]):
             return 0
-        return 2 * self.roundoff * math.hypot(*sizes, offset) + self.noise * abs(offset)
+        return 2 * self.roundoff * math.hypot(*sizes, offset) + self.noise * size(offset)
 
     def score_error(self, pairs: Sequence[tuple[Linear, Linear]]) -> float:
         """The error of a sum of products of a query and a key."""
         errors = [q.largest * self.error(k) + k.largest * self.error(q) for q, k in pairs]
-        size = sum(q.largest * k.largest for q, k in pairs)
-        if not any(errors) and fits_float32(size, (q.gap * k.gap for q, k in pairs)):
+        bound = sum(q.largest * k.largest for q, k in pairs)
+        if not any(errors) and fits_float32(bound, (q.gap * k.gap for q, k in pairs)):
             return 0
-        return math.hypot(*errors) + self.roundoff * size
+        return math.hypot(*errors) + self.roundoff * bound
 
     def mean_error(self, x: Linear, count: int) -> float:
         """What adding up `count` values of x adds to their mean. Equal terms round alike, so it is linear."""
