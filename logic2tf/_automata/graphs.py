@@ -1,5 +1,6 @@
 """Searches on finite directed graphs whose nodes are numbered."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
@@ -61,6 +62,20 @@ def components(successors: Sequence[Iterable[int]]) -> list[list[int]]:
                         group.append(source)
             groups.append(sorted(group))
     return groups
+
+
+def periods(successors: Sequence[Iterable[int]]) -> Iterator[int]:
+    """For each component with a cycle, the greatest common divisor of its cycles' lengths."""
+    for group in components(successors):
+        inside, distance, queue, period = set(group), {group[0]: 0}, group[:1], 0
+        for node in queue:
+            for target in filter(inside.__contains__, successors[node]):
+                if target not in distance:
+                    distance[target] = distance[node] + 1
+                    queue.append(target)
+                period = math.gcd(period, distance[node] + 1 - distance[target])
+        if period:
+            yield period
 
 
 def coarsest_partition(

@@ -134,7 +134,7 @@ def _read_predicate(source: Source, start: int, end: int) -> Predicate:
     return Predicate(match[1], read_body(source, match.end(), end))
 
 
-def _option_predicates(given: Predicates | None) -> Iterable[Predicate]:
+def option_predicates(given: Predicates | None) -> Iterable[Predicate]:
     def from_text(text: object) -> Predicate:
         if not isinstance(text, str):
             raise InputError(f"a predicate is text such as 'even := i % 2 == 0', not {text!r}")
@@ -165,7 +165,7 @@ def blank_headers(text: str) -> str:
 
 def read_header(source: Source, options: Options) -> Context:
     context = Context(source, blank_headers(source.text), declared_vocabulary(options))
-    for predicate in (*options.known, *_option_predicates(options.predicates)):
+    for predicate in (*options.known, *option_predicates(options.predicates)):
         _declare(context, predicate, InputError)
     settings: dict[str, str] = {}
     choices = {"dialect": DIALECTS, "at": READ_POSITIONS}

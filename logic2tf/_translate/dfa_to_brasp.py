@@ -99,17 +99,21 @@ def either_way(automaton: Dfa, strict: bool = False) -> Graph:
     return Graph(automaton.letters.vocabulary, "last" if best is found.get(BACK) else "first", best)
 
 
-def periodic_vector(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, period: int) -> Term:
-    """The answer of a machine whose counters vanish once the position modulo the period is known."""
+def phases_of(rule: AttentionRule, period: int) -> list[Term]:
+    """For each remainder: whether the number of positions on the rule's side leaves it, modulo the period."""
     count, prefix = variable("i"), "i"
     if rule != BACK:
         count, prefix = calculate("-", calculate("-", variable("n"), number(1)), count), "rest"
     remainder = calculate("%", count, number(period))
-    phases = [
+    return [
         numerical(Predicate(f"{prefix}_mod_{period}_is_{phase}", compare(remainder, "==", number(phase))))
         for phase in range(period)
     ]
-    return machine_vectors(machine, letter_term, rule, phases=phases)[0]
+
+
+def periodic_vector(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, period: int) -> Term:
+    """The answer of a machine whose counters vanish once the position modulo the period is known."""
+    return machine_vectors(machine, letter_term, rule, phases=phases_of(rule, period))[0]
 
 
 def _suffix_machine(tables: RowTables, crossings: Sequence[Sequence[int]]) -> Machine:
