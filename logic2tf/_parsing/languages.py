@@ -71,7 +71,8 @@ LANGUAGES = Table("--from", {
     # In RASP, `alphabet = ...` is an ordinary assignment, so its files have no header lines.
     "rasp": Language(
         "a RASP program", (".rasp",), Lazy("logic2tf._parsing.rasp:read_rasp"), is_program=True,
-        opening=r"\s*# logic2tf RASP", has_header=False, computes_sequences=True, can_be="run and drawn",
+        opening=r"\s*# logic2tf RASP", has_header=False, computes_sequences=True,
+        can_be="run, drawn, checked, sampled and exported",
     ),
     "regex": Language(
         "a regular expression", (".re",), Lazy("logic2tf._parsing.regex:read_regex"), defines_rows=False,

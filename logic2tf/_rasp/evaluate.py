@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import accumulate
 from operator import or_
 from typing import Any
@@ -17,7 +17,7 @@ from logic2tf._rasp import atoms, graph
 from logic2tf._rasp.atoms import Atom
 from logic2tf._rasp.graph import INDICES, Origins, atom_of, is_selector
 from logic2tf._rasp.syntax import Fault
-from logic2tf._terms.terms import Term, postorder, unexpected
+from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
 
 _MAX_WORK = 100_000_000
@@ -119,30 +119,35 @@ class _Run:
 
     def sequence(self, node: Term, args: Sequence[list[Any]]) -> list[Atom]:
         match node:
-            case graph.Elementwise():
-                return self.each(atoms.OPERATIONS[node.op], *args)
             case graph.ConstantSequence():
                 return [atom_of(node)] * self.n
-            case graph.InputSequence() if node is INDICES:
-                return list(range(self.n))
             case graph.InputSequence():
-                return self.each(atoms.TOKEN_READERS[node.data], self.tokens)
+                return list(range(self.n)) if node is INDICES else self.each(pointwise(node), self.tokens)
             case graph.Aggregate():
                 return self.aggregate(args[0], args[1], atom_of(node.data))
-        if not isinstance(node, graph.Tabulated):
-            unexpected(node)
-        self.meter.tick(len(node.data))
-        table = list(map(atom_of, node.data))
-        if node.op == "member":
-            return self.each(set(table).__contains__, args[0])
-        if node.op == "item":
-            return self.each(lambda index: table[atoms.position_in(len(table), index)], args[0])
-        if node.op == "entry":
-            entries = dict(zip(table[::2], table[1::2], strict=True))
-            return self.each(lambda key: look_up(entries, key), args[0])
-        if len(table) != self.n:
-            raise Fault(f"a list of {len(table)} values is used as a sequence, so the word needs that length")
-        return table
+            case graph.Tabulated(op="fixed"):
+                if (size := len(node.data)) != self.n:
+                    raise Fault(
+                        f"a list of {size} values is used as a sequence, so the word needs that length"
+                    )
+                return list(map(atom_of, node.data))
+            case graph.Tabulated():
+                self.meter.tick(len(node.data))
+        return self.each(pointwise(node), *args)
+
+
+def pointwise(node: Term) -> Callable[..., Atom]:
+    """What a term does to the values of its operands at one position; for an input, to the token."""
+    if isinstance(node, graph.Elementwise | graph.SelectorLogic):
+        return atoms.OPERATIONS[node.op]
+    if isinstance(node, graph.InputSequence):
+        return atoms.TOKEN_READERS[node.data]
+    table = list(map(atom_of, graph.Tabulated.expect(node).data))
+    if node.op == "member":
+        return set(table).__contains__
+    if node.op == "entry":
+        return partial(look_up, dict(zip(table[::2], table[1::2], strict=True)))
+    return lambda index: table[atoms.position_in(len(table), index)]
 
 
 def look_up(entries: dict[Atom, Any], key: Atom) -> Any:

@@ -54,6 +54,11 @@ class Rasp(Spec):
     def run(self, tokens: Sequence[Atom], names: Sequence[str | None]) -> list[tuple[Any, ...]]:
         return evaluate([self.named(name)[1] for name in names], tokens, self.origins)
 
+    def require_tokens(self) -> None:
+        """Whatever ranges over all words must know which tokens there are."""
+        if self.mask_bits is None and not self.vocabulary.letters:
+            raise InputError("a RASP program takes any tokens; say which, as in --alphabet abc")
+
     def tokens(self, word: Word) -> list[Atom]:
         if self.mask_bits is not None:
             bit = {name: 1 << k for k, name in enumerate(self.mask_bits)}

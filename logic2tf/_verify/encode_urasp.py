@@ -7,13 +7,12 @@ from logic2tf._arithmetic.predicates import numerical
 from logic2tf._brasp.vectors import Tie
 from logic2tf._budget import Meter
 from logic2tf._solvers.gates import HIGH, LOW
-from logic2tf._solvers.sat import Solver
 from logic2tf._terms.terms import Term, postorder, unexpected
 from logic2tf._urasp.expressions import LENGTH, AtomTest, Constant, Given, Operation, PredicateTest, Read
 from logic2tf._urasp.lines import UraspLine
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import OPERATIONS, Number, Undefined, Value, is_number, why_no_number
-from logic2tf._verify.question import Inconsistent
+from logic2tf._verify.answers import require_answers
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _MAX_WORK = 60_000_000
@@ -140,22 +139,6 @@ def _reads_length(program: Urasp) -> bool:
     )
 
 
-def _require_answers(program: Urasp, word: SymbolicWord, missing: Row) -> None:
-    """Raise the program's own error for a shortest word on which it has no answer."""
-    goal = word.gates.any_of(map(word.gates.and_, word.alive, missing))
-    if goal == LOW:
-        return
-    solver = Solver(word.gates, "looking for a word on which the program has no answer")
-    for predicate in program.predicates:
-        if predicate.uninterpreted:
-            word.signal(numerical(predicate))
-    for length, is_last in enumerate(word.is_last, 1):
-        if is_last != LOW and solver.decide([goal, is_last]):
-            found = word.decode(length, solver.values)
-            program.meaning(found)
-            raise Inconsistent(f"the program has an answer on {found}, though the search found none")
-
-
 def encode_urasp(spec: Urasp, word: SymbolicWord) -> Row:
     gates, meter = word.gates, Meter("encoding the URASP program", _MAX_WORK)
     if _reads_length(spec):
@@ -169,5 +152,5 @@ def encode_urasp(spec: Urasp, word: SymbolicWord) -> Row:
                 if isinstance(value, Undefined) or value in spec.accepting:
                     row = missing if isinstance(value, Undefined) else accepted
                     row[i] = gates.or_(row[i], gates.and_(when, literal))
-    _require_answers(spec, word, word.read(missing, spec.at))
+    require_answers(spec, word, gates.any_of(map(gates.and_, word.alive, word.read(missing, spec.at))))
     return word.read(accepted, spec.at)

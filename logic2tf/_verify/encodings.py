@@ -33,4 +33,5 @@ ENCODINGS = ByLanguage("checked", {
     "urasp": Encoding(
         Lazy("logic2tf._verify.encode_urasp:encode_urasp"), by_program="a URASP program of infinite type"
     ),
-}, {"rasp": "a RASP program computes sequences, not a language, so it can be run but not checked"})  # fmt: skip
+    "rasp": Encoding(Lazy("logic2tf._verify.encode_rasp:encode_rasp")),
+})  # fmt: skip

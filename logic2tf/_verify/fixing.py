@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from logic2tf._budget import attempt
 from logic2tf._errors import InputError
-from logic2tf._parsing.languages import language_of
 from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._solvers.sat import Solver
 from logic2tf._spec import Spec
@@ -115,11 +114,6 @@ def _simplest_form(spec: Spec) -> Spec:
 
 def require_membership(spec: Spec) -> None:
     """Refuse a specification whose answer on a word is not one verdict that its letters settle."""
-    language = language_of(spec)
-    if language.computes_sequences and spec.kind not in ENCODINGS:
-        raise InputError(
-            f"{language.title} computes sequences, not a language, so it has no membership to fix"
-        )
     if spec.at == "every":
         raise InputError("membership is for a language, not a row; give --at first or --at last")
     for predicate in spec.predicates:

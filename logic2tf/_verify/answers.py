@@ -1,0 +1,25 @@
+"""Programs that can fail. A check means something only if they have an answer on every word."""
+
+from logic2tf._arithmetic.predicates import numerical
+from logic2tf._solvers.gates import LOW
+from logic2tf._solvers.sat import Solver
+from logic2tf._spec import Spec
+from logic2tf._verify.question import Inconsistent
+from logic2tf._verify.symbolic import SymbolicWord
+
+_MOST_CONFLICTS = 200_000
+
+
+def require_answers(program: Spec, word: SymbolicWord, missing: int) -> None:
+    """Raise the program's own error for a shortest word on which the literal `missing` holds."""
+    if missing == LOW:
+        return
+    solver = Solver(word.gates, "looking for a word on which the program has no answer")
+    for predicate in program.predicates:
+        if predicate.uninterpreted:
+            word.signal(numerical(predicate))
+    for length, is_last in enumerate(word.is_last, 1):
+        if is_last != LOW and solver.decide([missing, is_last], _MOST_CONFLICTS):
+            found = word.decode(length, solver.values)
+            program.meaning(found)
+            raise Inconsistent(f"the program has an answer on {found}, though the search found none")
