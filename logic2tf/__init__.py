@@ -15,6 +15,7 @@ if _TYPE_CHECKING:
     from logic2tf._api.checking import check, sat
     from logic2tf._api.circuits import Circuit, circuit
     from logic2tf._api.classifying import Classification, classify
+    from logic2tf._api.crasp import CraspProgram, CraspTrace
     from logic2tf._api.drawing import Picture, draw, explore
     from logic2tf._api.fixing import Fixing, fix
     from logic2tf._api.loading import load, parse
@@ -33,6 +34,7 @@ _ON_DEMAND = {
     "check": "checking", "sat": "checking", "Verdict": "verdict",
     "Circuit": "circuits", "circuit": "circuits",
     "Classification": "classifying", "classify": "classifying",
+    "CraspProgram": "crasp", "CraspTrace": "crasp",
     "Picture": "drawing", "draw": "drawing", "explore": "drawing",
     "Fixing": "fixing", "fix": "fixing",
     "Architecture": "rasp", "RaspProgram": "rasp",
@@ -45,6 +47,8 @@ __all__ = [
     "Architecture",
     "Circuit",
     "Classification",
+    "CraspProgram",
+    "CraspTrace",
     "Error",
     "Example",
     "Fixing",

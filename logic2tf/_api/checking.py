@@ -8,7 +8,7 @@ from logic2tf._api.reading import SpecLike, resolve, unwrap
 from logic2tf._api.verdict import Verdict
 from logic2tf._driver.checking import search
 from logic2tf._driver.inputs import resolve_pair
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import Target, program_of
 from logic2tf._errors import InputError, LimitReached
 from logic2tf._verify.question import Mode, Question
 
@@ -73,7 +73,7 @@ def check(
         mode: Mode = "implies" if implies else "equivalent"
         if b is None:
             spec = resolve(a, options)
-            return Question(mode, (spec, compile_program(spec, Target())))
+            return Question(mode, (spec, program_of(spec, Target())))
         return Question(mode, resolve_pair(unwrap(a), unwrap(b), reading_of(options), options.get("from_")))
 
     return _settle(ask, _bound(max_length, all_lengths, DEFAULT_MAX_LENGTH), options)

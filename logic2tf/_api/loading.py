@@ -13,6 +13,7 @@ from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.specs import parse_file, parse_text
 
 if TYPE_CHECKING:
+    from logic2tf._api.crasp import CraspProgram
     from logic2tf._api.rasp import RaspProgram
     from logic2tf._api.transformer import Transformer
     from logic2tf._api.urasp import UraspProgram
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 @overload
 def parse(text: str, *, from_: Literal["brasp"], **options: Unpack[InAnyLanguage]) -> Program: ...
+@overload
+def parse(text: str, *, from_: Literal["crasp"], **options: Unpack[InAnyLanguage]) -> "CraspProgram": ...
 @overload
 def parse(text: str, *, from_: Literal["urasp"], **options: Unpack[InAnyLanguage]) -> "UraspProgram": ...
 @overload
@@ -34,7 +37,8 @@ def parse(text: str, **options: Unpack[Common]) -> Specification:
         text: The text itself, never a file's name. A regular expression starts with `re:`.
 
     Returns:
-        A `Formula`, `Program`, `UraspProgram` or `RaspProgram`. With `from_`, a type checker knows which.
+        A `Formula`, `Program`, `CraspProgram`, `UraspProgram` or `RaspProgram`. With `from_`, a type checker
+        knows which.
 
     Raises:
         InputError: The text is malformed. The error has its line and column.

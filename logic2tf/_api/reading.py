@@ -15,6 +15,8 @@ SpecLike = str | os.PathLike[str] | Recogniser
 
 CLASSES: dict[str, Callable[[Any], Specification]] = {
     "brasp": Program,
+    "counting": Lazy("logic2tf._api.crasp:CountingFormula"),
+    "crasp": Lazy("logic2tf._api.crasp:CraspProgram"),
     "urasp": Lazy("logic2tf._api.urasp:UraspProgram"),
     "rasp": Lazy("logic2tf._api.rasp:RaspProgram"),
     "safetensors": Lazy("logic2tf._api.transformer:Transformer"),

@@ -11,11 +11,19 @@ from logic2tf._errors import require_choice
 from logic2tf._translate.targets import MaskOption, Request, Target, TieOption
 
 if TYPE_CHECKING:
+    from logic2tf._api.crasp import CraspProgram
     from logic2tf._api.rasp import RaspProgram
     from logic2tf._api.urasp import UraspProgram
 
 _Text = Literal["dot", "latex", "simulator", "aiger", "circuit"]
 _Names = str | Sequence[str]
+
+
+class _Usual(str):
+    """The default of `to`. It is `brasp`, but unlike a `brasp` that was asked for, it gives way to C-RASP."""
+
+
+_USUAL = _Usual("brasp")
 
 
 class _Options(Common, total=False):
@@ -45,6 +53,8 @@ def translate(spec: SpecLike, *, to: Literal["brasp"] = ..., **options: Unpack[_
 @overload
 def translate(spec: SpecLike, *, to: Literal["ltl", "fo", "dfa"], **options: Unpack[_Options]) -> Formula: ...
 @overload
+def translate(spec: SpecLike, *, to: Literal["crasp"], **options: Unpack[_Options]) -> "CraspProgram": ...
+@overload
 def translate(spec: SpecLike, *, to: Literal["rasp"], **options: Unpack[_Options]) -> "RaspProgram": ...
 @overload
 def translate(
@@ -60,7 +70,7 @@ def translate(
 def translate(
     spec: SpecLike,
     *,
-    to: str | None = "brasp",
+    to: str | None = _USUAL,
     mask: MaskOption = "any",
     tie: TieOption | None = None,
     non_strict: bool = False,
@@ -76,7 +86,7 @@ def translate(
 
     Args:
         spec: text, a path or a parsed object.
-        to: the kind of result; None for the usual one of the input's language.
+        to: the kind of result. Left out or None, it is `crasp` for an input with counts, and otherwise `brasp`.
         mask: the attention allowed. `future` hides the future, `past` hides the past, `both` allows a head of
             either kind, and `none` allows only unmasked heads.
         tie: with `future` or `past`, allow only this way to break ties.
@@ -89,8 +99,8 @@ def translate(
         length: for `aiger` and `circuit`, the length of the words.
 
     Returns:
-        A `Program` for `brasp`; a `Formula` for `ltl`, `fo` and `dfa`; a `UraspProgram` for `urasp`; a
-        `RaspProgram` for `rasp`; and text for `dot`, `latex`, `simulator`, `aiger` and `circuit`.
+        A `Program` for `brasp`; a `Formula` for `ltl`, `fo` and `dfa`; a `CraspProgram`, `UraspProgram` or
+        `RaspProgram` for `crasp`, `urasp` or `rasp`; and text for `dot`, `latex`, `simulator`, `aiger` and `circuit`.
 
     Raises:
         InputError: the input is malformed, or an option does not apply to this output.
@@ -102,5 +112,5 @@ def translate(
         True
     """
     request = Request(Target(mask, tie, non_strict, periodic), optimise, verify, construction, length, eos)
-    result = translated(spec, to, request, options).result
+    result = translated(spec, None if to is _USUAL else to, request, options).result
     return result if isinstance(result, str) else wrap(result)

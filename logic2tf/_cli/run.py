@@ -11,7 +11,7 @@ from logic2tf._api.reading import wrap
 from logic2tf._cli.common import SPEC_HELP, Result, add_level_flag, common_options
 from logic2tf._cli.entries import EMPTY, LONGEST_ECHOED, about, annotated, inputs
 from logic2tf._driver.inputs import resolve
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import Target, traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, shorten
 from logic2tf._parsing.languages import language_of
@@ -73,7 +73,7 @@ def execute(args: argparse.Namespace) -> Result:
         raise InputError("--show is for RASP programs; --trace shows every line of other programs")
     runner, results, count = Runner(spec), [], 0
     compiles = args.trace and not language.is_program
-    traced: Any = wrap(compile_program(spec, Target(), bool(args.level)) if compiles else spec)
+    traced: Any = wrap(traceable(spec, Target(), bool(args.level)) if compiles else spec)
     is_row = spec.at == "every"
     for entries in filter(None, _batches(args, runner.words)):
         count += len(entries)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.eos import with_eos
-from logic2tf._driver.pipeline import compile_graph, compile_program
+from logic2tf._driver.pipeline import COUNTING, compile_graph, compile_program
 from logic2tf._errors import InputError, LimitReached
 from logic2tf._logic.ended import Ended
 from logic2tf._logic.fo import Fo
@@ -70,7 +70,8 @@ def _verified(source: Spec, result: Spec, bound: int) -> Spec:
     if finding := search_bounded(question, bound, methods):
         raise Inconsistent(f"the translation differs from its source on {finding.word}")
     remark = f"verified with {' and '.join(['z3', *methods])}: {question.nothing_found(bound)}"
-    return replace(result, remarks=(remark,)) if isinstance(result, Brasp) else result
+    stated: Any = result
+    return replace(stated, remarks=(remark,)) if hasattr(result, "remarks") else result
 
 
 def _to_program(source: Spec, request: Request) -> Brasp:
@@ -127,24 +128,38 @@ def to_rasp(program: Brasp) -> Spec:
 
 _to_urasp = Lazy("logic2tf._driver.constructions:to_urasp")
 _to_circuit = Lazy("logic2tf._driver.circuits:to_circuit")
+_to_crasp = Lazy("logic2tf._driver.counting:to_crasp")
+_COUNTS_AS_LTL = {
+    "counting": Output(lambda source, _: source, options=("verify",)),
+    "crasp": Output(Lazy("logic2tf._driver.counting:to_formula"), options=("verify",)),
+}
+_COUNTS_AS_RASP = Output(_to_crasp, Lazy("logic2tf._driver.counting:to_rasp"), options=("verify",))
+_COUNTS_AS_LATEX = Output(_to_crasp, Lazy("logic2tf._show.latex:latex"), options=("verify",))
 
 OUTPUTS = Table("--to", {
     "brasp": Output(
         _to_program, extensions=(".brasp",), options=("mask", "verify", "construction"), figures=_figures,
         states_verdict=True,
     ),
-    "ltl": Output(_to_ltl, extensions=(".ltl", ".ltlf", ".pltl")),
+    "crasp": Output(
+        _to_crasp, extensions=(".crasp",), options=("verify",), default_for=COUNTING, states_verdict=True,
+        figures=lambda program: {"depth": program.depth, "lines": len(program.lines), "at": program.at},
+    ),
+    "ltl": Output(_to_ltl, extensions=(".ltl", ".ltlf", ".pltl"), by_language=_COUNTS_AS_LTL),
     "fo": Output(_to_fo, extensions=(".fo",)),
     "dfa": Output(to_automaton, extensions=(".att",), options=("verify",)),
     "dot": Output(
         to_automaton, Lazy("logic2tf._show.dot:automaton_dot"), (".dot", ".gv"), ("verify",), picture_of="dfa"
     ),
-    "latex": Output(_to_program, Lazy("logic2tf._show.latex:latex"), (".tex",)),
+    "latex": Output(
+        _to_program, Lazy("logic2tf._show.latex:latex"), (".tex",),
+        by_language=dict.fromkeys(COUNTING, _COUNTS_AS_LATEX),
+    ),
     "simulator": Output(
         _to_program, Lazy("logic2tf._translate.brasp_to_simulator:program_to_simulator"), exact=True
     ),
     "urasp": Output(_to_urasp, extensions=(".urasp",), options=("mask", "verify", "construction")),
-    "rasp": Output(_to_program, to_rasp, (".rasp",)),
+    "rasp": Output(_to_program, to_rasp, (".rasp",), by_language=dict.fromkeys(COUNTING, _COUNTS_AS_RASP)),
     "aiger": Output(_to_circuit, Lazy("logic2tf._circuits.formats:aiger"), (".aag",), ("length",)),
     "circuit": Output(_to_circuit, Lazy("logic2tf._circuits.formats:dot"), options=("length",)),
 })  # fmt: skip

@@ -10,11 +10,13 @@ from logic2tf._optimise.optimise import optimise as optimised
 from logic2tf._spec import Spec
 from logic2tf._translate import routes
 from logic2tf._translate.sources import ROUTES, needs_automaton
-from logic2tf._translate.targets import Target
+from logic2tf._translate.targets import Request, Target
 from logic2tf._words.witness import NotExpressible
 
 __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 
+COUNTING = ("counting", "crasp")
+"""The languages whose programs are C-RASP."""
 _FIRST_TRY = 2_000_000
 _WORK_FOR_EACH_OPERAND = 400
 _MOST_HEADS_FOR_OTHER_ROUTE = 40
@@ -80,3 +82,22 @@ def lower(spec: Spec) -> Graph:
 
 def compile_program(spec: Spec, target: Target, optimise: bool = True) -> Brasp:
     return assemble(compile_graph(spec, target, optimise), tie=Tie(target.tie) if target.tie else None)
+
+
+def program_of(spec: Spec, target: Target, optimise: bool = True) -> Spec:
+    """The program that an input usually compiles to: C-RASP if it counts, and otherwise B-RASP."""
+    if spec.kind not in COUNTING or target != Target():
+        return compile_program(spec, target, optimise)
+    from logic2tf._driver.counting import to_crasp
+
+    return to_crasp(spec, Request(target, optimise))
+
+
+def traceable(spec: Spec, target: Target, optimise: bool = True) -> Spec:
+    """What a formula's trace shows: its program, or if it counts and has none, its own subformulas."""
+    try:
+        return program_of(spec, target, optimise)
+    except NotExpressible:
+        if spec.kind in COUNTING:
+            return spec
+        raise

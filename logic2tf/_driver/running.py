@@ -44,11 +44,19 @@ def _by_automaton(spec: Spec) -> _Run:
     return lambda words: [automaton.meaning(word) for word in words]
 
 
+def _by_counts(spec: Any) -> _Run:
+    from logic2tf._crasp.evaluate import answers
+
+    return lambda words: answers(spec.root, spec.at, words)
+
+
 FAST_ROUTES = ByLanguage("compiled for running", {
     "ltl": FastRoute(_by_graph, 64, math.inf),  # only a huge window runs out of its own budget
     "fo": FastRoute(_by_graph, 12, _CHEAP),
     "regex": FastRoute(_by_automaton, 64, _CHEAP),
     "brasp": FastRoute(_by_graph),
+    "counting": FastRoute(_by_counts, 200),
+    "crasp": FastRoute(_by_counts, 200),
     "safetensors": FastRoute(lambda stored: stored.answers),
 })  # fmt: skip
 """A language that is not here runs by its definition, `Spec.meaning`."""

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from logic2tf._budget import Meter
 from logic2tf._spec import Spec
+from logic2tf._table import Lazy
 from logic2tf._words.codes import Codes, code_count, to_word
 
 _MOST_WORDS_LISTED = 70_000
@@ -36,5 +37,8 @@ class WordList:
         return rng.choice(self._words[label])
 
 
-WORD_SOURCES: dict[str, Callable[[Spec, int], WordSource]] = {"urasp": WordList}
+WORD_SOURCES: dict[str, Callable[[Spec, int], WordSource]] = {
+    **dict.fromkeys(("counting", "crasp"), Lazy("logic2tf._driver.counting_words:CountingWords")),
+    "urasp": WordList,
+}
 """The languages whose words of one length are not drawn from an automaton."""

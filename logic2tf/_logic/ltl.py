@@ -1,6 +1,7 @@
 """Linear temporal logic with past and future operators, on finite words.
 
 A formula is a term over atoms, numerical predicates, `first`, `last`, the connectives, `Temporal` and `Window`.
+A counting formula also has inequalities between counts (see `_arithmetic/counts.py`).
 """
 
 import re
@@ -10,14 +11,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, assert_never, get_args
 
+from logic2tf._arithmetic.counts import SO_FAR, Count, Inequality, Number, number_layout, row_of
 from logic2tf._arithmetic.predicates import Numerical, Predicate, predicates_in
 from logic2tf._budget import Meter
-from logic2tf._spec import Spec, input_values
+from logic2tf._spec import At, Spec, input_values
 from logic2tf._terms import layout
-from logic2tf._terms.boolean import Atom, is_connective, truth
+from logic2tf._terms.boolean import Atom, is_connective
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Family, Operator, Term, fold, postorder
-from logic2tf._words.vocabulary import quote
+from logic2tf._words.vocabulary import Vocabulary, quote
 from logic2tf._words.words import Word
 
 WindowOp = Literal["F", "G", "U", "O", "H", "S"]
@@ -112,6 +114,12 @@ def _future_row(node: Temporal | Window, rows: Sequence[Sequence[bool]], n: int)
     assert_never(node.op)
 
 
+def temporal_row(node: Temporal | Window, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
+    if node.op in FUTURE:
+        return _future_row(node, rows, n)
+    return _future_row(node, [operand[::-1] for operand in rows], n)[::-1]
+
+
 @dataclass(frozen=True)
 class Ltl(Spec):
     kind = "ltl"
@@ -129,13 +137,11 @@ class Ltl(Spec):
 
             if node is FIRST or node is LAST:
                 return [i == (0 if node is FIRST else n - 1) for i in range(n)]
-            if is_connective(node):
-                return [truth(node.op, [operand[i] for operand in rows]) for i in range(n)]
+            if is_connective(node) or isinstance(node, Number | Inequality):
+                return row_of(node, rows, n)
             if not isinstance(node, Temporal | Window):
                 return input_values(node, word)
-            if node.op in FUTURE:
-                return _future_row(node, rows, n)
-            return _future_row(node, [operand[::-1] for operand in rows], n)[::-1]
+            return temporal_row(node, rows, n)
 
         return self.read(fold([self.root], row)[self.root])
 
@@ -146,7 +152,20 @@ class Ltl(Spec):
             f"let {name} := {layout.render(node, _bracketed_layout, names)}" for node, name in names.items()
         ]
         body = layout.render(self.root, _bracketed_layout, names)
+        if macros and body.startswith("-"):  # it would continue the last macro
+            body = f"({body})"
         return "\n".join([*self.header(), f"at {self.at}", *macros, body]) + "\n"
+
+
+class CountingLtl(Ltl):
+    """A formula with counts. It is a kind of its own, since it has other translations and need not be regular."""
+
+    kind = "counting"
+
+
+def formula_of(vocabulary: Vocabulary, at: At, root: Term) -> Ltl:
+    counts = any(isinstance(node, Inequality) for node in postorder([root]))
+    return (CountingLtl if counts else Ltl)(vocabulary, at, root)
 
 
 def spell_atom(name: str) -> str:
@@ -163,11 +182,20 @@ def operator_symbol(node: Term) -> str:
     return f"{node.op}[{'>' if node.op in FUTURE else '<'}{'' if node.data else '='}]"
 
 
+def span_suffix(node: Count) -> str:
+    low, high = node.data
+    return "" if node.data == SO_FAR else f"[{low},{'inf' if high is None else high}]"
+
+
 def _file_layout(node: Term) -> layout.Layout:
     if is_connective(node):
         return layout.connective_layout(node)
     if isinstance(node, Atom):
         return layout.ATOM, [spell_atom(node.data)]
+    if isinstance(node, Count):
+        return layout.ATOM, [f"count{span_suffix(node)}(", (node.args[0], layout.BINDER), ")"]
+    if isinstance(node, Number | Inequality):
+        return number_layout(node)
     if not node.args:
         return layout.ATOM, [node.data.name if isinstance(node, Numerical) else node.op]
     if len(node.args) == 2:
@@ -180,7 +208,9 @@ def _bracketed_layout(node: Term) -> layout.Layout:
     level, pieces = _file_layout(node)
     if node.op in ("and", "or", "xor", "implies", "iff"):
         pieces = [
-            piece if isinstance(piece, str) or piece[0].op == node.op else (piece[0], layout.UNARY)
+            piece
+            if isinstance(piece, str) or piece[0].op == node.op or isinstance(piece[0], Inequality)
+            else (piece[0], layout.UNARY)
             for piece in pieces
         ]
     return level, pieces

@@ -20,6 +20,7 @@ from logic2tf._parsing.programs import (
     read_tie,
     split_read,
 )
+from logic2tf._spec import At
 from logic2tf._terms.boolean import FALSE, TRUE, BooleanOp, Connective, atom
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term, each, recurse
@@ -32,7 +33,7 @@ _PHRASES = {
 }  # fmt: skip
 
 
-class _BraspReader(ProgramReader):
+class BraspReader(ProgramReader):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.lines: dict[str, Line] = {}
@@ -71,14 +72,18 @@ class _BraspReader(ProgramReader):
             mask = "1"
         return AttentionRule(read_tie(tie), MASK_SPELLINGS[mask])
 
-    def define(self, tree: Node) -> None:
+    def line(self, name: str, tree: Node) -> Line:
         target, *rest = tree.children
-        name, comment = self.new_name(target, self.lines), self.comment_after(target)
+        comment = self.comment_after(target)
         if tree.data == "definition":
-            line = Line(name, self.expression(rest[0], "a position-wise line"), comment=comment)
-        else:
-            head = Head(self.rule(rest[0], rest[1]), self.expression(rest[2]))
-            line = Line(name, self.expression(rest[3]), head, self.expression(rest[4], "a default"), comment)
+            return Line(name, self.expression(rest[0], "a position-wise line"), comment=comment)
+        head = Head(self.rule(rest[0], rest[1]), self.expression(rest[2]))
+        return Line(name, self.expression(rest[3]), head, self.expression(rest[4], "a default"), comment)
+
+    def define(self, tree: Node) -> None:
+        target = tree.children[0]
+        name = self.new_name(target, self.lines)
+        line = self.line(name, tree)
         letter = name.removeprefix("Q_")
         if letter != name and (
             letter in self.atoms or letter in self.context.vocabulary.index or '"' in letter
@@ -103,30 +108,34 @@ class _BraspReader(ProgramReader):
             self.lines[name] = Line(name, signal)
         return name
 
+    def program(self, tree: Node) -> tuple[Vocabulary, At, tuple[Line, ...], str]:
+        """The vocabulary, the read position, the lines and the name of the output."""
+        context, source, statements = self.context, self.source, tree.children
+        outputs = [statement for statement in statements if statement.data == "output"]
+        if len(outputs) == len(statements):
+            raise source.error("expected a line such as 'P(i) := Q_a(i)'", len(source.text.rstrip()))
+        if len(outputs) > 1:
+            raise self.fail("a program has one output line", outputs[1])
+        self.declare_letters(statements)
+        for statement in statements:
+            if statement.data != "output":
+                token = statement.children[0]
+                name = split_read(token)[0]
+                if statement.data == "letter":
+                    self.signal(name, token)
+                else:
+                    self.define(statement)
+        position = []
+        if outputs:
+            token, *position = outputs[0].children
+            name = str(token)
+        at = self.read_position(position)
+        name = self.output(name, token)
+        vocabulary = context.vocabulary.using(self.atoms)
+        return vocabulary, context.at or at, tuple(self.lines.values()), name
+
 
 def read_brasp(context: Context) -> Brasp:
-    source, reader = context.source, _BraspReader(context)
+    reader = BraspReader(context)
     reader.require_format("B-RASP", FORMAT_VERSION)
-    statements = parse_tree("brasp", source, context.body, _PHRASES, end_lines).children
-    outputs = [statement for statement in statements if statement.data == "output"]
-    if len(outputs) == len(statements):
-        raise source.error("expected a line such as 'P(i) := Q_a(i)'", len(source.text.rstrip()))
-    if len(outputs) > 1:
-        raise reader.fail("a program has one output line", outputs[1])
-    reader.declare_letters(statements)
-    for statement in statements:
-        if statement.data != "output":
-            token = statement.children[0]
-            name = split_read(token)[0]
-            if statement.data == "letter":
-                reader.signal(name, token)
-            else:
-                reader.define(statement)
-    position = []
-    if outputs:
-        token, *position = outputs[0].children
-        name = str(token)
-    at = reader.read_position(position)
-    name = reader.output(name, token)
-    vocabulary = context.vocabulary.using(reader.atoms)
-    return Brasp(vocabulary, context.at or at, tuple(reader.lines.values()), name)
+    return Brasp(*reader.program(parse_tree("brasp", context.source, context.body, _PHRASES, end_lines)))

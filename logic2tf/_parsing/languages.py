@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from logic2tf._errors import Error, InputError
 from logic2tf._parsing.header import Context
+from logic2tf._parsing.ltl_counts import uses_counts
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 
@@ -56,6 +57,11 @@ LANGUAGES = Table("--from", {
         "a first-order formula", (".fo",), Lazy("logic2tf._parsing.fo:read_fo"),
         looks_like=_has_quantifier_or_comparison,
     ),
+    # The reader of LTL gives this kind whenever a formula has counts.
+    "counting": Language(
+        "a counting formula", (), Lazy("logic2tf._parsing.ltl:read_ltl"), looks_like=uses_counts,
+        can_be="run, checked, sampled and drawn",
+    ),
     "mona": Language(
         "a MONA file", (".mona",), Lazy("logic2tf._parsing.mona:read_mona"),
         opening=r"(?:\s|#.*|/\*[\s\S]*?\*/)*+(?:m2l-str|m2l-tree|ws1s|ws2s)\s*;",
@@ -63,6 +69,11 @@ LANGUAGES = Table("--from", {
     "brasp": Language(
         "a B-RASP program", (".brasp",), Lazy("logic2tf._parsing.brasp:read_brasp"), is_program=True,
         looks_like=_has(r"^[ \t]*+[\w?]++[ \t]*\([ \t]*i[ \t]*\)[ \t]*(?::=|≔)"),
+    ),
+    "crasp": Language(
+        "a C-RASP program", (".crasp",), Lazy("logic2tf._parsing.crasp:read_crasp"), is_program=True,
+        opening=r"\s*# logic2tf C-RASP", can_be="run, checked, sampled and drawn",
+        looks_like=_has(r"^[ \t]*+[\w?]++[ \t]*\([ \t]*i[ \t]*\)[ \t]*(?::=|≔)[ \t]*count[ \t]*\["),
     ),
     "urasp": Language(
         "a URASP program", (".urasp",), Lazy("logic2tf._parsing.urasp:read_urasp"), is_program=True,

@@ -1,19 +1,23 @@
 """Reading LTL."""
 
+import re
 from collections.abc import Generator
 from typing import cast
 
 from lark import Token
 
+from logic2tf._arithmetic.counts import ONE, SO_FAR, ZERO, Number, count
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._errors import did_you_mean
-from logic2tf._logic.ltl import FIRST, FUTURE, LAST, PAST, Ltl, TemporalOp, describe, temporal
+from logic2tf._logic.ltl import FIRST, FUTURE, LAST, PAST, Ltl, TemporalOp, describe, formula_of, temporal
+from logic2tf._parsing.arithmetic import operand_trees
+from logic2tf._parsing.counts import ARITHMETIC, CountReader
 from logic2tf._parsing.engine import Tree, TreeReader, offset_of, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import LTL_DIALECTS, dialect_of
 from logic2tf._parsing.ltl_grouping import Infix, group, is_disputed
 from logic2tf._parsing.ltl_tokens import Names, operator_of
-from logic2tf._parsing.ltl_windows import read_window
+from logic2tf._parsing.ltl_windows import read_span, read_window
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope, read_macros
 from logic2tf._spec import At
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, Connective, atom
@@ -24,6 +28,7 @@ _WORDS = {"1": TRUE, "0": FALSE, "first": FIRST, "last": LAST}
 _PHRASES = {"QUOTED": "a formula", "NAME": "", "BINARY": "an operator", "LPAR": "", **OPERATOR_PHRASES}
 
 _Key = tuple[Tree, Scope]
+_BITS = {FALSE: ZERO, TRUE: ONE}
 
 
 class _LtlReader(TreeReader):
@@ -35,6 +40,7 @@ class _LtlReader(TreeReader):
         self.names = Names(context, self.notes)
         self.nexts: dict[str, Token] = {}
         self.macros = Macros(context, [])
+        self.arithmetic = CountReader(context.source)
 
     def unary(self, token: Token, bounds: Token | None, operand: Term) -> Term:
         op = operator_of(token)
@@ -77,11 +83,31 @@ class _LtlReader(TreeReader):
         if token in self.dialect.constants and token not in self.context.vocabulary.index:
             return self.dialect.constants[token]
         if token[0].isdigit() and token not in self.names.declared and not self.dialect.numerals_are_names:
+            if re.fullmatch("[0-9]+", token):
+                return self.arithmetic.number(token)
             raise self.fail(f'expected a formula; write "{token}" for an atom of that name', token)
         name = unquote(str(token))
         self.context.require_known(name, offset_of(token))
         self.names.atoms[str(token)] = name
         return atom(name)
+
+    def formula(self, node: Term, tree: Tree) -> Term:
+        if not isinstance(node, Number):
+            return node
+        if isinstance(tree, Token) and tree[0].isdigit():
+            raise self.fail(f'expected a formula; write "{tree}" for an atom of that name', tree)
+        raise self.fail("expected a formula, but this is a number; compare it, as in count(a) > 0", tree)
+
+    def number(self, tree: Tree, scope: Scope) -> Generator[_Key, Term, Term]:
+        # Among numbers, digits are never an atom or a truth value.
+        if isinstance(tree, Token) and re.fullmatch("[0-9]+", tree):
+            return self.arithmetic.number(tree)
+        if isinstance(tree, Token) and "-" in tree and tree.type == "NAME" and tree not in self.names.defined:
+            raise self.fail("a hyphen joins a name; to subtract, put spaces around it", tree)
+        node = yield tree, scope
+        if not isinstance(node, Number) and node not in _BITS:
+            raise self.fail("expected a number, but this is a formula; count it, as in count(a)", tree)
+        return _BITS.get(node, node)
 
     def step(self, key: _Key) -> Generator[_Key, Term, Term]:
         tree, scope = key
@@ -98,8 +124,18 @@ class _LtlReader(TreeReader):
             return (yield children[0], scope)
         if tree.data == "prefix":
             return self.unary(
-                children[0], children[1] if len(children) == 3 else None, (yield children[-1], scope)
+                children[0],
+                children[1] if len(children) == 3 else None,
+                self.formula((yield children[-1], scope), children[-1]),
             )
+        if tree.data == "count":
+            span = read_span(self.context, children[1]) if len(children) == 3 else SO_FAR
+            return count(self.formula((yield children[-1], scope), children[-1]), span)
+        if tree.data in ARITHMETIC:
+            numbers = []
+            for child in operand_trees(tree):
+                numbers.append((yield from self.number(child, scope)))
+            return self.arithmetic.operation(tree, numbers)
         if tree.data == "call":
             name = children[0]
             if name not in self.macros.table:
@@ -108,6 +144,7 @@ class _LtlReader(TreeReader):
             arguments = yield from each((child, scope) for child in children[1:])
             return (yield self.macros.enter(name, arguments, scope))
         operands = yield from each((child, scope) for child in children[::2])
+        operands = list(map(self.formula, operands, children[::2]))
         infixes = [Infix(operator_of(child.children[0]), *child.children) for child in children[1::2]]
         result = group(self.dialect.levels, operands, infixes, self.binary)
         if "grouping" not in self.notes.given and is_disputed(self.dialect, infixes):
@@ -123,7 +160,7 @@ class _LtlReader(TreeReader):
         for macro in self.macros.table.values():  # a macro that is never used must still make sense
             body = self.macros.enter(macro.name, [TRUE] * len(macro.parameters), self.macros.top)
             recurse(self.step, body, memo)
-        root = recurse(self.step, (formula, self.macros.top), memo)
+        root = self.formula(recurse(self.step, (formula, self.macros.top), memo), formula)
         if len(self.nexts) == 2 and not self.dialect.weak_next:
             raise context.source.error(
                 "plain X stands beside X[!], which suggests that X is meant to be weak; "
@@ -139,11 +176,12 @@ def read_ltl(context: Context) -> Ltl:
     root = reader.read()
     nodes = postorder([root])
     operators = {node.op for node in nodes}
-    at: At = "last" if operators & PAST and not operators & FUTURE else "first"
-    if context.at is None and operators & PAST and operators & FUTURE:
+    looks_back = operators & PAST or "count" in operators
+    at: At = "last" if looks_back and not operators & FUTURE else "first"
+    if context.at is None and looks_back and operators & FUTURE:
         reader.notes.once(
             "at",
             "past and future operators mix, so the formula is read at the first position; --at changes that",
         )
     names = (node.data for node in nodes if isinstance(node, Atom))
-    return Ltl(context.vocabulary.using(names), context.at or at, root)
+    return formula_of(context.vocabulary.using(names), context.at or at, root)

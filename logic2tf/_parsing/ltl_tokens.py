@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lark import Token
 
-from logic2tf._parsing.engine import retyped
+from logic2tf._parsing.engine import offset_of, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import dialect_of
 from logic2tf._parsing.ltl_words import INFIX_WORDS, PREFIX_WORDS
@@ -20,6 +20,7 @@ _FOLLOWS_PREFIX = ("NAME", "QUOTED", "TRUE", "FALSE", "LPAR", "NOT", "UNARY", "B
 _MACRO_HEAD = re.compile(r"\blet[ \t]+([^\n]{0,2000}?)(?::=|≔)")
 _UNARY = r"wX|WX|WY|[XYZFGOH]"
 _DOUBTFUL = re.compile(r"[FGXYOHZ]+[a-z][0-9]*|[a-z][0-9]*[UWRMST][a-z][0-9]*")
+_COUNT = re.compile(r"(?:[0-9]+-)*count[ \t]*[(\[]")
 _HYPHENATED = re.compile(rf"(?:{_UNARY}|not)-")
 _LOWER = r"[a-z_][a-z0-9_]*+"
 _LYDIA_RUN = re.compile(rf"[URV]?[FGX]*(?:{_LOWER}[URV][FGX]*)*(?:{_LOWER})?")
@@ -48,7 +49,7 @@ def _split(token: Token, pieces: list[str]) -> Iterator[Token]:
 class Names:
     def __init__(self, context: Context, notes: Notes) -> None:
         self.dialect = dialect_of(context)
-        self.notes = notes
+        self.notes, self.body = notes, context.body
         heads = _MACRO_HEAD.findall(context.body)
         self.defined = {name for head in heads for name in re.findall(r"[\w-]+", head)}
         self.declared = {*context.vocabulary.names, *context.predicates, *self.defined}
@@ -65,10 +66,20 @@ class Names:
             parts = [token]
             if token.type == "FOREIGN_NAME":
                 parts = [self._foreign_name(token)]
+            elif token.type == "NAME" and self._is_count(token):
+                kinds = {"count": "COUNT", "-": "SIGN"}
+                pieces = re.finditer("-|[^-]+", token)
+                parts = [retyped(token, kinds.get(piece[0], "NAME"), *piece.span()) for piece in pieces]
             elif token.type == "NAME" and token not in self.declared:
                 parts = list(self._unglue(token, after_operand))
             yield from parts
             after_operand = parts[-1].type in _ENDS_OPERAND and parts[-1] not in _SYNONYMS
+
+    def _is_count(self, token: Token) -> bool:
+        """A hyphen is part of a name, so the lexer takes all of `1-count` for one."""
+        if not token.endswith("count") or token in self.defined:
+            return False
+        return _COUNT.match(self.body, offset_of(token)) is not None
 
     def _foreign_name(self, token: Token) -> Token:
         if token[0] != self.dialect.name_quote:

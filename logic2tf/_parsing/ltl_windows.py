@@ -5,6 +5,7 @@ from typing import cast, get_args
 
 from lark import Token
 
+from logic2tf._arithmetic.counts import Span
 from logic2tf._logic.ltl import WindowOp, temporal, window
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import dialect_of
@@ -20,6 +21,15 @@ _STEP_WINDOWS: dict[str, WindowOp] = {"X": "F", "wX": "G", "Y": "O", "Z": "H"}
 
 def _steps(op: str, count: int, operand: Term) -> Term:
     return window(_STEP_WINDOWS[op], count, count, operand)
+
+
+def read_span(context: Context, bounds: Token) -> Span:
+    match, offset = _RANGE.fullmatch(bounds), bounds.start_pos or 0
+    if not match or match[4]:
+        raise context.source.error("expected a window of two whole numbers, as in count[0,5](a)", offset)
+    if match[3] and int(match[3]) < int(match[1]):
+        raise context.source.error(f"the window {bounds} ends before it starts", offset)
+    return Span(int(match[1]), int(match[3]) if match[3] else None)
 
 
 def read_window(context: Context, notes: Notes, op: str, bounds: Token, *operands: Term) -> Term:

@@ -23,6 +23,7 @@ _SYMBOLS = str.maketrans({
     "↔": r"\leftrightarrow ", "↦": r"\mapsto ", "∃": r"\exists ", "∀": r"\forall ", "≤": r"\leq ", "≥": r"\geq ",
     "≠": r"\neq ", "−": "-", "·": r"\cdot ", "⌊": r"\lfloor ", "⌋": r"\rfloor ", "∪": r"\cup ", "∩": r"\cap ",
     "∖": r"\setminus ", "∗": "*", "∁": r"\complement ", "Σ": r"\Sigma ", "ε": r"\varepsilon ", "φ": r"\varphi ",
+    "∞": r"\infty ",
     "δ": r"\delta ", "{": r"\{", "}": r"\}", "◀": r"{\blacktriangleleft}", "▶": r"{\blacktriangleright}",
     "\ufe0e": "", THIN: r"\,",
 })  # fmt: skip

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from logic2tf._arithmetic.arithmetic import ComparisonChain, Integer, Unknown
+from logic2tf._arithmetic.counts import Count, Inequality, Number, number_layout
 from logic2tf._arithmetic.predicates import Numerical, Predicate, name_of
 from logic2tf._brasp.program import Brasp, Head, Line, unwrap
 from logic2tf._brasp.vectors import MASK_SYMBOLS, AttentionRule, Mask
@@ -24,7 +25,12 @@ _CONNECTIVES = {
     "true": "⊤", "false": "⊥", "not": "¬",
     "and": " ∧ ", "or": " ∨ ", "xor": " ⊕ ", "implies": " → ", "iff": " ↔ ",
 }  # fmt: skip
-_BITS = _CONNECTIVES | {"true": "1", "false": "0"}
+BITS = _CONNECTIVES | {"true": "1", "false": "0"}
+COUNT_SIGN = styled(ROMAN, "#")
+NUMBER_SYMBOLS = {
+    **RELATIONS, "+": "+", "-": "−", "*": "·", "min": styled(ROMAN, "min"), "max": styled(ROMAN, "max"),
+    "if": styled(ROMAN, " if "), "else": styled(ROMAN, " else "),
+}  # fmt: skip
 THIN = "\N{THIN SPACE}"
 _TIES = {"leftmost": "◀\ufe0e", "rightmost": "▶\ufe0e"}  # the selector keeps them from becoming emoji
 # A formula with more nodes than this gets names for the subformulas that it repeats.
@@ -67,6 +73,11 @@ def _ltl(node: Term) -> Layout:
         return layout.connective_layout(node, _CONNECTIVES)
     if isinstance(node, Atom):
         return layout.ATOM, [_atom(node.data)]
+    if isinstance(node, Count):
+        window = sub(ltl.span_suffix(node).replace("inf", "∞")) if ltl.span_suffix(node) else ""
+        return layout.ATOM, [f"{COUNT_SIGN}{window}[", (node.args[0], layout.BINDER), "]"]
+    if isinstance(node, Number | Inequality):
+        return number_layout(node, NUMBER_SYMBOLS)
     if not node.args:
         return layout.ATOM, [styled(ROMAN, node.data.name if isinstance(node, Numerical) else node.op)]
     operator = styled(BOLD, node.op)
@@ -182,7 +193,7 @@ def expression(root: Term, limit: int | None = None) -> str:
 
     def shape(node: Term) -> Layout:
         if is_connective(node):
-            return layout.connective_layout(node, _BITS)
+            return layout.connective_layout(node, BITS)
         signal, index = unwrap(node)
         return layout.ATOM, [f"{signal_notation(signal)}({italic(index)})"]
 

@@ -72,7 +72,8 @@
     const [definition, list] = [element("p", ""), element("p", "")];
     definition.innerHTML = line.equation; // escaped when the page was written
     definition.append(element("span", line.comment, "comment"));
-    const attended = line.attended?.[column] ?? [];
+    const given = line.attended?.[column] ?? [];
+    const attended = Array.isArray(given) ? given : Array.from(given, (_, k) => given.start + k);
     if (line.attended) listReads(list, cell, "score", line.score, i, attended);
     if (!line.attended) {
       sentence.append(" is computed from this position alone.");

@@ -17,6 +17,11 @@ Section = tuple[str, str, str]
 """Its anchor, its title and its HTML."""
 
 
+def _listed(attended: Sequence[int]) -> object:
+    """A count attends to a whole range, which on a long word is too much to write out."""
+    return {"start": attended.start, "length": len(attended)} if isinstance(attended, range) else attended
+
+
 def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
     """What the page's script needs in order to say where a cell came from."""
     numbers = {row.name: number for number, row in enumerate(grid.rows) if row.kind != "gap"}
@@ -33,7 +38,7 @@ def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
         data |= {"equation": fragments.equation(source.equation), "comment": source.equation.comment}
         data["cut"] = any(len(reads) > _MOST_READS for reads in parts.values())
         if source.attended is not None:
-            data["attended"] = [None if i is None else source.attended[i] for i in grid.columns]
+            data["attended"] = [None if i is None else _listed(source.attended[i]) for i in grid.columns]
             data |= {"choice": source.choice, "failure": source.failure, "rule": source.rule}
         return data
 

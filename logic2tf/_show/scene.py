@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Literal, get_args
 
 from logic2tf._budget import OverBudget, attempt, seconds_left
 from logic2tf._driver.outputs import to_automaton
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import Target, program_of, traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, LimitReached
 from logic2tf._logic.automaton import Automaton
@@ -106,6 +107,8 @@ class Scene:
         except (NotExpressible, OverBudget) as error:
             if self.needs_program:
                 raise
+            with suppress(NotExpressible, OverBudget):  # a formula with counts has a trace even so
+                yield from [self._section("trace")] if self.run else []
             yield ("program", "Program", fragments.problem(str(error)))
         else:
             yield from [self._section("trace"), program, self._section("heads")] if self.run else [program]
@@ -129,7 +132,12 @@ class Scene:
 
 def drawn_program(spec: Spec, target: Target, optimise: bool) -> Spec:
     """The input itself, if it is a program and no other was asked for."""
-    return spec if views_of(spec).run and target == Target() else compile_program(spec, target, optimise)
+    return spec if views_of(spec).stack and target == Target() else program_of(spec, target, optimise)
+
+
+def _traces_itself(spec: Spec) -> bool:
+    """Whether it is a formula that has a trace even if it has no program."""
+    return bool(views_of(spec).run and not views_of(spec).stack)
 
 
 def _from_file(word: object, reader: Callable[[], WordReader]) -> object:
@@ -140,7 +148,8 @@ def _from_file(word: object, reader: Callable[[], WordReader]) -> object:
 
 def spec_scene(spec: Spec, word: object, target: Target, optimise: bool) -> Scene:
     program = cache(lambda: drawn_program(spec, target, optimise))
-    run = cache(lambda: run_of(program(), _from_file(word, lambda: Runner(program()).words)))
+    traced = cache(lambda: traceable(spec, target, optimise)) if _traces_itself(spec) else program
+    run = cache(lambda: run_of(traced(), _from_file(word, lambda: Runner(traced()).words)))
     automaton = cache(lambda: spec if isinstance(spec, Automaton) else to_automaton(spec))
     return Scene(
         title(spec),

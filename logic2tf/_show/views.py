@@ -65,6 +65,15 @@ VIEWS: ByLanguage[Views[Any]] = ByLanguage("shown", {
         lambda program: f"B-RASP: {count(len(program.lines), 'line')}, {program.summary()}",
         notation.brasp_equations, _output, run=program_run, stack=program_stack,
     ),
+    "counting": Views(
+        lambda _: "LTL with counts", notation.ltl_equations, _position, is_formula=True,
+        run=Lazy("logic2tf._show.crasp:subformula_run"),
+    ),
+    "crasp": Views(
+        lambda program: f"C-RASP: {count(len(program.lines), 'line')}, {program.summary()}",
+        Lazy("logic2tf._show.crasp:crasp_equations"), _output,
+        run=Lazy("logic2tf._show.crasp:crasp_run"), stack=Lazy("logic2tf._show.crasp:crasp_stack"),
+    ),
     "urasp": Views(
         equations=Lazy("logic2tf._show.urasp:urasp_equations"), answer=_output,
         run=Lazy("logic2tf._show.urasp:urasp_run"), stack=Lazy("logic2tf._show.urasp:urasp_stack"),

@@ -4,7 +4,9 @@ RASP averages over all that it selects, and has no leftmost or rightmost. So one
 next selects the one with the right number. A head that only asks whether there is a match takes one layer.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
 
 from logic2tf._brasp.normal import score_cases
 from logic2tf._brasp.program import Brasp, Head, Line, ref, signal_name
@@ -31,6 +33,9 @@ from logic2tf._terms.boolean import FALSE, TRUE, Atom, BooleanOp, interpret, is_
 from logic2tf._terms.terms import Term
 from logic2tf._words.vocabulary import spell
 
+if TYPE_CHECKING:
+    from logic2tf._crasp.program import Crasp
+
 _SEEN = """\
 # How many matches there are up to and including each position.
 _up_to_here = select(indices, indices, <=);
@@ -55,12 +60,19 @@ def _is_writable(letter: str) -> bool:
     return '"' not in letter and letter.isprintable() and tidy(letter) == letter
 
 
-class _ProgramWriter:
-    def __init__(self, program: Brasp) -> None:
+class LineWriter(ABC):
+    """What the programs that are made of named lines have in common, when they are written as RASP."""
+
+    language: ClassVar[str]
+
+    def __init__(self, program: "Brasp | Crasp") -> None:
         self.program, self.writer = program, Writer()
         self.names: dict[Term, str] = {}
-        self.selectors: dict[Head, str] = {}
-        self.counts_matches = False
+        self.prelude: list[str] = []
+        """The functions that the lines call."""
+
+    @abstractmethod
+    def line(self, line: Line) -> str: ...
 
     def atom(self, name: str) -> str:
         vocabulary = self.program.vocabulary
@@ -81,6 +93,44 @@ class _ProgramWriter:
         if op in ("true", "false"):
             return op.capitalize()
         return self.writer.prefix("not ", args[0]) if op == "not" else self.writer.infix(op, args)
+
+    def statements(self) -> list[str]:
+        program, define, meter = self.program, self.writer.define, Meter("writing RASP")
+        for signal in program.inputs:
+            if isinstance(signal, Atom):
+                self.names[signal] = define(signal_name(signal), self.atom(signal.data))
+            else:
+                self.names[signal] = define(signal.data.name, predicate_expression(signal.data, self.writer))
+        for line in program.lines:
+            meter.tick(100)
+            self.names[ref(line.name)] = define(line.name, self.line(line), line.comment)
+        if program.lines[-1].name != program.output:
+            define("result", self.names[ref(program.output)])
+        return [*self.prelude, *self.writer.lines]
+
+    def text(self) -> str:
+        program = self.program
+        where = "every position" if program.at == "every" else f"the {program.at} position"
+        lines = [
+            f"# logic2tf RASP, format {FORMAT_VERSION}: the answer is the last sequence, read at {where}",
+            *(f"# made from a {self.language} program, {remark}" for remark in program.remarks),
+            SETTING + program.vocabulary.line(),
+            f"{SETTING}at {program.at}",
+        ]
+        if not program.vocabulary.letters:
+            lines += [
+                "# A token is a set of propositions as a bit mask; the first proposition is the lowest bit.",
+                "set example [0, 1, 0, 1]",
+            ]
+        return "\n".join([*lines, *self.statements()]) + "\n"
+
+
+class _BraspWriter(LineWriter):
+    language = "B-RASP"
+
+    def __init__(self, program: Brasp) -> None:
+        super().__init__(program)
+        self.selectors: dict[Head, str] = {}
 
     def vector(self, expression: Term) -> str:
         return interpret(expression, self.join, self.names.__getitem__)
@@ -113,7 +163,7 @@ class _ProgramWriter:
         if where is TRUE:
             end = "0" if rule.tie == Tie.LEFTMOST else "length - 1"
             return self.masked(rule, f"select(indices, {end}, ==)")
-        self.counts_matches = True
+        self.prelude = [_SEEN]
         matches = self.writer.temporary(self.vector(where))
         if rule in _NEAREST:
             return f"_match({matches}, {_NEAREST[rule].format(matches)})"
@@ -151,34 +201,10 @@ class _ProgramWriter:
         chosen = interpret(value, self.join, leaf, is_connective_on_j)
         return self.writer.choose(chosen, f"has_focus({selector})", default)
 
-    def statements(self) -> list[str]:
-        program, define, meter = self.program, self.writer.define, Meter("writing RASP")
-        for signal in program.inputs:
-            if isinstance(signal, Atom):
-                self.names[signal] = define(signal_name(signal), self.atom(signal.data))
-            else:
-                self.names[signal] = define(signal.data.name, predicate_expression(signal.data, self.writer))
-        for written in program.lines:
-            meter.tick(100)
-            line = written.map_leaves(lambda leaf: leaf)  # drops constant operands and double negations
-            code = self.sequence(line.value) if line.head is None else self.attention(line, line.head)
-            self.names[ref(line.name)] = define(line.name, code, line.comment)
-        if program.lines[-1].name != program.output:
-            define("result", self.names[ref(program.output)])
-        return [_SEEN, *self.writer.lines] if self.counts_matches else self.writer.lines
+    def line(self, line: Line) -> str:
+        line = line.map_leaves(lambda leaf: leaf)  # drops constant operands and double negations
+        return self.sequence(line.value) if line.head is None else self.attention(line, line.head)
 
 
 def brasp_to_rasp(program: Brasp) -> str:
-    where = "every position" if program.at == "every" else f"the {program.at} position"
-    lines = [
-        f"# logic2tf RASP, format {FORMAT_VERSION}: the answer is the last sequence, read at {where}",
-        *(f"# made from a B-RASP program, {remark}" for remark in program.remarks),
-        SETTING + program.vocabulary.line(),
-        f"{SETTING}at {program.at}",
-    ]
-    if not program.vocabulary.letters:
-        lines += [
-            "# A token is a set of propositions as a bit mask; the first proposition is the lowest bit.",
-            "set example [0, 1, 0, 1]",
-        ]
-    return "\n".join([*lines, *_ProgramWriter(program).statements()]) + "\n"
+    return _BraspWriter(program).text()

@@ -31,6 +31,9 @@ class Routes(NamedTuple):
 
 
 _urasp_to_brasp = Lazy("logic2tf._translate.urasp_to_brasp:urasp_to_brasp")
+_COUNTS = (
+    "is not compiled to B-RASP or to an automaton, which cannot count; it translates to crasp, ltl and rasp"
+)
 ROUTES = ByLanguage("translated", {
     "ltl": Routes(
         Lazy("logic2tf._translate.ltl_to_brasp:ltl_to_graph"), lambda spec: ltl.describe(spec.root),
@@ -44,7 +47,10 @@ ROUTES = ByLanguage("translated", {
     "urasp": Routes(lambda spec: _urasp_to_brasp(spec).graph()),
     "regex": Routes(None, lambda spec: shorten(" ".join(spec.written.split()), 100)),
     "att": Routes(None, result="the automaton accepts"),
-}, {"rasp": "a RASP program can average and count, which B-RASP cannot; it can be run and drawn"})  # fmt: skip
+}, {
+    "rasp": "a RASP program can average and count, which B-RASP cannot; it can be run and drawn",
+    "counting": f"a formula with counts {_COUNTS}", "crasp": f"a C-RASP program {_COUNTS}",
+})  # fmt: skip
 
 
 def needs_automaton(spec: Spec) -> bool:

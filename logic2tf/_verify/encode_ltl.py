@@ -1,12 +1,14 @@
 """LTL on a symbolic word, by each operator's recurrence. A window is written out position by position."""
 
 from collections.abc import Sequence
-from typing import assert_never
+from typing import Any, assert_never, cast
 
+from logic2tf._arithmetic.counts import Inequality, Number
 from logic2tf._logic import ltl
 from logic2tf._solvers.gates import HIGH, LOW, Gates
 from logic2tf._terms.boolean import is_connective
 from logic2tf._terms.terms import Term, fold
+from logic2tf._verify.encode_counts import Amount, CountEncoder
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 TRUE_AT_THE_EDGE = frozenset({"wX", "Z", "G", "H", "W", "R", "T"})
@@ -50,8 +52,11 @@ def _window_at(node: ltl.Window, rows: Sequence[Row], word: SymbolicWord, i: int
 
 def encode_ltl(formula: ltl.Ltl, word: SymbolicWord) -> Row:
     gates, positions = word.gates, range(word.bound)
+    numbers = CountEncoder(word)
 
-    def row(node: Term, rows: Sequence[Row]) -> Row:
+    def row(node: Term, rows: Sequence[Any]) -> Row | Amount:
+        if isinstance(node, Number | Inequality):
+            return numbers.encode(node, rows)
         if is_connective(node):
             return word.connect(node.op, rows)
         if node is ltl.FIRST:
@@ -71,4 +76,4 @@ def encode_ltl(formula: ltl.Ltl, word: SymbolicWord) -> Row:
             result[i], beyond = beyond if reads_neighbour(node) else here, here
         return result
 
-    return word.read(fold([formula.root], row)[formula.root], formula.at)
+    return word.read(cast(Row, fold([formula.root], row)[formula.root]), formula.at)

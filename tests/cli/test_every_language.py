@@ -14,6 +14,8 @@ from logic2tf._transformer.formats import EXPORTS
 FORMULA = lt.parse("F b", alphabet="ab")
 WRITTEN = {
     "mona": "m2l-str;\nvar2 a, b;\nex1 x: x in b;\n",
+    "counting": "alphabet a b\ncount(b) > 0\n",
+    "crasp": "alphabet a b\nx(i) := count [j<=i] Q_b(j)\nresult(i) := x(i) > 0\n",
     "regex": "a*b(a|b)*\n",
     "att": str(lt.translate(FORMULA, to="dfa")),
 }
@@ -37,7 +39,7 @@ CASES = [[command, *rest] for command in COMMANDS for rest in ARGUMENTS.get(comm
 def sample(request, tmp_path_factory):
     """A file in one language. If the language is also an output, that makes it."""
     name = request.param
-    path = tmp_path_factory.mktemp(name) / f"sample{LANGUAGES[name].extensions[0]}"
+    path = tmp_path_factory.mktemp(name) / f"sample{next(iter(LANGUAGES[name].extensions), '.txt')}"
     if LANGUAGES[name].load:
         pytest.importorskip("safetensors")
         lt.export(FORMULA, path, format="numpy")
@@ -58,6 +60,9 @@ def test_a_result_or_a_clear_refusal(cli, sample, case, tmp_path, monkeypatch):
     assert "--help" not in err, "the command needs arguments that ARGUMENTS lacks"
     if status == 2:
         assert "error: " in err
+    elif status == 3:  # equivalence is undecidable for counts
+        assert "--all-lengths" in case
+        assert out.startswith("unknown")
     else:
         assert status in (0, 1)
         assert out or list(tmp_path.iterdir())

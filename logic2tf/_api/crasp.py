@@ -1,0 +1,66 @@
+"""C-RASP programs, counting formulas, and their traces."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+from logic2tf._api.objects import DisplayedRun, Formula, Specification
+from logic2tf._crasp.program import Crasp
+from logic2tf._driver.pipeline import Target, traceable
+from logic2tf._words.words import Word
+
+if TYPE_CHECKING:
+    from logic2tf._show.grid import Run
+
+
+@dataclass(frozen=True, repr=False)
+class CraspProgram(Specification):
+    """A C-RASP program. Get one from `load`, from `parse`, or from `translate` of a counting formula."""
+
+    _spec: Crasp
+
+    @property
+    def depth(self) -> int:
+        """How deeply its counts are nested."""
+        return self._spec.depth
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the lines, in order."""
+        return tuple(line.name for line in self._spec.lines)
+
+    def trace(self, word: object) -> "CraspTrace":
+        """Every line's values on `word`."""
+        return CraspTrace(self, self._runner.read(word))
+
+
+class CountingFormula(Formula):
+    """An LTL formula with counts."""
+
+    def trace(self, word: object) -> "CraspTrace":
+        """The values on `word` of each line of its C-RASP program, or if it has none, of each subformula."""
+        traced = traceable(self._spec, Target())
+        return CraspTrace(
+            CraspProgram(traced) if isinstance(traced, Crasp) else self, self._runner.read(word)
+        )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CraspTrace(DisplayedRun[int]):
+    """A mapping from each input's and line's name to its row of integers or truth values."""
+
+    program: CraspProgram | Formula
+    word: Word
+
+    @cached_property
+    def _shown(self) -> "Run":
+        from logic2tf._show.views import run_of
+
+        return run_of(self.program._spec, self.word)
+
+    @cached_property
+    def _rows(self) -> dict[str, tuple[int, ...]]:
+        return {row.name: cast(tuple[int, ...], row.cells) for row in self._shown.rows}
+
+    def _run(self) -> "Run":
+        return self._shown
