@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components, shortest_paths
-from logic2tf._automata.machine import Machine
-from logic2tf._budget import Meter
+from logic2tf._automata.machine import Machine, Table
+from logic2tf._budget import Meter, attempt
 
 _MAX_WORK = 30_000_000
+_IMAGES_BEFORE_PAIRS = 500
 _Order = tuple[int, ...]
 
 
@@ -30,6 +33,55 @@ class _Orbit(NamedTuple):
     moves: dict[frozenset[int], list[int]]
 
 
+def _recurring_pairs(step: Table, group: Sequence[int]) -> dict[int, list[int]]:
+    """The successors of each pair of states of a component that words of any length can lead to, keeping it apart.
+
+    The pair of the component's p-th and q-th state has the number p * size + q.
+    """
+    import numpy as np
+
+    size, meter = len(group), Meter("looking for a counter")
+    meter.tick(size * size * len(step[0]) // 4)
+    local = {state: number for number, state in enumerate(group)}
+    table = np.array([[local.get(target, -1) for target in step[state]] for state in group])
+
+    def successors(pairs: "np.ndarray[Any, Any]") -> "np.ndarray[Any, Any]":
+        one, other = table[pairs // size], table[pairs % size]
+        return np.where((one != other) & (one >= 0) & (other >= 0), one * size + other, -1)
+
+    # Peel off the pairs that no remaining pair leads to. The last cell stands for -1, which is no pair.
+    entering = np.zeros(size * size + 1, dtype=np.int32)
+    for first in range(size):
+        np.add.at(entering, successors(np.arange(first * size, (first + 1) * size)), 1)
+    unreached = np.flatnonzero(entering[:-1] == 0)
+    while len(unreached):
+        targets, counts = np.unique(successors(unreached), return_counts=True)
+        entering[targets] -= counts
+        unreached = targets[(entering[targets] == 0) & (targets >= 0)]
+    left = np.flatnonzero(entering[:-1])
+    meter.tick(len(left) * len(step[0]))
+    return dict(zip(left.tolist(), successors(left).tolist(), strict=True))
+
+
+def _keeps_order(step: Table, group: Sequence[int]) -> bool:
+    """A proof, in quadratic time, that a component has no counter. It can fail where there is none.
+
+    If a word takes p to q, q to r and r to p, then the pairs (p, q), (q, r) and (r, p) all lead to each other.
+    So there is no counter if pairs that lead to each other, read as arrows between states, never form a cycle.
+    """
+    successors = _recurring_pairs(step, group)
+    pairs, numbers = list(successors), {pair: number for number, pair in enumerate(successors)}
+    for members in components([[numbers.get(pair, -1) for pair in row] for row in successors.values()]):
+        arrows = TopologicalSorter[int]()
+        for member in members:
+            arrows.add(*divmod(pairs[member], len(group)))
+        try:
+            arrows.prepare()
+        except CycleError:
+            return False
+    return True
+
+
 class Counters:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
@@ -49,7 +101,10 @@ class Counters:
         """A counter stays in one component, and lives on an image of that component under some word."""
         step, inside = self._machine.step, frozenset(group)
         images, successors = Numbering(inside), []
-        for states in images:
+        for number, states in enumerate(images):
+            is_slow = number == _IMAGES_BEFORE_PAIRS + len(group)
+            if is_slow and attempt(_MAX_WORK // 2, partial(_keeps_order, step, group)):
+                return
             self._meter.tick(len(states) * len(step[0]) // 4 + len(step[0]))
             columns = zip(*(step[state] for state in states), strict=True)
             after = map(inside.intersection, columns)

@@ -1,19 +1,22 @@
 """Deterministic automata whose transitions are guarded by BDDs."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Generator, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from logic2tf._automata.graphs import Numbering, coarsest_partition, representatives
 from logic2tf._automata.letters import Letters
-from logic2tf._budget import Meter
+from logic2tf._budget import Meter, OverBudget, TooLarge
 from logic2tf._solvers.bdd import Bdd
 from logic2tf._terms.boolean import BooleanOp, truth
 
 K = TypeVar("K", bound=Hashable)
 Moves = Iterable[tuple[Bdd, K]]
+Building = Generator[int, None, "Dfa"]
+"""A construction that pauses after each step, and yields the work that the step took."""
 
 _MAX_WORK = 8_000_000
+_HEAD_START = 60_000
 _STEP = "building an automaton"
 
 
@@ -65,12 +68,10 @@ class Dfa:
         return min(self.with_empty_word(False), self.with_empty_word(True), key=len)
 
     def reversed(self) -> "Dfa":
-        entering: list[list[tuple[Bdd, int]]] = [[] for _ in self.edges]
-        for source, edges in enumerate(self.edges):
-            for target, guard in edges.items():
-                entering[target].append((guard, source))
-        starts = [state for state, accepts in enumerate(self.accepting) if accepts]
-        return determinise(self.letters, starts, entering.__getitem__, lambda state: state == 0)
+        return race(self.reversing())
+
+    def reversing(self) -> Building:
+        return _reversing(self.letters, list(map(self.moves, range(len(self)))), self.accepting, {0})
 
 
 def _merged(moves: Moves[int]) -> dict[int, Bdd]:
@@ -80,35 +81,68 @@ def _merged(moves: Moves[int]) -> dict[int, Bdd]:
     return edges
 
 
-def explore(letters: Letters, start: K, moves: Callable[[K], Moves[K]], accepts: Callable[[K], bool]) -> Dfa:
-    """The minimal automaton of the states that `moves` reaches. Its guards must be disjoint and cover all."""
-    states, edges, meter = Numbering(start), [], Meter(_STEP, _MAX_WORK)
+def race(usual: Building, other: Building | None = None) -> Dfa:
+    """The automaton from whichever construction ends first. After the usual one's head start, they share the work."""
+    lead = -_HEAD_START
+    while True:
+        try:
+            if other is None or lead <= 0:
+                lead += next(usual)
+                continue
+            try:
+                lead -= next(other)
+            except (OverBudget, TooLarge):
+                other = None
+        except StopIteration as finished:
+            automaton: Dfa = finished.value
+            return automaton
+
+
+def exploring(
+    letters: Letters, start: K, moves: Callable[[K], Moves[K]], accepts: Callable[[K], bool], *others: Meter
+) -> Building:
+    """`explore`, a state at a time. `others` are the meters that count the work of `moves`."""
+    states, edges, meter, reported = Numbering(start), [], Meter(_STEP, _MAX_WORK), 0
     for state in states:
         possible = ((guard, states(target)) for guard, target in moves(state) if guard != letters.false)
         edges.append(_merged(possible))
         meter.tick(10 + 3 * len(edges[-1]))
+        spent = meter.spent + sum(other.spent for other in others)
+        yield spent - reported
+        reported = spent
     return Dfa(letters, edges, [accepts(state) for state in states]).minimal()
 
 
-def determinise(
-    letters: Letters,
-    starts: Iterable[int],
-    moves: Callable[[int], Moves[int]],
-    accepts: Callable[[int], bool],
-    absorbing: int | None = None,
-) -> Dfa:
-    """The subset construction. `absorbing` is a state that accepts everything, and so hides all others."""
-    meter = Meter(_STEP, _MAX_WORK)
+def explore(letters: Letters, start: K, moves: Callable[[K], Moves[K]], accepts: Callable[[K], bool]) -> Dfa:
+    """The minimal automaton of the states that `moves` reaches. Its guards must be disjoint and cover all."""
+    return race(exploring(letters, start, moves, accepts))
 
-    def subset_moves(subset: frozenset[int]) -> Moves[frozenset[int]]:
-        pooled = [move for state in sorted(subset) for move in moves(state)]
-        meter.tick(len(pooled))
+
+class _Subsets:
+    """The subset construction. `absorbing` is a state that accepts everything, and so hides all others."""
+
+    def __init__(
+        self,
+        letters: Letters,
+        starts: Iterable[int],
+        moves: Callable[[int], Moves[int]],
+        accepts: Callable[[int], bool],
+        absorbing: int | None = None,
+    ) -> None:
+        self.letters, self.starts, self.absorbing = letters, frozenset(starts), absorbing
+        self.moves, self.accepts = moves, accepts
+        self.meter = Meter(_STEP, _MAX_WORK)
+
+    def _subset_moves(self, subset: frozenset[int]) -> Moves[frozenset[int]]:
+        letters, absorbing = self.letters, self.absorbing
+        pooled = [move for state in sorted(subset) for move in self.moves(state)]
+        self.meter.tick(len(pooled))
         by_guard: dict[Bdd, list[int]] = {}
         for target, guard in _merged(pooled).items():
             by_guard.setdefault(guard, []).append(target)
         cases: list[tuple[Bdd, list[int]]] = [(letters.true, [])]
         for guard, targets in by_guard.items():
-            meter.tick(2 * len(cases))
+            self.meter.tick(2 * len(cases))
             halves = (
                 (case & side, reached + more)
                 for case, reached in cases
@@ -119,7 +153,59 @@ def determinise(
             (case, frozenset([absorbing] if absorbing in reached else reached)) for case, reached in cases
         ]
 
-    return explore(letters, frozenset(starts), subset_moves, lambda subset: any(map(accepts, subset)))
+    def directly(self) -> Building:
+        def accepts(subset: frozenset[int]) -> bool:
+            return any(map(self.accepts, subset))
+
+        return exploring(self.letters, self.starts, self._subset_moves, accepts, self.meter)
+
+    def by_two_reversals(self) -> Building:
+        """Brzozowski's way: the subsets of a reversed deterministic automaton are all different languages.
+
+        So if few states do from the right, the many subsets that mean the same are never listed.
+        """
+        states, moves = Numbering(*sorted(self.starts)), []
+        for state in states:
+            moves.append([(guard, states(target)) for guard, target in self.moves(state)])
+            yield 1 + len(moves[-1])
+        accepting, starts = list(map(self.accepts, states)), range(len(self.starts))
+        backward = yield from _reversing(self.letters, moves, accepting, starts)
+        return self._in_direct_order((yield from backward.reversing()))
+
+    def _in_direct_order(self, minimal: Dfa) -> Dfa:
+        """States and edges in the order that `directly` gives. Programs and seeded samples depend on it."""
+        first_subsets = {0: self.starts}
+
+        def moves(state: int) -> Moves[int]:
+            for case, subset in self._subset_moves(first_subsets[state]):
+                target = next(q for guard, q in minimal.moves(state) if (guard & case).satisfiable())
+                first_subsets.setdefault(target, subset)
+                yield case, target
+
+        return explore(self.letters, 0, moves, minimal.accepting.__getitem__)
+
+
+def _reversing(
+    letters: Letters, moves: Sequence[Moves[int]], accepting: Sequence[bool], starts: Container[int]
+) -> Building:
+    entering: list[list[tuple[Bdd, int]]] = [[] for _ in moves]
+    for source, leaving in enumerate(moves):
+        for guard, target in leaving:
+            entering[target].append((guard, source))
+    ends = [state for state, accepts in enumerate(accepting) if accepts]
+    return _Subsets(letters, ends, entering.__getitem__, starts.__contains__).directly()
+
+
+def determinise(
+    letters: Letters,
+    starts: Iterable[int],
+    moves: Callable[[int], Moves[int]],
+    accepts: Callable[[int], bool],
+    absorbing: int | None = None,
+) -> Dfa:
+    """The minimal automaton of a nondeterministic one. `absorbing` is a state that accepts everything."""
+    subsets = _Subsets(letters, starts, moves, accepts, absorbing)
+    return race(subsets.directly(), subsets.by_two_reversals())
 
 
 def _product(op: BooleanOp, left: Dfa, right: Dfa) -> Dfa:

@@ -44,13 +44,15 @@ def to_automaton(automaton: Dfa) -> Automaton:
     return Automaton(letters.vocabulary, "last", len(automaton), tuple(edges), accepting)
 
 
-def file_dfa(automaton: Automaton) -> Dfa:
+def file_dfa(automaton: Automaton, mirrored: bool = False) -> Dfa:
     letters = Letters(automaton.vocabulary, map(atom, automaton.vocabulary.names))
     guards = {
         key: letters.guard(and_(*map(atom, key[0]), *(not_(atom(name)) for name in key[1])))
         for key in dict.fromkeys((edge.present, edge.absent) for edge in automaton.edges)
     }
-    moves = [
-        [(guards[edge.present, edge.absent], edge.target) for edge in edges] for edges in automaton.leaving
-    ]
-    return determinise(letters, [0], moves.__getitem__, automaton.accepting.__contains__)
+    moves: list[list[tuple[Bdd, int]]] = [[] for _ in automaton.leaving]
+    for edge in automaton.edges:
+        source, target = (edge.target, edge.source) if mirrored else (edge.source, edge.target)
+        moves[source].append((guards[edge.present, edge.absent], target))
+    starts, ends = (automaton.accepting, {0}) if mirrored else ({0}, automaton.accepting)
+    return determinise(letters, starts, moves.__getitem__, ends.__contains__)

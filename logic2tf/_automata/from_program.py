@@ -1,24 +1,41 @@
 """The automaton of a program.
 
 A head that looks right is an unknown, which later letters fill in. So a state gives the answer, and each head
-that looks left, as a Boolean function of those unknowns.
+that looks left, as a Boolean function of those unknowns. Two such functions may differ only on values that the
+unknowns never take together, as "b within 3 steps" and "b within 3 steps and within 5" do. They are one state.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from copy import copy
 from dataclasses import replace
 
 from logic2tf._automata import dfa
-from logic2tf._automata.dfa import Dfa, Moves
+from logic2tf._automata.dfa import Building, Dfa, Moves
 from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.vectors import AHEAD, BACK, HERE_OR_AHEAD, HERE_OR_BACK, AtJ, Attend, Graph, somewhere
-from logic2tf._budget import Meter
+from logic2tf._budget import Meter, TooLarge
 from logic2tf._solvers import bdd
 from logic2tf._solvers.bdd import Bdd
-from logic2tf._terms.boolean import FALSE, TRUE, and_, interpret, is_connective, is_constant, or_, xor
-from logic2tf._terms.terms import Term, postorder, recurse
+from logic2tf._terms.boolean import (
+    FALSE,
+    TRUE,
+    and_,
+    connect,
+    interpret,
+    is_connective,
+    is_constant,
+    junction,
+    not_,
+    or_,
+    positive,
+    xor,
+)
+from logic2tf._terms.terms import Term, each, fold, postorder, recurse
 
 _MAX_WORK = 10_000_000
+_LARGEST_RELATION = 30_000
+_FEWEST_SHARED_STEPS = 6
 _State = tuple[Bdd, ...]
 
 
@@ -36,17 +53,75 @@ def _one_bit_heads(node: Term, args: Sequence[Term]) -> Term:
     return or_(vectors.attend(node.data, score, value, FALSE), and_(nothing_matches, default))
 
 
+def _stepped_back(vector: Term) -> tuple[Term, Term] | None:
+    """If the vector is another's value one position back: that other, and the value at the first position."""
+    head = positive(vector)
+    if not isinstance(head, Attend) or head.data != BACK or head.args[0] is not TRUE:
+        return None
+    value, default = vectors.at_i(head.args[1]), head.args[2]
+    return (value, default) if head is vector else (not_(value), not_(default))
+
+
+def _with_shared_steps(root: Term) -> Term:
+    """`Y a | Y Y a | Y Y Y a` as `Y(a | Y(a | Y a))`, which remembers a distance and not all the last letters."""
+
+    def rewrite(node: Term) -> Generator[Term, Term, Term]:
+        if is_connective(node) and node.op in ("and", "or"):
+            parts = {part: _stepped_back(part) for part in junction(node, node.op)}
+            if len(steps := [step for step in parts.values() if step]) > 1:
+                value, default = (connect(node.op, column) for column in zip(*steps, strict=True))
+                others = [part for part, step in parts.items() if not step]
+                shared = vectors.fetch(BACK, TRUE, (yield value), default)
+                return connect(node.op, [*(yield from each(others)), shared])
+        return vectors.rebuild(node, (yield from each(node.args)))
+
+    steps = sum(_stepped_back(head) is not None for head in vectors.heads_in(root))
+    return root if steps < _FEWEST_SHARED_STEPS else recurse(rewrite, root)
+
+
+class _Filling:
+    """Replaces unknowns by what they are, given the next letter and the unknowns there. Copies are independent."""
+
+    def __init__(self, meter: Meter) -> None:
+        self._meter = meter
+        self._pairs: tuple[tuple[Bdd, Bdd], ...] = ()
+        self._prepared: Callable[[Bdd], Bdd] | None = None
+
+    def add(self, unknown: Bdd, value: Bdd) -> None:
+        self._pairs, self._prepared = (*self._pairs, (unknown, value)), None
+
+    def prepare(self) -> Callable[[Bdd], Bdd]:
+        if self._prepared is None:
+            self._meter.tick(len(self._pairs))
+            self._prepared = bdd.substitution(self._pairs)
+        return self._prepared
+
+    def __call__(self, function: Bdd) -> Bdd:
+        if function.node_var() is None:
+            return function
+        self._meter.tick(1 + function.node_count() // 4)
+        return self.prepare()(function)
+
+
 class _Explorer:
-    def __init__(self, letters: Letters, root: Term, at_first: bool) -> None:
+    def __init__(
+        self, letters: Letters, root: Term, at_first: bool, variables: dict[Term, Bdd] | None = None
+    ) -> None:
         self.letters, self.root, self.at_first = letters, root, at_first
-        self.nodes = postorder([root])
-        self.back, ahead = ([node for node in self.nodes if node.data == rule] for rule in (BACK, AHEAD))
-        self.unknowns = dict(zip(ahead[::-1], letters.bdds.variables(len(ahead)), strict=True))
+        nodes = postorder([root])
+        self.back, ahead = ([node for node in nodes if node.data == rule] for rule in (BACK, AHEAD))
+        self.unknowns = variables or dict(zip(ahead[::-1], letters.bdds.variables(len(ahead)), strict=True))
         self.at_the_end = bdd.substitution(
             (self.unknowns[head], letters.guard(head.args[2])) for head in ahead
         )
-        self.fixed = {node: letters.guard(node) for node in self.nodes if not node.args}
         self.meter = Meter("building an automaton", _MAX_WORK)
+        # What reads no head that looks left is the same in every state.
+        varies = fold([root], lambda node, below: node.data == BACK or any(below))
+        self.varying = [node for node in nodes if varies[node]]
+        self.fixed: dict[Term, Bdd] = {}
+        self.filled = _Filling(self.meter)
+        self._evaluate([node for node in nodes if not varies[node]], self.fixed, self.filled, {})
+        self.filled.prepare()
         self.splits: dict[_State, dict[_State, Bdd]] = {}
 
     def start(self) -> _State:
@@ -56,33 +131,33 @@ class _Explorer:
     def accepts(self, state: _State) -> bool:
         return len(state) > len(self.back) and self.at_the_end(state[-1]).valid()
 
-    def _step(self, state: _State) -> _State:
-        values, remembered = dict(self.fixed), dict(zip(self.back, state, strict=False))
-        filled: list[tuple[Bdd, Bdd]] = []
-
-        def filled_in(function: Bdd) -> Bdd:
-            if function.node_var() is None:
-                return function
-            self.meter.tick(len(filled) + function.node_count() // 4)
-            return bdd.substitution(filled)(function)
-
-        self.meter.tick(2 * len(self.nodes))
-        for index, node in enumerate(self.nodes):
+    def _evaluate(
+        self, nodes: Sequence[Term], values: dict[Term, Bdd], filled: _Filling, remembered: dict[Term, Bdd]
+    ) -> None:
+        """Add the nodes' values at the next position, and what the heads among them pass on."""
+        self.meter.tick(2 * len(nodes))
+        for index, node in enumerate(nodes):
             if index % 16 == 15:
                 self.letters.bdds.account(self.meter)
             if isinstance(node, Attend):
-                here = self.unknowns[node] if node.data == AHEAD else filled_in(remembered[node])
+                here = self.unknowns[node] if node.data == AHEAD else filled(remembered[node])
                 values[node] = here
                 passed_on = values[node.args[0]].ite(values[node.args[1]], here)
                 if node.data == AHEAD:
-                    filled.append((here, passed_on))
+                    filled.add(here, passed_on)
                 else:
                     remembered[node] = passed_on
-            elif isinstance(node, AtJ):
-                values[node] = values[node.args[0]]
-            elif node.args and is_connective(node):
+            elif is_connective(node):
                 values[node] = self.letters.bdds.connect(node.op, [values[arg] for arg in node.args])
-        answer = filled_in(state[-1]) if self.at_first and len(state) > len(self.back) else values[self.root]
+            else:
+                values[node] = values[node.args[0]] if isinstance(node, AtJ) else self.letters.guard(node)
+
+    def _step(self, state: _State) -> _State:
+        values, remembered = dict(self.fixed), dict(zip(self.back, state, strict=False))
+        filled = copy(self.filled)
+        self._evaluate(self.varying, values, filled, remembered)
+        self.letters.bdds.account(self.meter)
+        answer = filled(state[-1]) if self.at_first and len(state) > len(self.back) else values[self.root]
         return (*remembered.values(), answer)
 
     def _split(self, state: _State) -> Generator[_State, dict[_State, Bdd], dict[_State, Bdd]]:
@@ -103,6 +178,61 @@ class _Explorer:
         return [(guard, target) for target, guard in guards.items()]
 
 
+def _joint_values(
+    letters: Letters, root: Term, variables: dict[Term, Bdd], earlier: dict[Term, Bdd]
+) -> Generator[int, None, Bdd]:
+    """The values that the heads which look right can take together, if those that look left may take any.
+
+    `variables` stand for all heads at one position, and `earlier` for those that look right at the one before.
+    """
+    bdds, meter = letters.bdds, Meter("building an automaton", _MAX_WORK)
+
+    def counted(function: Bdd) -> int:
+        if (size := function.node_count()) > _LARGEST_RELATION:
+            raise TooLarge("the heads' joint values are too intricate")
+        meter.tick(1 + size // 8)
+        return 1 + size // 8
+
+    values = dict(variables)
+    for node in postorder([root]):
+        if is_connective(node):
+            values[node] = bdds.connect(node.op, [values[arg] for arg in node.args])
+            yield counted(values[node])
+        elif node not in values:
+            values[node] = values[node.args[0]] if node.args else letters.guard(node)
+    step = bdds.true
+    for head, before in reversed(earlier.items()):
+        step &= before.equiv(values[head.args[0]].ite(values[head.args[1]], values[head]))
+        yield counted(step)
+    forgotten = bdds.all_of([*map(bdds.variable, range(letters.count)), *variables.values()])
+    renamed = bdd.substitution((before, variables[head]) for head, before in earlier.items())
+    reached = fresh = bdds.all_of(variables[head].equiv(values[head.args[2]]) for head in earlier)
+    while fresh.satisfiable():
+        fresh = renamed(bdd.given(fresh, step, forgotten)) & ~reached
+        reached |= fresh
+        yield counted(reached) + counted(step)
+    return reached
+
+
+def _exploring_classes(letters: Letters, root: Term, at_first: bool) -> Building:
+    """Explore only the first of the states that agree on all joint values of the unknowns."""
+    heads = vectors.heads_in(root)[::-1]
+    if sum(head.data == AHEAD for head in heads) < 2:
+        raise TooLarge("there are no joint values to use")
+    fresh = letters.bdds.variables(2 * len(heads))
+    variables: dict[Term, Bdd] = dict(zip(heads, fresh[::2], strict=True))
+    earlier: dict[Term, Bdd] = {h: v for h, v in zip(heads, fresh[1::2], strict=True) if h.data == AHEAD}
+    possible = yield from _joint_values(letters, root, variables, earlier)
+    explorer = _Explorer(letters, root, at_first, variables)
+    firsts: dict[_State, _State] = {}
+
+    def moves(state: _State) -> Moves[_State]:
+        for guard, target in explorer.moves(state):
+            yield guard, firsts.setdefault(tuple([function & possible for function in target]), target)
+
+    return (yield from dfa.exploring(letters, explorer.start(), moves, explorer.accepts, explorer.meter))
+
+
 def program_dfa(graph: Graph, letters: Letters | None = None) -> Dfa:
     """For a row, the automaton reads `MARKER` too, and accepts if the row is true at the marked position."""
     graph = replace(graph, labels={})
@@ -112,8 +242,10 @@ def program_dfa(graph: Graph, letters: Letters | None = None) -> Dfa:
 
     def explore(node: Term) -> Dfa:
         leaf = normal.strict(normal.plain(graph.with_root(node, graph.at))).rewrite(_one_bit_heads)
-        explorer = _Explorer(known, normal.at_edge(leaf).root, graph.at == "first")
-        return dfa.explore(known, explorer.start(), explorer.moves, explorer.accepts)
+        root, at_first = _with_shared_steps(normal.at_edge(leaf).root), graph.at == "first"
+        explorer = _Explorer(known, root, at_first)
+        usual = dfa.exploring(known, explorer.start(), explorer.moves, explorer.accepts, explorer.meter)
+        return dfa.race(usual, _exploring_classes(known, root, at_first))
 
     return interpret(normal.at_edge(graph).root, lambda op, args: dfa.connect(known, op, args), explore)
 

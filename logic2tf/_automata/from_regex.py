@@ -45,7 +45,7 @@ def _star(body: Dfa) -> Dfa:
     return dfa.determinise(body.letters, [-1], moves, accepts)
 
 
-def regex_dfa(regex: Regex) -> Dfa:
+def regex_dfa(regex: Regex, mirrored: bool = False) -> Dfa:
     root, letters = regex.root, Letters(regex.vocabulary, [])
 
     def build(node: Term, args: Sequence[Dfa]) -> Dfa:
@@ -58,7 +58,7 @@ def regex_dfa(regex: Regex) -> Dfa:
             case "empty":
                 return dfa.determinise(letters, [0], lambda q: [], lambda q: True)
             case "concat":
-                return _concat(*args)
+                return _concat(*(args[::-1] if mirrored else args))
             case "star":
                 return _star(*args)
         assert_never(op)

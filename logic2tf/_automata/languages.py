@@ -1,7 +1,8 @@
 """The automaton of a formula, a regular expression or an automaton file, and exact periodic predicates."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from itertools import islice
 
 from logic2tf._arithmetic.periodicity import Periodicity
 from logic2tf._arithmetic.predicates import Numerical
@@ -10,7 +11,7 @@ from logic2tf._automata.dfa import Dfa, Moves
 from logic2tf._automata.from_fo import fo_dfa
 from logic2tf._automata.graphs import Numbering
 from logic2tf._automata.letters import MARKER, Letters
-from logic2tf._budget import Meter
+from logic2tf._budget import Meter, OverBudget, attempt
 from logic2tf._logic import fo
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._solvers import bdd
@@ -29,17 +30,45 @@ def _formula_dfa(spec: fo.Fo) -> Dfa:
     return fo_dfa(root, Letters(spec.vocabulary, signals))
 
 
-AUTOMATA = ByLanguage[Callable[[Any], Dfa]]("made into an automaton", {
+AUTOMATA = ByLanguage[Callable[..., Dfa]]("made into an automaton", {
     "fo": _formula_dfa,
     "regex": Lazy("logic2tf._automata.from_regex:regex_dfa"),
     "att": Lazy("logic2tf._automata.files:file_dfa"),
 })  # fmt: skip
 """The languages whose automaton comes straight from their definition, and not from a program."""
 
+_EITHER_END = ("regex", "att")
+"""Those whose entry takes `mirrored=True`, and then reads words from the right."""
+_FORWARD_WORK = 60_000
+_BACKWARD_WORK = 300_000
+_FEW_STATES = 500
+
 
 def language_dfa(spec: Spec) -> Dfa:
     """Numerical predicates are free signals here. The automaton of a row reads `MARKER` too."""
     return AUTOMATA[spec.kind](spec)
+
+
+def _reads_better_from_the_right(backward: Dfa) -> bool:
+    """Reversing takes one step for each state of the minimal automaton from the left."""
+    many = _FEW_STATES + 4 * len(backward)
+    return len(list(islice(backward.reversing(), many))) == many
+
+
+def cheaper_dfa(spec: Spec) -> tuple[Dfa, bool]:
+    """A language's automaton, and whether it reads from the right, as it does if that takes far fewer states."""
+    if spec.kind not in _EITHER_END:
+        return language_dfa(spec), False
+    if (forward := attempt(_FORWARD_WORK, partial(language_dfa, spec))) is not None:
+        return forward, False
+    mirrored = partial(AUTOMATA[spec.kind], spec, mirrored=True)
+    backward = attempt(_BACKWARD_WORK, mirrored)
+    if backward is not None and _reads_better_from_the_right(backward):
+        return backward, True
+    try:
+        return language_dfa(spec), False
+    except OverBudget:
+        return mirrored(), True
 
 
 def resolve_predicates(automaton: Dfa) -> Dfa | None:

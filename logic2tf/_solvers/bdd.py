@@ -123,6 +123,8 @@ class Bdds:
             raise ValueError(f"'{op}' must first be written with 'not', 'and' and 'or'")
         if op == "not":
             return ~args[0]
+        if len(args) == 2:
+            return args[0] & args[1] if op == "and" else args[0] | args[1]
         return self.all_of(args) if op in ("and", "true") else self.any_of(args)
 
     def term(self, lower: Bdd, upper: Bdd, name: Callable[[int], Term]) -> Term:

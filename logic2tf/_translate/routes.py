@@ -2,15 +2,19 @@
 
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
-from logic2tf._brasp.vectors import BACK, Graph
+from logic2tf._brasp.vectors import AHEAD, BACK, Graph
 from logic2tf._logic.ended import EOS
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of, direct_graph, needs_automaton
 from logic2tf._translate.targets import Target, reading_edge
 from logic2tf._words.witness import NotExpressible
+
+if TYPE_CHECKING:
+    from logic2tf._automata.dfa import Dfa
 
 # Automata take a moment to load, and a small formula needs none, so each function imports its own.
 
@@ -35,18 +39,20 @@ def line_by_line(spec: Spec, target: Target) -> Graph:
     return by_automaton(spec, target)
 
 
-def _periodic_graph(spec: Spec, target: Target) -> Graph | None:
+def _periodic_graph(spec: Spec, target: Target, automaton: "Dfa", from_right: bool) -> Graph | None:
     """None for a star-free language, which needs no predicates. Raises NotExpressible if they do not suffice."""
     from logic2tf._automata.classes import Classifier
     from logic2tf._automata.counters import Counters
     from logic2tf._automata.machine import language_machine
     from logic2tf._translate.dfa_to_brasp import periodic_vector
 
-    classes, machine = language_machine(automaton_of(spec))
+    classes, machine = language_machine(automaton)
     counters = Counters(machine)
     counter = counters.any_counter()
     if counter is None:
         return None
+    if from_right:
+        return _periodic_graph(spec, target, automaton.reversed(), False)
     period, classifier = counters.period(), Classifier(classes, machine)
     if not isinstance(period, int):
         cause = "the language is not star-free, and no periodic predicate makes up for that"
@@ -56,7 +62,7 @@ def _periodic_graph(spec: Spec, target: Target) -> Graph | None:
         raise NotExpressible(cause, classifier.counter(counter))
     rule = target.side or BACK
     if rule != BACK:
-        classes, machine = language_machine(automaton_of(spec, mirrored=True))
+        classes, machine = language_machine(automaton.reversed())
         period = math.lcm(period, mirrored if isinstance(mirrored := Counters(machine).period(), int) else 1)
     return Graph(
         spec.vocabulary, reading_edge(spec.at, rule), periodic_vector(machine, classes.term, rule, period)
@@ -64,24 +70,30 @@ def _periodic_graph(spec: Spec, target: Target) -> Graph | None:
 
 
 def by_automaton(spec: Spec, target: Target) -> Graph:
+    from logic2tf._automata.languages import cheaper_dfa
     from logic2tf._translate.dfa_to_brasp import either_way, machine_vectors, row_vector
     from logic2tf._translate.one_sided import looks_beyond, reading_machine
 
     side, strict = target.side, target.mask != "any"
     if side is None and spec.at == "last" and EOS in spec.vocabulary.index:
         side = BACK  # the answer is read at the end marker
-    if needs_automaton(spec) and (periodic := _periodic_graph(spec, target)) is not None:
-        graph = periodic
-    elif side is not None:
-        automaton = automaton_of(spec, mirrored=side != BACK)
+    if needs_automaton(spec):
+        automaton, from_right = cheaper_dfa(spec)
+        if (periodic := _periodic_graph(spec, target, automaton, from_right)) is not None:
+            return _masked(periodic, target)
+        side = AHEAD if side is None and from_right else side
+        automaton = automaton if from_right == (side == AHEAD) else automaton.reversed()
+    else:
+        automaton = automaton_of(spec, mirrored=side == AHEAD)
+    if side is not None:
         with looks_beyond(spec, side):
             classes, machine = reading_machine(automaton, spec.at == "every", side)
         (root,) = machine_vectors(machine, classes.term, side, strict)
         graph = Graph(spec.vocabulary, reading_edge(spec.at, side), root)
     elif spec.at == "every":
-        graph = Graph(spec.vocabulary, "every", row_vector(automaton_of(spec), strict))
+        graph = Graph(spec.vocabulary, "every", row_vector(automaton, strict))
     else:
-        graph = either_way(automaton_of(spec), strict)
+        graph = either_way(automaton, strict)
     return _masked(graph, target)
 
 
@@ -90,5 +102,5 @@ def for_restricted(spec: Spec, target: Target) -> Graph:
 
     if not needs_automaton(spec):
         return restricted_graph(spec, direct_graph(spec), target)
-    periodic = _periodic_graph(spec, replace(target, tie=None, non_strict=False))
+    periodic = _periodic_graph(spec, replace(target, tie=None, non_strict=False), automaton_of(spec), False)
     return restricted_graph(spec if periodic is None else assemble(periodic), periodic, target)

@@ -31,6 +31,8 @@ class Lowering:
         self.predicates: dict[Predicate, int] = {}
         self.inexact: list[Predicate] = []
         """Predicates that have a definition, but are free bits here."""
+        self.subformulas: dict[Term, int] = {}
+        """The rows of first-order subformulas with at most one variable, which an automaton may read as signals."""
         self._counters: dict[tuple[bool, ModularCounter], list[int]] = {}
         self._steps = Meter("encoding each step of a window", _MOST_WINDOW_STEPS)
 
@@ -55,32 +57,39 @@ class Lowering:
     def signal(self, node: Term) -> int:
         if isinstance(node, Atom):
             return self.atoms[node.data]
+        if node in self.subformulas:
+            return self.subformulas[node]
         predicate = Numerical.expect(node).data
         if predicate not in self.predicates:
             self.predicates[predicate] = self._predicate(predicate)
         return self.predicates[predicate]
 
     def condition(self, root: Term) -> int:
-        """A Boolean term over atoms and predicates."""
+        """A Boolean term over atoms, predicates and `subformulas`."""
         return interpret(root, self.gates.connect, self.signal)
 
-    def _window(self, node: ltl.Window, args: Sequence[int]) -> int:
-        """A register for each step. They are made from the window's far end inward."""
-        self._steps.tick(node.data.high)
-        gates, flip = self.gates, node.op in ("G", "H")  # G a is !F !a
-        hold, goal = args[0] if len(args) == 2 else HIGH, args[-1] ^ flip
+    def within(self, rightward: bool, goal: int, low: int, high: int, hold: int = HIGH) -> int:
+        """The goal holds `low` to `high` steps away, on the side that values come from, and `hold` on the way.
+
+        Each step has a register. They are made from the far end inward.
+        """
+        self._steps.tick(high)
         found = goal
-        for distance in reversed(range(node.data.high)):
-            further = gates.and_(hold, self.network.loop(node.op in ltl.PAST, found, LOW))
-            found = gates.or_(goal, further) if distance >= node.data.low else further
-        return found ^ flip
+        for distance in reversed(range(high)):
+            further = self.gates.and_(hold, self.network.loop(rightward, found, LOW))
+            found = self.gates.or_(goal, further) if distance >= low else further
+        return found
+
+    def _window(self, node: ltl.Window, args: Sequence[int]) -> int:
+        flip, hold = node.op in ("G", "H"), args[0] if len(args) == 2 else HIGH  # G a is !F !a
+        return self.within(node.op in ltl.PAST, args[-1] ^ flip, *node.data, hold) ^ flip
 
     def formula(self, formula: ltl.Ltl) -> int:
         gates, network = self.gates, self.network
 
         def literal(node: Term, args: Sequence[int]) -> int:
             if is_connective(node):
-                return gates.connect(node.op, args)
+                return self.network.connect(node.op, args)
             if node is ltl.FIRST or node is ltl.LAST:
                 return network.loop(node is ltl.FIRST, HIGH, LOW) ^ 1
             if isinstance(node, ltl.Window):
@@ -125,7 +134,7 @@ class Lowering:
         def evaluate(expression: Term, assumed: dict[Term, int]) -> int:
             def literal(node: Term, args: Sequence[int]) -> int:
                 if is_connective(node):
-                    return gates.connect(node.op, args)
+                    return self.network.connect(node.op, args)
                 return assumed.get(node, rows[unwrap(node)[0]])
 
             known = fold([expression], literal, is_connective)

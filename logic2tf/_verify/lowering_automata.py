@@ -1,16 +1,14 @@
-"""First-order formulas, regular expressions and automaton files as networks, through their automata."""
+"""Automata as networks. Regular expressions and automaton files are checked through theirs."""
 
-from collections.abc import Generator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import cache, partial
 
 from logic2tf._automata.dfa import Dfa
-from logic2tf._automata.languages import language_dfa
+from logic2tf._automata.graphs import components
+from logic2tf._automata.languages import cheaper_dfa
 from logic2tf._automata.machine import row_tables
-from logic2tf._logic import fo
 from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._spec import At, Spec
-from logic2tf._terms.boolean import all_of, is_connective, junction, not_
-from logic2tf._terms.terms import Term, each, recurse
 from logic2tf._verify.lowering import Lowering
 
 _Moves = Sequence[Sequence[tuple[int, int]]]
@@ -32,6 +30,23 @@ def _accepted_after(lowering: Lowering, moves: _Moves, accepting: Sequence[bool]
     return values(lowering.network.block(False, len(moves), updates))
 
 
+def _accepted_by_loops(lowering: Lowering, moves: _Moves, accepting: Sequence[bool]) -> list[int] | None:
+    """The same, if the only cycles are loops. A state is then an "until", and is shared with any that is alike."""
+    gates, later = lowering.gates, [LOW] * len(moves)
+    groups = components([[target for _, target in leaving] for leaving in moves])
+    if len(groups) < len(moves):
+        return None
+
+    def step(state: int, own: int) -> int:
+        return gates.any_of(gates.and_(guard, own if q == state else later[q]) for guard, q in moves[state])
+
+    for (state,) in reversed(groups):
+        later[state] = lowering.network.recurrence(
+            False, HIGH if accepting[state] else LOW, partial(step, state)
+        )
+    return later
+
+
 def _language(lowering: Lowering, automaton: Dfa, at: At) -> int:
     gates, letters = lowering.gates, automaton.letters
     automaton = automaton.smallest()
@@ -50,39 +65,38 @@ def _language(lowering: Lowering, automaton: Dfa, at: At) -> int:
 
 def _row(lowering: Lowering, automaton: Dfa) -> int:
     gates, tables = lowering.gates, row_tables(automaton)
-    guards = [lowering.condition(tables.classes.term([a], [a])) for a in range(len(tables.classes.guards))]
+
+    @cache
+    def guard(letters: tuple[int, ...]) -> int:
+        return lowering.condition(tables.classes.term(letters, letters))
+
+    def moves(row: Sequence[int]) -> list[tuple[int, int]]:
+        return [
+            (guard(tuple(a for a, q in enumerate(row) if q == target)), target)
+            for target in dict.fromkeys(row)
+        ]
+
     prefix, marked, suffix = (
-        [list(zip(guards, row, strict=True)) for row in table]
-        for table in (tables.prefix, tables.marked, tables.suffix)
+        list(map(moves, table)) for table in (tables.prefix, tables.marked, tables.suffix)
     )
-    states, later = lowering.network.table(True, prefix), _accepted_after(lowering, suffix, tables.accepting)
-    ways = (gates.any_of(gates.and_(guard, later[target]) for guard, target in leaving) for leaving in marked)
+    states = lowering.network.table(True, prefix)
+    later = _accepted_by_loops(lowering, suffix, tables.accepting)
+    later = later or _accepted_after(lowering, suffix, tables.accepting)
+    ways = (gates.any_of(gates.and_(test, later[target]) for test, target in leaving) for leaving in marked)
     return gates.any_of(map(gates.and_, states, ways))
 
 
-def _sentence(lowering: Lowering, formula: fo.Fo, at: At) -> int:
-    """Each part under the connectives at the top gets an automaton of its own."""
-
-    def literal(node: Term) -> Generator[Term, int, int]:
-        if is_connective(node):
-            return lowering.gates.connect(node.op, (yield from each(node.args)))
-        if isinstance(node, fo.Quantifier):
-            (body,), flip = node.args, HIGH if node.op == "exists" else LOW
-            parts = junction(not_(body) if flip else body, "and")
-            closed = [part for part in parts if node.data not in part.free]
-            if closed:
-                if rest := [part for part in parts if node.data in part.free]:
-                    closed.append(fo.quantified("forall", node.data, all_of(rest)))
-                return lowering.gates.all_of((yield from each(closed))) ^ flip
-        return _language(lowering, language_dfa(replace(formula, root=node, at="last")), at)
-
-    return recurse(literal, formula.root)
+def lower_automaton(lowering: Lowering, automaton: Dfa, at: At) -> int:
+    """The literal of a row; or of a language, to be read at whichever end `at` names."""
+    return _row(lowering, automaton) if at == "every" else _language(lowering, automaton, at)
 
 
 def lower_by_automaton(lowering: Lowering, spec: Spec, at: At) -> int:
-    """The literal of a row; or of a language, to be read at whichever end `at` names."""
-    if spec.at == "every":
-        return _row(lowering, language_dfa(spec))
-    if isinstance(spec, fo.Fo) and not spec.root.free:
-        return _sentence(lowering, spec, at)
-    return _language(lowering, language_dfa(spec), at)
+    """The literal of a language that has an entry in `AUTOMATA`, to be read at whichever end `at` names."""
+    automaton, mirrored = cheaper_dfa(spec)
+    if not mirrored:
+        return _language(lowering, automaton, at)
+    lowering.network.mirror()
+    literal = _language(lowering, automaton, "first" if at == "last" else "last")
+    lowering.network.mirror()
+    return literal

@@ -9,6 +9,9 @@ from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from typing import NamedTuple
 
 from logic2tf._solvers.gates import HIGH, LOW, Gates
+from logic2tf._terms.boolean import BooleanOp
+
+_FEWEST_JOINED = 6
 
 
 class Register(NamedTuple):
@@ -67,6 +70,38 @@ class RegisterNetwork:
     def recurrence(self, rightward: bool, edge: int, step: Callable[[int], int]) -> int:
         """The neighbour's value of `step(this)`, or the constant `edge` where there is none. `step` is monotone."""
         return self.loop(rightward, step(edge) ^ edge, step(edge ^ 1) ^ edge) ^ edge
+
+    def connect(self, op: BooleanOp, args: Sequence[int]) -> int:
+        """A connective. Many operands that come from one neighbour are joined there, and share a register.
+
+        `X a & X X a & X X X a` becomes `X(a & X(a & X a))`, whose registers have 4 joint values and not 8.
+        """
+        if op not in ("and", "or") or len(args) < _FEWEST_JOINED:
+            return self.gates.connect(op, args)
+        literals = [literal ^ (op == "or") for literal in args]
+        for rightward in (False, True):
+            if sum(self._is_step(literal, rightward) for literal in literals) >= _FEWEST_JOINED:
+                literals = self._joined(literals, rightward)
+        return self.gates.all_of(literals) ^ (op == "or")
+
+    def _is_step(self, literal: int, rightward: bool) -> bool:
+        """Whether the literal is just the neighbour's value of an earlier one."""
+        register = self.registers.get(literal >> 1)
+        return (
+            register is not None and register.rightward == rightward and register.update >> 1 < literal >> 1
+        )
+
+    def _joined(self, literals: list[int], rightward: bool) -> list[int]:
+        """The same conjunction, with one step in that direction at most."""
+        levels = []
+        while len(steps := {literal for literal in literals if self._is_step(literal, rightward)}) > 1:
+            self.gates.meter.tick(len(literals))
+            at_the_edge = HIGH if all(literal & 1 for literal in steps) else LOW
+            levels.append(([literal for literal in literals if literal not in steps], at_the_edge))
+            literals = [self.registers[literal >> 1].update ^ (literal & 1) for literal in steps]
+        for others, edge in reversed(levels):
+            literals = [*others, self.loop(rightward, self.gates.all_of(literals) ^ edge, LOW) ^ edge]
+        return literals
 
     def table(self, rightward: bool, moves: Sequence[Sequence[tuple[int, int]]]) -> list[int]:
         """An automaton with its state in binary: the literal of each state. A move is a guard and a target."""

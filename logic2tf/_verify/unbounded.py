@@ -3,6 +3,7 @@
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._budget import OverBudget, attempt
 from logic2tf._errors import LimitReached
+from logic2tf._logic.fo import Fo
 from logic2tf._parsing.languages import language_of
 from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._spec import At, Spec
@@ -37,7 +38,10 @@ def _lower(lowering: Lowering, spec: Spec, preferred: At) -> tuple[int, At]:
         what = encoding.by_program or language_of(spec).title
         raise _Undecidable(f"{what} can be checked only up to a length; give --max-length")
     from logic2tf._verify.lowering_automata import lower_by_automaton
+    from logic2tf._verify.lowering_fo import lower_fo
 
+    if isinstance(spec, Fo):
+        return lower_fo(lowering, spec, preferred)
     return lower_by_automaton(lowering, spec, preferred), preferred
 
 

@@ -1,0 +1,51 @@
+"""The check for all lengths on formulas that it takes apart or rearranges, against the bounded check."""
+
+import pytest
+from hypothesis import given, settings
+
+import logic2tf as lt
+from logic2tf._verify import lowering_fo, network
+from tests.automata.test_shortcuts import steps
+from tests.support import FULL, generate
+
+
+def assert_same_verdict(first, second):
+    found = lt.check(first, second, all_lengths=True)
+    assert found.status != "unknown"
+    bounded = lt.check(first, second, max_length=max(len(found.word or ()), 7))
+    assert (found.word and len(found.word)) == (bounded.word and len(bounded.word))
+
+
+@settings(max_examples=1500 if FULL else 40)
+@given(generate.randoms)
+def test_a_first_order_formula_in_parts(rng):
+    options, names = generate.vocabulary(rng)
+    options["at"] = rng.choice(["first", "last", "every"])
+    text = generate.fo(rng, names, rng.randint(1, 3), rng.choice([(), ("x",)]))
+    other = lt.translate(rng.choice([text, text, text.replace("<=", "<", 1)]), from_="fo", **options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lowering_fo, "_SMALL_AUTOMATON_WORK", 0)
+        assert_same_verdict(lt.parse(text, from_="fo", **options), other)
+
+
+@settings(max_examples=500 if FULL else 20)
+@given(generate.randoms)
+def test_steps_that_share_a_register(rng):
+    options, names = generate.vocabulary(rng)
+    options["at"], text = rng.choice(["first", "last", "every"]), steps(rng, names)
+    other = lt.translate(rng.choice([text, text.replace("wX", "X", 1).replace("Z", "Y", 1)]), **options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(network, "_FEWEST_JOINED", 2)
+        assert_same_verdict(lt.parse(text, **options), other)
+
+
+def test_three_spellings_of_a_window_are_equivalent():
+    window, chain = "G(a -> F[1,60] b)", "G(a -> " + " | ".join("X " * k + "b" for k in range(1, 61)) + ")"
+    sentence = "forall x. a(x) -> exists y. x < y & y <= x + 60 & b(y)"
+    assert lt.check(window, chain, all_lengths=True)
+    assert lt.check(window, sentence, all_lengths=True)
+    assert len(lt.check(window.replace("60", "59"), sentence, all_lengths=True).word) == 61
+
+
+def test_an_offset_needs_no_automaton():
+    assert len(lt.sat("exists x. a(x) & b(x + 30)").word) == 31
