@@ -12,6 +12,7 @@ from logic2tf._words.witness import NotExpressible, Witness
 from logic2tf._words.words import Word
 
 if _TYPE_CHECKING:
+    from logic2tf._api.auditing import Audit, audit
     from logic2tf._api.checking import check, sat
     from logic2tf._api.circuits import Circuit, circuit
     from logic2tf._api.classifying import Classification, classify
@@ -38,6 +39,7 @@ _ON_DEMAND = {
     "Picture": "drawing", "draw": "drawing", "explore": "drawing",
     "Fixing": "fixing", "fix": "fixing",
     "Architecture": "rasp", "RaspProgram": "rasp",
+    "Audit": "auditing", "audit": "auditing",
     "Example": "sampling", "sample": "sampling",
     "Transformer": "transformer", "export": "transformer", "transformer": "transformer",
     "UraspProgram": "urasp", "UraspTrace": "urasp",
@@ -45,6 +47,7 @@ _ON_DEMAND = {
 
 __all__ = [
     "Architecture",
+    "Audit",
     "Circuit",
     "Classification",
     "CraspProgram",
@@ -69,6 +72,7 @@ __all__ = [
     "Witness",
     "Word",
     "__version__",
+    "audit",
     "check",
     "circuit",
     "classify",

@@ -5,11 +5,13 @@ What a seed gave in a release, it must give for good. That fixes the calls to `r
 
 import math
 from bisect import bisect
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
+from logic2tf._automata.graphs import shortest_paths
 from logic2tf._automata.walking import Walker
 from logic2tf._budget import Meter
 from logic2tf._solvers.bdd import Bdd
@@ -18,6 +20,7 @@ from logic2tf._words.codes import Codes
 _MAX_WORK = 20_000_000
 _SKEW = 3
 _LETTERS_TRIED = 4
+_SHORT_ENDING = 6
 
 
 class _Move(NamedTuple):
@@ -125,9 +128,9 @@ class Sampler:
             code |= holds << number
         return code
 
-    def draw(self, length: int, label: bool, rng: Random) -> Codes:
-        """Each word of that length and label is equally likely."""
-        state, word, random_bits = 0, [], rng.getrandbits
+    def draw(self, length: int, label: bool, rng: Random, state: int = 0) -> Codes:
+        """Each word of that length that leads from the state to the label is equally likely."""
+        word, random_bits = [], rng.getrandbits
         table, counts, later = self._first(length, label)
         while later is not None:
             total, moves = counts[state], table[state]
@@ -179,3 +182,42 @@ class Sampler:
                 ((code, state),) = rng.choices(steps, allowed)
             word.append(code)
         return word
+
+    @cached_property
+    def _paths(self) -> list[Callable[[], list[int]]]:
+        """To each state that is not dead, a shortest path as the numbers of its moves."""
+        table, automaton = self._moves(0), self._walker.automaton
+        found = shortest_paths(0, lambda state: enumerate(move.target for move in table[state]))
+        return [path for state, path in found if not automaton.is_dead(state)]
+
+    def tour(self, length: int, rng: Random) -> Codes | None:
+        """Straight to any state, many times round a loop there, and on to either label. None if that is too long."""
+        if self._walker.predicates or not self._paths:
+            return None
+
+        def spelt(moves: list[_Move]) -> Codes:
+            return [rng.choice(m.codes) if m.codes else self._propositions(m.guard, rng) for m in moves]
+
+        table, state, is_dead = self._moves(0), 0, self._walker.automaton.is_dead
+        moves: list[_Move] = []
+        for number in rng.choice(self._paths)():
+            moves.append(table[state][number])
+            state = moves[-1].target
+        reached_after: dict[int, int] = {}
+        while state not in reached_after:
+            reached_after[state] = len(moves)
+            moves.append(
+                rng.choice([move for move in table[state] if not is_dead(move.target)] or table[state])
+            )
+            state = moves[-1].target
+        loop, ending = (
+            moves[reached_after[state] :],
+            rng.randint(0, rng.choice((1, _SHORT_ENDING, length // 2))),
+        )
+        repeats = (length - ending - len(moves)) // len(loop)
+        if repeats < 0:
+            return None
+        word = spelt(moves) + (spelt(loop) * repeats if rng.random() < 0.6 else spelt(loop * repeats))
+        left = length - len(word)
+        label = rng.choice([label for label in (True, False) if self._first(left, label).counts[state]])
+        return word + self.draw(left, label, rng, state)

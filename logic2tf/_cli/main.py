@@ -24,6 +24,7 @@ COMMANDS = {
     "sat": "find a shortest accepted word",
     "classify": "say which kinds of transformer can recognise the language",
     "sample": "draw a balanced, labelled data set",
+    "audit": "search for words that a trained model gets wrong",
     "export": "write transformer weights",
     "draw": "write a picture, as SVG or HTML",
     "fix": "find the fewest letters that settle membership",

@@ -1,6 +1,6 @@
 """What data sets and audits ask of a language: to draw words, and to label them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial, reduce
 from operator import or_
@@ -20,6 +20,11 @@ from logic2tf._words.codes import Codes, to_word
 _POSITIONS_CONFIRMED = 200_000
 
 
+def _overlaid(words: list[Codes]) -> Codes:
+    """Words over different propositions, as one."""
+    return words[0] if len(words) == 1 else [reduce(or_, codes) for codes in zip(*words, strict=True)]
+
+
 class Oracle:
     """For any language in `WORD_SOURCES`. A row stands for the language of its last value."""
 
@@ -36,6 +41,10 @@ class Oracle:
 
     def draw(self, length: int, label: bool, rng: Random, skewed: bool = False) -> Codes:
         return self._source(length).draw(label, rng)
+
+    def tour(self, length: int, rng: Random) -> Codes | None:
+        """A word that stays long in a loop of the automaton, if there is one to be had."""
+        return None
 
     def _answers(self, runner: Runner, words: Iterable[Codes]) -> list[tuple[bool, ...]]:
         return runner.answers(list(map(partial(to_word, self.vocabulary), words)))
@@ -82,13 +91,22 @@ class AutomatonOracle(Oracle):
         return (all if label else any)(part.has(length, label) for part in self._samplers)
 
     def draw(self, length: int, label: bool, rng: Random, skewed: bool = False) -> Codes:
-        draw, parts = Sampler.skewed if skewed else Sampler.draw, self._samplers
+        draw: Callable[[Sampler, int, bool, Random], Codes] = Sampler.skewed if skewed else Sampler.draw
+        parts = self._samplers
         if len(parts) == 1:
             return draw(parts[0], length, label, rng)
         # A negative breaks one part, and meets each of the others that it can.
         broken = None if label else rng.choice([part for part in parts if part.has(length, False)])
         drawn = [draw(part, length, part is not broken and part.has(length, True), rng) for part in parts]
-        return [reduce(or_, codes) for codes in zip(*drawn, strict=True)]
+        return _overlaid(drawn)
+
+    def tour(self, length: int, rng: Random) -> Codes | None:
+        touring = rng.choice(self._samplers)
+        word = touring.tour(length, rng)
+        others = (
+            part.draw(length, part.has(length, True), rng) for part in self._samplers if part is not touring
+        )
+        return word and _overlaid([word, *others])
 
     def accepts(self, words: Iterable[Codes]) -> Iterator[bool]:
         return (all(part.accepts(word) for part in self._walkers) for word in words)

@@ -10,6 +10,7 @@ from logic2tf._cli.main import COMMANDS
 from logic2tf._driver.outputs import OUTPUTS
 from logic2tf._parsing.languages import LANGUAGES
 from logic2tf._transformer.formats import EXPORTS
+from tests.support import corpus
 
 FORMULA = lt.parse("F b", alphabet="ab")
 WRITTEN = {
@@ -19,6 +20,7 @@ WRITTEN = {
     "regex": "a*b(a|b)*\n",
     "att": str(lt.translate(FORMULA, to="dfa")),
 }
+MODEL = corpus.ROOT / "tests" / "transformer" / "format1.safetensors"
 ARGUMENTS = {
     "translate": [
         ["--verify", 4], ["--mask", "future"], ["--mask", "none"], ["--at", "every"], ["--json"],
@@ -28,6 +30,7 @@ ARGUMENTS = {
     "check": [["--max-length", 4], ["F b", "--max-length", 4], ["F b", "--all-lengths"]],
     "sat": [[], ["--max-length", 4]],
     "sample": [["--length", 3, "--count", 2, "--seed", 0]],
+    "audit": [[MODEL, "--max-length", 3]],
     "export": [["--format", name, "-o", "out", "--max-length", 2] for name in EXPORTS],
     "draw": [["-o", "out.svg"], ["a b", "-o", "out.html"], ["--against", "F a", "-o", "out.svg"]],
     "fix": [["a ?"]],

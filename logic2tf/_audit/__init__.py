@@ -1,0 +1,1 @@
+"""Trained models as black boxes, and the search for words that they get wrong."""
