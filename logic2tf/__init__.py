@@ -19,6 +19,7 @@ if _TYPE_CHECKING:
     from logic2tf._api.crasp import CraspProgram, CraspTrace
     from logic2tf._api.drawing import Picture, draw, explore
     from logic2tf._api.fixing import Fixing, fix
+    from logic2tf._api.least_depth import Depth, depth
     from logic2tf._api.loading import load, parse
     from logic2tf._api.objects import Formula, Program, Specification, Trace
     from logic2tf._api.rasp import Architecture, RaspProgram
@@ -37,6 +38,7 @@ _ON_DEMAND = {
     "Classification": "classifying", "classify": "classifying",
     "CraspProgram": "crasp", "CraspTrace": "crasp",
     "Picture": "drawing", "draw": "drawing", "explore": "drawing",
+    "Depth": "least_depth", "depth": "least_depth",
     "Fixing": "fixing", "fix": "fixing",
     "Architecture": "rasp", "RaspProgram": "rasp",
     "Audit": "auditing", "audit": "auditing",
@@ -52,6 +54,7 @@ __all__ = [
     "Classification",
     "CraspProgram",
     "CraspTrace",
+    "Depth",
     "Error",
     "Example",
     "Fixing",
@@ -76,6 +79,7 @@ __all__ = [
     "check",
     "circuit",
     "classify",
+    "depth",
     "draw",
     "explore",
     "export",

@@ -7,7 +7,7 @@ from logic2tf._api.objects import Formula, Program, Specification
 from logic2tf._api.options import Common, limits_of, require_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, wrap
 from logic2tf._driver.outputs import OUTPUTS, Translation, translation
-from logic2tf._errors import require_choice
+from logic2tf._errors import InputError, require_choice
 from logic2tf._translate.targets import MaskOption, Request, Target, TieOption
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class _Options(Common, total=False):
     non_strict: bool
     periodic: bool
     eos: bool
-    optimise: bool
+    optimise: int
     verify: int | None
     length: int | None
 
@@ -42,6 +42,8 @@ def translated(spec: SpecLike, to: str | None, request: Request, options: Common
     with limits_of(options):
         if to is not None:
             require_choice("--to", to, OUTPUTS)
+        if request.optimise and request.optimise not in (1, 2):
+            raise InputError(f"optimise must be False, True or 2, not {request.optimise!r}")
         for option, count in (("--verify", request.verify), ("--length", request.length)):
             if count is not None:
                 require_count(option, count)
@@ -76,7 +78,7 @@ def translate(
     non_strict: bool = False,
     periodic: bool = False,
     eos: bool = False,
-    optimise: bool = True,
+    optimise: int = True,
     verify: int | None = None,
     construction: _Names | None = None,
     length: int | None = None,
@@ -93,7 +95,8 @@ def translate(
         non_strict: with `future` or `past`, allow only `j<=i`, or only `j>=i`.
         periodic: allow predicates such as `i % 2 == 0` where they are needed.
         eos: put a letter `<eos>` after the word, and read the answer there.
-        optimise: False gives the textbook translation.
+        optimise: False gives the textbook translation. 2 searches for a shallower program, which may take
+            half a minute, and with `periodic` also adds predicates where they save depth.
         verify: check the printed result against the source on all words up to this length.
         construction: the survey's constructions to apply, in order. The result is a URASP program.
         length: for `aiger` and `circuit`, the length of the words.

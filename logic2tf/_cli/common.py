@@ -58,9 +58,9 @@ def add_common_flags(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object")
 
 
-def add_level_flag(parser: argparse.ArgumentParser, verb: str) -> None:
-    meaning = f"-O0 {verb} the textbook translation"
-    parser.add_argument("-O", dest="level", type=int, choices=(0, 1), default=1, help=meaning)
+def add_level_flag(parser: argparse.ArgumentParser, verb: str, searches: bool = False) -> None:
+    meaning = f"-O0 {verb} the textbook translation" + "; -O2 searches for a shallower program" * searches
+    parser.add_argument("-O", dest="level", type=int, choices=range(2 + searches), default=1, help=meaning)
 
 
 def add_eos_flag(parser: argparse.ArgumentParser) -> None:

@@ -23,6 +23,7 @@ COMMANDS = {
     "check": "compare two inputs, or one with its compiled program",
     "sat": "find a shortest accepted word",
     "classify": "say which kinds of transformer can recognise the language",
+    "depth": "bound the least depth of a program for the language, with proofs",
     "sample": "draw a balanced, labelled data set",
     "audit": "search for words that a trained model gets wrong",
     "export": "write transformer weights",

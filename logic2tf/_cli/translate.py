@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
     add_eos_flag(parser)
     add("--verify", type=int, metavar="N", help="check the result with z3 on all words up to length N")
-    add_level_flag(parser, "gives")
+    add_level_flag(parser, "gives", searches=True)
     add(
         "--construction",
         metavar="NAMES",
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> Result:
     target = Target(args.mask, args.tie, args.non_strict, args.periodic)
-    request = Request(target, bool(args.level), args.verify, args.construction, args.length, args.eos)
+    request = Request(target, args.level, args.verify, args.construction, args.length, args.eos)
     named = output_for_file(args.to, args.output.suffix if args.output else "")
     to, output, built, result = translated(args.spec, named, request, common_options(args))
     if args.verify is not None and not output.states_verdict:

@@ -176,7 +176,7 @@ def output_for_file(to: str | None, extension: str) -> str | None:
 def translation(source: Spec, to: str | None, request: Request) -> Translation:
     meant = Ended.of(source) if request.eos else source
     if request.eos:
-        source = with_eos(source, request.target, request.optimise)
+        source = with_eos(source, request.target, bool(request.optimise))
     if to is None:
         to = next(iter(OUTPUTS.names(lambda output: source.kind in output.default_for)), "brasp")
     output = OUTPUTS[to].by_language.get(source.kind, OUTPUTS[to])

@@ -4,12 +4,12 @@ from functools import partial
 
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
-from logic2tf._brasp.vectors import Cost, Graph, Label, Tie, cost
+from logic2tf._brasp.vectors import Cost, Graph, Tie, cost
 from logic2tf._budget import OverBudget, attempt
 from logic2tf._optimise.optimise import optimise as optimised
 from logic2tf._spec import Spec
 from logic2tf._translate import routes
-from logic2tf._translate.sources import ROUTES, needs_automaton
+from logic2tf._translate.sources import ROUTES, labelled, needs_automaton
 from logic2tf._translate.targets import Request, Target
 from logic2tf._words.witness import NotExpressible
 
@@ -65,14 +65,16 @@ def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
     return other if other and _is_better(cost(other.root), old, source.can_explode) else graph
 
 
-def compile_graph(spec: Spec, target: Target, optimise: bool = True) -> Graph:
-    source, graph = ROUTES[spec.kind], _first_route(spec, target)
+def compile_graph(spec: Spec, target: Target, optimise: int = 1) -> Graph:
+    """`optimise` is the level: 0 is the textbook translation, and 2 searches for a shallower program."""
+    if optimise == 2:
+        from logic2tf._driver.shallowest import Problem
+
+        return Problem(spec, target, partial(compile_graph, spec)).shallowest()
+    graph = _first_route(spec, target)
     if optimise:
         graph = _other_route(spec, target, optimised(graph, target.rules))
-    if graph.root not in graph.labels:
-        label = Label("result", source.describe(spec) if source.describe else source.result)
-        graph.labels[graph.root] = label.only_at(graph.at, whole_word=source.describe is not None)
-    return graph
+    return labelled(spec, graph)
 
 
 def lower(spec: Spec) -> Graph:
@@ -80,11 +82,11 @@ def lower(spec: Spec) -> Graph:
     return _first_route(spec, Target())
 
 
-def compile_program(spec: Spec, target: Target, optimise: bool = True) -> Brasp:
+def compile_program(spec: Spec, target: Target, optimise: int = 1) -> Brasp:
     return assemble(compile_graph(spec, target, optimise), tie=Tie(target.tie) if target.tie else None)
 
 
-def program_of(spec: Spec, target: Target, optimise: bool = True) -> Spec:
+def program_of(spec: Spec, target: Target, optimise: int = 1) -> Spec:
     """The program that an input usually compiles to: C-RASP if it counts, and otherwise B-RASP."""
     if spec.kind not in COUNTING or target != Target():
         return compile_program(spec, target, optimise)
@@ -93,7 +95,7 @@ def program_of(spec: Spec, target: Target, optimise: bool = True) -> Spec:
     return to_crasp(spec, Request(target, optimise))
 
 
-def traceable(spec: Spec, target: Target, optimise: bool = True) -> Spec:
+def traceable(spec: Spec, target: Target, optimise: int = 1) -> Spec:
     """What a formula's trace shows: its program, or if it counts and has none, its own subformulas."""
     try:
         return program_of(spec, target, optimise)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
-from logic2tf._brasp.vectors import Graph
+from logic2tf._brasp.vectors import Graph, Label
 from logic2tf._errors import shorten
 from logic2tf._logic import fo, ltl
 from logic2tf._parsing.languages import ByLanguage
@@ -51,6 +51,15 @@ ROUTES = ByLanguage("translated", {
     "rasp": "a RASP program can average and count, which B-RASP cannot; it can be run and drawn",
     "counting": f"a formula with counts {_COUNTS}", "crasp": f"a C-RASP program {_COUNTS}",
 })  # fmt: skip
+
+
+def labelled(spec: Spec, graph: Graph) -> Graph:
+    """The graph of a specification, in which the answer has a name and a comment."""
+    if graph.root not in graph.labels:
+        source = ROUTES[spec.kind]
+        label = Label("result", source.describe(spec) if source.describe else source.result)
+        graph.labels[graph.root] = label.only_at(graph.at, whole_word=source.describe is not None)
+    return graph
 
 
 def needs_automaton(spec: Spec) -> bool:

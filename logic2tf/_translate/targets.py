@@ -64,7 +64,7 @@ class Request(NamedTuple):
     """The options of one translation."""
 
     target: Target = Target()
-    optimise: bool = True
+    optimise: int = 1
     verify: int | None = None
     construction: str | Sequence[str] | None = None
     length: int | None = None

@@ -1,0 +1,139 @@
+"""The driver of `depth`: both bounds on a language's least depth, each with its evidence."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._brasp.assemble import assemble
+from logic2tf._brasp.program import Brasp
+from logic2tf._budget import attempt
+from logic2tf._depth.search import Search
+from logic2tf._driver.eos import with_eos
+from logic2tf._driver.pipeline import compile_graph, compile_program
+from logic2tf._driver.shallowest import WORK_TO_SEARCH, Problem, difference
+from logic2tf._errors import InputError, LimitReached
+from logic2tf._logic.ended import Ended
+from logic2tf._spec import At, Spec
+from logic2tf._translate.targets import Target
+from logic2tf._verify.question import Inconsistent, Question
+from logic2tf._words import bits
+from logic2tf._words.witness import NotExpressible
+from logic2tf._words.words import Word, chosen_rows
+
+_WORK_TO_SHORTEN = 2_000_000
+
+
+class Lookalikes(NamedTuple):
+    """An accepted and a rejected word that have the same type at one end."""
+
+    at: At
+    words: tuple[Word, Word]
+    types: Sequence[Sequence[str]]
+    """For each depth below the lower bound, the types in both words."""
+
+    @property
+    def chosen(self) -> dict[str, dict[str, list[bool]]]:
+        """For each word, the values that it gives to uninterpreted predicates."""
+        return {
+            side: {name: [*bits.unpack(row, len(word))] for name, row in chosen_rows(word).items()}
+            for side, word in zip(("accepted", "rejected"), self.words, strict=True)
+        }
+
+    @property
+    def explanation(self) -> str:
+        lines = [
+            f"read at the {self.at} position, every program of depth {len(self.types) - 1} treats these alike:"
+        ]
+        for word, (side, rows) in zip(self.words, self.chosen.items(), strict=True):
+            values = "".join(
+                f", with {name} = {''.join('01'[bit] for bit in row)}" for name, row in rows.items()
+            )
+            lines.append(f"  {side}: {word}{values}")
+        return "\n".join(lines)
+
+
+class Bounds(NamedTuple):
+    lower: int
+    program: Brasp
+    pairs: Sequence[Lookalikes]
+    conditions: str
+    """The programs and the words that the bounds are about."""
+    reason: str | None
+    """Why the bounds do not meet."""
+
+    @property
+    def headline(self) -> str:
+        return f"least depth {self.lower}" + (f" to {self.program.depth}" if self.reason else "")
+
+    def report(self) -> str:
+        """All but the program."""
+        gap = [f"the bounds do not meet: {self.reason}"] if self.reason else []
+        return "\n".join(
+            [self.headline, f"for {self.conditions}", *gap, *(pair.explanation for pair in self.pairs)]
+        )
+
+
+def _proved(spec: Spec, program: Brasp) -> Brasp:
+    if finding := difference(spec, program):
+        raise Inconsistent(f"the translation differs from its source on {finding.word}")
+    return program
+
+
+def _conditions(spec: Spec, target: Target, search: Search) -> str:
+    attention = "any masks" if target.side is None else str(target)
+    end = "either end" if len(search.climbers) > 1 else f"the {next(iter(search.climbers))} position"
+    predicates = search.predicates
+    listed = "; ".join(predicate.line().removeprefix("predicate ") for predicate in predicates)
+    allowed = f"only these numerical predicates: {listed}" if predicates else "no numerical predicates"
+    return f"B-RASP over {spec.vocabulary}, with {attention}, read at {end}, and with {allowed}"
+
+
+def _pairs(search: Search, meant: Spec) -> list[Lookalikes]:
+    lower, found = search.lower, []
+    for at, climber in search.climbers.items() if lower else ():
+        climber.lower = lower  # one end may have come further, with longer words
+        with suppress(LimitReached):  # if the time is up, the pair is just longer
+            attempt(_WORK_TO_SHORTEN, climber.shorten)
+        pair = Lookalikes(at, *climber.evidence())
+        if [meant.meaning(word) for word in pair.words] != [(True,), (False,)]:
+            raise Inconsistent(f"the reference semantics do not confirm the words {pair.words}")
+        found.append(pair)
+    return found
+
+
+def bounds(meant: Spec, target: Target, eos: bool, declared: Sequence[Predicate]) -> Bounds:
+    """Programs may read the `declared` predicates, besides those that the specification uses."""
+    if meant.at == "every":
+        raise InputError("depth is about languages, but this is a row; give --at first or --at last")
+    spec = meant
+    try:
+        if eos:
+            meant = Ended.of(spec)
+            spec = with_eos(
+                _proved(spec, compile_program(spec, Target(periodic=target.periodic))), target, False
+            )
+        problem = Problem(spec, target, partial(compile_graph, spec), ("last",) if eos else ("last", "first"))
+        graph = problem.shallowest() if target.periodic else problem.graph
+    except NotExpressible as error:
+        if unused := [predicate.name for predicate in declared if predicate not in spec.predicates]:
+            cause = str(error).splitlines()[0]
+            raise LimitReached(f"{cause}. Whether {', '.join(unused)} would suffice is not known") from None
+        raise
+    _proved(spec, assemble(graph))
+    search = problem.search(graph, [*spec.predicates, *declared])
+    reason = "the search ran out of its budget, so either bound may be loose; raise it with --budget 4"
+    try:
+        attempt(WORK_TO_SEARCH, search.run)
+    except LimitReached as error:
+        reason = str(error)
+    program = assemble(search.best)
+    if search.lower > program.depth:
+        raise Inconsistent(f"the lower bound {search.lower} exceeds the depth of a proved program")
+    pairs, why = _pairs(search, meant), None if search.lower == program.depth else reason
+    remark = f"proved {Question('equivalent', (spec, program)).nothing_found(None)}"
+    return Bounds(
+        search.lower, replace(program, remarks=(remark,)), pairs, _conditions(spec, target, search), why
+    )

@@ -1,0 +1,149 @@
+"""`-O2`: a search for a shallower program, each of whose finds is proved right before it is kept."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from logic2tf._arithmetic.predicates import Predicate, predicates_in
+from logic2tf._automata.graphs import periods
+from logic2tf._brasp.assemble import assemble
+from logic2tf._brasp.program import Brasp
+from logic2tf._brasp.vectors import BACK, Graph, cost
+from logic2tf._budget import attempt, seconds_left
+from logic2tf._depth import windows
+from logic2tf._depth.examples import Example
+from logic2tf._depth.language import Language
+from logic2tf._depth.search import Search
+from logic2tf._depth.types import STRICT_RULES
+from logic2tf._driver import checking
+from logic2tf._errors import LimitReached, note
+from logic2tf._optimise.optimise import optimise
+from logic2tf._parsing.header import Options
+from logic2tf._parsing.specs import parse_text
+from logic2tf._spec import At, Spec
+from logic2tf._terms.boolean import not_
+from logic2tf._terms.terms import Term, postorder
+from logic2tf._translate.dfa_to_brasp import phases_of
+from logic2tf._translate.sources import exact_automaton, labelled
+from logic2tf._translate.targets import Target
+from logic2tf._verify.question import Finding, Question
+from logic2tf._words.words import Word
+
+WORK_TO_SEARCH = 36_000_000
+_WORK_FOR_A_PERIOD = 8_000_000
+_WORK_TO_PROVE = 20_000_000
+_WORK_FOR_A_ROUTE = 3_000_000
+_LONGEST_PERIOD = 24
+
+
+def difference(spec: Spec, program: Brasp) -> Finding | None:
+    """A word on which the program's printed text differs from the specification, among all lengths."""
+    printed = parse_text(program.text(), Options(known=program.predicates), "brasp")
+    return checking.search(Question("equivalent", (spec, replace(printed, vocabulary=spec.vocabulary))), None)
+
+
+def _if_decided(work: float, ask: Callable[[], Finding | None]) -> list[Finding | None]:
+    """The checker's answer in a list, which is empty if it has none."""
+    try:
+        return attempt(work, lambda: [ask()]) or []
+    except LimitReached:
+        if seconds_left() < 0.01:
+            raise
+        return []
+
+
+@dataclass(frozen=True)
+class Problem:
+    spec: Spec
+    target: Target
+    compiled: Callable[[Target], Graph]
+    """The usual translation of the specification, for any target."""
+    ends: Sequence[At] = ("last", "first")
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.compiled(self.target)
+
+    @cached_property
+    def _one_sided(self) -> list[Graph]:
+        """The programs that read the word from either side. Their lines may meet in the middle."""
+        masks = ("future", "past") if self.target.mask in ("any", "both") else ()
+        graphs = (
+            attempt(_WORK_FOR_A_ROUTE, partial(self.compiled, replace(self.target, mask=m))) for m in masks
+        )
+        return [
+            graph for graph in graphs if graph and set(_predicates(graph)) <= set(_predicates(self.graph))
+        ]
+
+    @cached_property
+    def _seeds(self) -> list[Word]:
+        """A shortest accepted word and a shortest rejected one."""
+        graphs = self.graph, self.graph.with_root(not_(self.graph.root), self.graph.at)
+        questions = (Question("sat", (assemble(graph),)) for graph in graphs)
+        answers = (_if_decided(_WORK_FOR_A_ROUTE, partial(checking.search, each, None)) for each in questions)
+        return [finding.word for answer in answers for finding in answer if finding]
+
+    def _judged(self, graph: Graph) -> Graph | Example | None:
+        graph = labelled(self.spec, optimise(graph, self.target.rules))
+        answer = _if_decided(_WORK_TO_PROVE, lambda: difference(self.spec, assemble(graph)))
+        return next(((found.word, found.first_accepts) if found else graph for found in answer), None)
+
+    def _judged_vector(self, vector: Term, at: At) -> Graph | Example | None:
+        graphs = [*self._one_sided, self.graph]
+        labels = {
+            node: label for each in graphs for node, label in each.labels.items() if node is not each.root
+        }
+        return self._judged(Graph(self.graph.vocabulary, at, vector, labels))
+
+    def search(self, graph: Graph, predicates: Sequence[Predicate], lines: Sequence[Term] = ()) -> Search:
+        """A search that starts from a right program, and may use these predicates and borrow these lines."""
+        target = self.target
+        ends = [at for at in self.ends if target.side is None or (at == "last") == (target.side == BACK)]
+        language = Language(graph, tuple(dict.fromkeys([*predicates, *_predicates(graph)])), self._seeds)
+
+        def borrowed() -> list[Term]:
+            return [*(each.root for each in self._one_sided), *lines]
+
+        rules = STRICT_RULES if target.mask == "any" else target.rules
+        return Search(language, rules, ends, self._judged_vector, borrowed)
+
+    def _without_chains(self, graph: Graph) -> Graph:
+        phases = phases_of(BACK, windows.longest_chain(graph))
+        flat = attempt(math.inf, lambda: windows.without_chains(graph, phases))
+        judged = self._judged(flat) if flat and cost(flat.root).depth < cost(graph.root).depth else None
+        return judged if isinstance(judged, Graph) else graph
+
+    def _with_period(self, graph: Graph, period: int) -> Graph:
+        if cost(graph.root).depth < 2 or not 2 <= period <= _LONGEST_PERIOD:
+            return graph
+        phases = phases_of(self.target.side or BACK, period)
+        inputs = Language(graph, ()).inputs
+        steps = [] if self.target.mask == "past" else [windows.shifted(v, -period, phases) for v in inputs]
+        search = self.search(graph, [*self.spec.predicates, *predicates_in(phases)], steps)
+        attempt(_WORK_FOR_A_PERIOD, search.run)
+        return search.best
+
+    def _with_periods(self) -> Graph:
+        best = self._without_chains(self.graph)
+        if self.spec.at != "every" and cost(best.root).depth > 1:
+            automaton = attempt(_WORK_FOR_A_ROUTE, partial(exact_automaton, self.spec))
+            loops = math.lcm(*periods(automaton.edges)) if automaton else 1
+            for period in dict.fromkeys([loops, cost(best.root).depth, 2]):
+                best = self._with_period(best, period)
+        return best
+
+    def shallowest(self) -> Graph:
+        best = self._with_periods() if self.target.periodic and not self.target.restricted else self.graph
+        if self.spec.at == "every":
+            note("the search for a shallower program is for languages, so this row gets none")
+            return best
+        # A tie goes to the program that needs no further predicates.
+        search = self.search(self.graph, self.spec.predicates)
+        search.ceiling = min(search.ceiling, cost(best.root).depth + 1)
+        attempt(WORK_TO_SEARCH, search.run)
+        return min(search.best, best, key=lambda graph: cost(graph.root).depth)
+
+
+def _predicates(graph: Graph) -> tuple[Predicate, ...]:
+    return predicates_in(postorder([graph.root]))
