@@ -22,6 +22,8 @@ class Spec(ABC):
 
     kind: ClassVar[str]
     """The name that `--from` uses."""
+    has_values: ClassVar[bool] = False
+    """It gives any values and not only truth values, though others of its kind may not."""
     vocabulary: Vocabulary
     at: At
 

@@ -23,10 +23,9 @@ from logic2tf._show.terminal import run_text
 from logic2tf._spec import Spec
 from logic2tf._transformer.exports import describe, hard_attention, layered, summary
 from logic2tf._transformer.formats import EXPORTS, export_to, program_for
-from logic2tf._transformer.inputs import encode
+from logic2tf._transformer.inputs import Tokens, encode
 from logic2tf._transformer.layers.precision import HARD
-from logic2tf._transformer.model import Pass
-from logic2tf._transformer.stored import StoredModel
+from logic2tf._transformer.stored import StoredModel, stored
 from logic2tf._translate.targets import MaskOption
 from logic2tf._words.words import Word
 
@@ -49,7 +48,7 @@ class _ModelTrace(DisplayedRun[bool]):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Transformer(Recogniser):
-    """An encoder with unique hard attention, run in NumPy. Each residual coordinate holds one named bit."""
+    """An encoder with hard attention, run in NumPy. Each residual coordinate holds one named bit or number."""
 
     _spec: StoredModel
     _program: Spec | None = None
@@ -94,31 +93,59 @@ class Transformer(Recogniser):
         """A copy of the map from lines and subformulas to coordinates, layers and heads, with the edges."""
         return copy.deepcopy(self._spec.circuit)
 
-    def _forward(self, word: object) -> Pass:
-        return self._spec.model.forward(encode(self._spec.vocabulary, [self._runner.read(word)]))
+    def _tokens(self, word: object) -> Tokens:
+        return encode(self._spec.vocabulary, [self._runner.read(word)])
+
+    def run(self, word: object) -> tuple[Any, ...]:
+        """The output at every position of `word`: truth values, or the values of a RASP program's sequence."""
+        model = self._spec.model
+        (found,) = model.outputs(self._tokens(word)).tolist()
+        if model.readout == "lines":
+            return tuple(lines[model.lines.index(model.output)] for lines in found)
+        return tuple(model.labels[index] for index in found)
 
     def activations(self, word: object) -> dict[str, NDArray[np.float32]]:
         """The final residual stream on `word`: by each coordinate's name, its value at every position."""
-        return dict(zip(self._spec.model.coordinates, self._forward(word).residual[0].T, strict=True))
+        (stream,) = self._spec.model.forward(self._tokens(word)).residual
+        return {
+            name: stream @ np.array(entry["direction"], np.float32) * entry["scale"]
+            if "direction" in entry
+            else stream[:, entry["index"]]
+            for name, entry in self._spec.circuit["coordinates"].items()
+        }
 
     def attention(self, word: object) -> dict[str, NDArray[np.float32]]:
         """Each head's pattern [i, j] on `word`, under its name (`L0.H0`) and those of the lines it serves."""
-        patterns = {
+        seen = self._spec.model.forward(self._tokens(word), patterns=True)
+        patterns = {name: pattern[0] for name, pattern in seen.patterns.items()} | {
             name: np.equal(chosen[0, :, None], np.arange(chosen.shape[1])).astype(np.float32)
-            for name, chosen in self._forward(word).choices.items()
+            for name, chosen in seen.choices.items()
         }
-        lines = self._spec.circuit["lines"]
-        return patterns | {name: patterns[line["heads"][-1]] for name, line in lines.items() if line["heads"]}
+        heads = self._spec.circuit["heads"]
+        return patterns | {line: patterns[name] for name, head in heads.items() for line in head["lines"]}
 
     def trace(self, word: object) -> Mapping[str, tuple[bool, ...]]:
         """Each input's and line's truth values on `word`, as the residual stream holds them."""
         read = self._runner.read(word)
-        found, names = self.activations(read), [*self._spec.circuit["inputs"], *self.names]
-        return _ModelTrace(read, {name: tuple((found[name] > 0.5).tolist()) for name in names})
+        if self._spec.has_values:
+            raise InputError(
+                "this model computes values and has no lines; use .run(word) or .activations(word)"
+            )
+        found = self.activations(read)
+        rows = {name: found[name] > 0.5 for name in self._spec.circuit["inputs"]}
+        rows.update(zip(self.names, self._spec.model.outputs(self._tokens(read))[0].T, strict=True))
+        return _ModelTrace(read, {name: tuple(row.tolist()) for name, row in rows.items()})
 
     def _run(self, word: object) -> Run:
         read = self._runner.read(word)
-        return models.model_run(self._spec.circuit, read, self.activations(read), self._forward(read).choices)
+        seen = self._spec.model.forward(self._tokens(read), patterns=True)
+        attended = {
+            name: [[j] if j >= 0 else [] for j in rows[0].tolist()] for name, rows in seen.choices.items()
+        }
+        attended |= {
+            name: [np.flatnonzero(row).tolist() for row in rows[0]] for name, rows in seen.patterns.items()
+        }
+        return models.model_run(self._spec.circuit, read, self.activations(read), attended, self.run(read))
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
@@ -139,15 +166,31 @@ def _resolve(given: SpecLike, options: Common) -> Spec:
     return resolve(given, options)
 
 
+def _whole(name: str, value: int | None, least: int) -> int | None:
+    if value is None:
+        return None
+    require_count(name, value, least)
+    return int(value)
+
+
 @with_options
 def transformer(
-    spec: SpecLike, *, mask: MaskOption = "any", periodic: bool = False, **options: Unpack[Common]
+    spec: SpecLike,
+    *,
+    max_length: int | None = None,
+    mask: MaskOption = "any",
+    periodic: bool = False,
+    show: str | None = None,
+    rotate: int | None = None,
+    **options: Unpack[Common],
 ) -> Transformer:
-    """Build the weights of a transformer that computes a formula or a program exactly, at any length.
+    """Build the weights of a transformer that computes a formula or a program exactly.
 
     Args:
         spec: text, a path or a parsed object. A B-RASP program keeps its lines, unless `mask` is given.
+        max_length: the longest word, for RASP and URASP. Other models hold at any length.
         mask, periodic: the attention and the predicates allowed, as for `translate`.
+        show, rotate: as for `export`.
 
     Raises:
         InputError: the input is malformed, or has an uninterpreted predicate.
@@ -160,8 +203,10 @@ def transformer(
     """
     with limits_of(options):
         program = program_for(_resolve(spec, options), mask, periodic)
-        model, circuit = hard_attention(layered(program, HARD))
-        return Transformer(StoredModel(model.vocabulary, model.at, model, circuit), program)
+        layers = layered(
+            program, HARD, _whole("--max-length", max_length, 1), show, _whole("--rotate", rotate, 0)
+        )
+        return Transformer(stored(*hard_attention(layers)), program)
 
 
 @with_options
@@ -206,12 +251,7 @@ def export(
         require_choice("--format", format, EXPORTS)
         if not isinstance(path, str | os.PathLike) or not os.fspath(path):
             raise InputError(f"expected a path to write to, not {path!r}")
-        if max_length is not None:
-            require_count("--max-length", max_length)
-            max_length = int(max_length)
-        if rotate is not None:
-            require_count("--rotate", rotate, 0)
-            rotate = int(rotate)
+        max_length, rotate = _whole("--max-length", max_length, 1), _whole("--rotate", rotate, 0)
         source = _resolve(spec, options)
         if eos:  # laid out anew, since no lines of the user's are left to keep
             target = Target(

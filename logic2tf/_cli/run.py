@@ -65,7 +65,7 @@ def execute(args: argparse.Namespace) -> Result:
         raise InputError("standard input can hold the specification or the words, not both")
     spec = resolve(args.spec, reading_of(common_options(args)), args.from_)
     language = language_of(spec)
-    if language.computes_sequences:
+    if language.computes_sequences or spec.has_values:
         from logic2tf._cli.run_rasp import run_rasp
 
         return run_rasp(spec, args)

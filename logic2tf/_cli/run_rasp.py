@@ -12,7 +12,7 @@ from logic2tf._cli.entries import EMPTY, LONGEST_ECHOED, about, annotated, input
 from logic2tf._errors import InputError, shorten
 from logic2tf._parsing.rasp_tokens import TokenReader
 from logic2tf._rasp.atoms import Atom, sequence_text
-from logic2tf._rasp.graph import is_selector
+from logic2tf._rasp.graph import is_selector, is_sequence
 from logic2tf._words.words import Entry, Word, positions, symbols
 
 
@@ -93,7 +93,7 @@ def run_rasp(spec: Any, args: argparse.Namespace) -> Result:
             print(text, flush=True)
     if not count:
         raise InputError(f"{args.words or args.word[0]} holds no words")
-    if not args.trace or is_selector(node):
+    if not args.trace or not is_sequence(node):
         return Result("", {"results": results})
     architecture = program.architecture(name)
     return Result(f"\n{architecture!r}", {"results": results, "architecture": architecture.as_dict()})

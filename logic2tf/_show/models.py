@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from logic2tf._brasp.vectors import AttentionRule, Mask, Tie
-from logic2tf._show.grid import Pattern, Row, RowSource, Run, singly
+from logic2tf._rasp.atoms import sequence_text
+from logic2tf._show.grid import Pattern, Row, RowSource, Run
 from logic2tf._show.markup import CODE, clip, italic, styled, sub
 from logic2tf._show.notation import Equation, attention_notation
 from logic2tf._show.programs import PLACES, answer_marks, answer_of
@@ -18,6 +19,8 @@ _EMBEDDINGS = ("embed", "position")
 
 
 def _head(head: CircuitMap) -> str:
+    if head["tie"] == "average":
+        return f"the mean at the greatest {_SCORE}{PLACES[head['mask']]}"
     return attention_notation(AttentionRule(Tie(head["tie"]), Mask(head["mask"])), _SCORE)
 
 
@@ -34,14 +37,26 @@ def model_stack(circuit: CircuitMap) -> Stack:
     return Stack(inputs, layers, circuit["output"], circuit["at"], first_number=0)
 
 
-def model_run(circuit: CircuitMap, word: Word, activations: Arrays, attended: Arrays) -> Run:
-    """The residual stream, a row for each coordinate, and where each head looked (below 0 for nowhere)."""
-    residual = {name: (row > 0.5).tolist() for name, row in activations.items()}
-    choices = {name: [j if j >= 0 else None for j in rows[0].tolist()] for name, rows in attended.items()}
+def _cells(coordinate: CircuitMap, row: Any) -> list[Any]:
+    is_bit = coordinate.get("range", [0, 1]) == [0, 1] and coordinate.get("gap", 1) == 1
+    return [value > 0.5 if is_bit else f"{round(value, 3) + 0:g}" for value in row.tolist()]
+
+
+def model_run(
+    circuit: CircuitMap, word: Word, activations: Arrays, attention: Arrays, output: Sequence[Any]
+) -> Run:
+    """The residual stream, a row for each coordinate, and the positions that each head attended to."""
+    residual = {name: _cells(circuit["coordinates"][name], row) for name, row in activations.items()}
+    attended = {name: attention[name] for name in circuit["heads"]}
+    choices = {
+        name: [next(iter(positions), None) for positions in attended[name]]
+        for name, head in circuit["heads"].items()
+        if head["tie"] != "average"
+    }
     writers = {name: circuit["coordinates"][name]["written_by"] for name in residual}
 
     def row(name: str) -> Row:
-        marks = answer_marks(circuit["at"], residual[name]) if name == circuit["output"] else {}
+        marks = answer_marks(circuit["at"], output) if name == circuit["output"] and circuit["lines"] else {}
         kind: Any = "input" if writers[name] in _EMBEDDINGS else "line"
         return Row(name, residual[name], kind, choices.get(writers[name]), marks, writers[name])
 
@@ -51,18 +66,19 @@ def model_run(circuit: CircuitMap, word: Word, activations: Arrays, attended: Ar
             return [(edge["from"], roles[edge["role"]]) for edge in edges if edge["role"] in roles]
 
         equation = Equation(styled(CODE, name), styled(CODE, f"what {writers[name]} writes"))
-        if writers[name] not in choices:
+        if writers[name] not in attended:
             return RowSource(equation, reads(mlp="i"))
         head = circuit["heads"][writers[name]]
         choice = f"the {head['tie']} of the positions{PLACES[head['mask']]} with the greatest score"
-        attention = choice, "the mask leaves no position", singly(choices[writers[name]])
+        attention = choice, "the mask leaves no position", attended[writers[name]]
         return RowSource(equation, reads(value="j"), reads(query="i", key="j"), (), *attention)
 
     patterns = [
-        Pattern(f"{name}, for {clip(', '.join(head['lines']), 60)}", _head(head), singly(choices[name]))
+        Pattern(f"{name}, for {clip(', '.join(head['lines']), 60)}", _head(head), attended[name])
         for name, head in circuit["heads"].items()
     ]
-    outcome = answer_of(circuit["output"], circuit["at"], residual[circuit["output"]])
+    values = f"{clip(circuit['output'], 40)} is {clip(sequence_text(output), 80)}", None
+    outcome = answer_of(circuit["output"], circuit["at"], output) if circuit["lines"] else values
     return Run(symbols(word), list(map(row, residual)), patterns, *outcome, source)
 
 

@@ -80,14 +80,17 @@ def layered(
         return False
 
     try:
-        return Layered(*at_length(max_length), max_length, seed)
+        net, reference = at_length(max_length)
     except Imprecise as error:
         limit = attempt(_SEARCH_FOR_LIMIT, lambda: bisect_left(range(1, max_length or 1), True, key=fails))
         advice = [f"it holds up to --max-length {limit}"] if limit else []
-        advice += ["it may hold without --rotate"] if machine.rotated else []
+        advice += ["it may hold without a rotation"] if machine.rotated else []
         advice += ["numpy and onnx reach further"] if machine.softmax else []
         message = "; ".join([f"this model cannot be made exact in float32: {error}", *advice])
         raise LimitReached(message) from None
+    if show is None:
+        net.outcome = net.outcome._replace(at=program.at)
+    return Layered(net, reference, max_length, seed)
 
 
 def _facts(
@@ -130,8 +133,8 @@ def to_numpy(layers: Layered) -> Export:
     model, circuit = hard_attention(layers, "numpy", numpy_file.storable)
     data = numpy_file.to_bytes(model, circuit)
     loaded, _ = numpy_file.from_bytes(data, "the new file")
-    run = lambda tokens: Outputs(loaded.outputs(tokens))  # noqa: E731
-    return Export(data, circuit | _tested(layers, run, "every", model.max_length))
+    tested = _tested(layers, lambda tokens: Outputs(loaded.outputs(tokens)), "every", model.max_length)
+    return Export(data, circuit | tested)
 
 
 def to_onnx(layers: Layered) -> Export:

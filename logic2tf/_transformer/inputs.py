@@ -40,6 +40,15 @@ def encode(vocabulary: Vocabulary, words: Sequence[Word]) -> Tokens:
     return tokens
 
 
+def decode(vocabulary: Vocabulary, tokens: Tokens) -> Word:
+    """One word of a batch."""
+    holds = tokens[:, None] == np.arange(len(vocabulary.names)) if vocabulary.letters else tokens
+    rows = (
+        int.from_bytes(row.tobytes(), "little") for row in np.packbits(holds.T, axis=1, bitorder="little")
+    )
+    return Word(vocabulary, len(tokens), dict(zip(vocabulary.names, rows, strict=True)))
+
+
 @dataclass(frozen=True, eq=False)
 class PositionFeature:
     """A numerical predicate: computed when it is needed, or tabulated up to a length."""

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from logic2tf._budget import Meter
 from logic2tf._errors import Error, shorten
 from logic2tf._rasp.atoms import spell
-from logic2tf._transformer.inputs import Bits, Tokens
+from logic2tf._transformer.inputs import Bits, Tokens, decode
 from logic2tf._transformer.layers.network import Network, Outcome, Reference
 from logic2tf._words.vocabulary import Vocabulary
-from logic2tf._words.words import Word, make_word
 
 LONG = 300
 """The long words' length for hard attention, where no number in the model grows with the length."""
@@ -83,8 +82,8 @@ class Outputs(NamedTuple):
 
 def _agrees(outcome: Outcome, expected: Mapping[str, Sequence[Any]], rows: NDArray[Any]) -> bool:
     if outcome.readout == "lines":
-        columns = ((expected[name], rows[:, k]) for k, name in enumerate(outcome.labels) if name in expected)
-        return all(np.array_equal(*pair) for pair in columns)
+        known = [k for k, name in enumerate(outcome.labels) if name in expected]
+        return np.array_equal([expected[outcome.labels[k]] for k in known], rows.T[known])
     if rows.dtype.kind == "f":
         return bool((abs(np.array(expected[outcome.name], float) - rows) <= outcome.error).all())
     return list(map(spell, expected[outcome.name])) == [spell(outcome.labels[k]) for k in rows]
@@ -97,8 +96,8 @@ def self_test(
     meter, count, outcome = Meter("testing the export"), 0, net.outcome
     for tokens in _batches(net.vocabulary, longest):
         meter.tick(tokens.size)
-        words = [_word(net.vocabulary, row) for row in tokens]
-        wanted, (rows, answers) = list(map(reference, words)), run(tokens)
+        words = [decode(net.vocabulary, row) for row in tokens]
+        wanted, (rows, answers) = reference(words), run(tokens)
         for k, expected in enumerate(wanted):
             if expected is None:
                 continue
@@ -113,8 +112,3 @@ def self_test(
                 )
             count += 1
     return {"words": count, "longest": longest}
-
-
-def _word(vocabulary: Vocabulary, tokens: Tokens) -> Word:
-    present = tokens[:, None] if vocabulary.letters else map(np.flatnonzero, tokens)
-    return make_word(vocabulary, ([vocabulary.names[k] for k in atoms] for atoms in present))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from logic2tf._errors import InputError
 from logic2tf._spec import Spec
@@ -12,6 +12,7 @@ from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.files import numpy_file
 from logic2tf._transformer.inputs import encode
 from logic2tf._transformer.model import Model
+from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word
 
 _POSITIONS_AT_ONCE = 8192
@@ -40,6 +41,45 @@ class StoredModel(Spec):
         raise InputError("a model has no text; use its formula or program here")
 
 
+@dataclass(frozen=True)
+class SequenceModel(StoredModel):
+    """A model that gives a value at each position. It has the members by which `run` runs a `Rasp`."""
+
+    has_values = True
+
+    @property
+    def stated(self) -> tuple[Vocabulary, None]:
+        return self.vocabulary, None
+
+    @property
+    def sequences(self) -> dict[str, None]:
+        return {self.model.output: None}
+
+    def named(self, name: str | None) -> tuple[str, None]:
+        if name not in (None, self.model.output):
+            raise InputError(f"this model computes '{self.model.output}'; export again for another sequence")
+        return self.model.output, None
+
+    def tokens(self, word: Word) -> Word:
+        return word
+
+    def run(self, word: Word, names: Sequence[str | None]) -> list[tuple[Any, ...]]:
+        (indices,) = self.model.outputs(encode(self.vocabulary, [word]))
+        return [tuple(self.model.labels[index] for index in indices)] * len(names)
+
+    def answers(self, words: Sequence[Word]) -> list[tuple[bool, ...]]:
+        if not all(isinstance(label, bool) for label in self.model.labels):
+            raise InputError(
+                f"'{self.model.output}' is not True or False, so it neither accepts nor rejects; run it"
+            )
+        return [self.read(self.run(word, [None])[0]) for word in words]
+
+
+def stored(model: Model, circuit: Json) -> StoredModel:
+    return (StoredModel if model.readout == "lines" else SequenceModel)(
+        model.vocabulary, model.at, model, circuit
+    )
+
+
 def read_model(path: Path) -> StoredModel:
-    model, circuit = numpy_file.load(path)
-    return StoredModel(model.vocabulary, model.at, model, circuit)
+    return stored(*numpy_file.load(path))

@@ -23,7 +23,7 @@ def _mask_pairs(net: Network, mask: Mask) -> Pairs:
     return later if mask in (Mask.BEFORE, Mask.UP_TO) else [(key, query) for query, key in later]
 
 
-def _previous(net: Network, name: str, forms: Sequence[Linear], roles: Sequence[str]) -> list[Linear]:
+def _previous(net: Network, name: str, forms: Sequence[Linear]) -> list[Linear]:
     """In a decoder, the previous position is the latest one of the other parity."""
 
     def parity(rest: int) -> Linear:
@@ -32,13 +32,29 @@ def _previous(net: Network, name: str, forms: Sequence[Linear], roles: Sequence[
             label, lambda: by_position(net, label, [int(i % 2 == rest) for i in range(net.length)])
         )
 
-    moved = {form: role for form, role in zip(forms, roles, strict=True) if form.terms}
-    fetched = {}
+    moved, fetched = list(dict.fromkeys(form for form in forms if form.terms)), {}
     if moved:
-        unless, named = [(parity(rest), parity(rest)) for rest in (0, 1)], list(moved.values())
-        found = attend(net, name, list(moved), pick="rightmost", mask=Mask.UP_TO, unless=unless, roles=named)
+        unless, named = [(parity(rest), parity(rest)) for rest in (0, 1)], ["previous"] * len(moved)
+        found = attend(net, name, moved, pick="rightmost", mask=Mask.UP_TO, unless=unless, roles=named)
         fetched = dict(zip(moved, found, strict=True))
     return [fetched[form] if form.terms else (1 - is_position(net, 0)) * form.constant for form in forms]
+
+
+def _masked(
+    net: Network, name: str, mask: Mask, unless: Pairs, score: Pairs, values: Sequence[Linear]
+) -> tuple[Mask, Pairs, Pairs, Sequence[Linear]]:
+    """The same head for a machine that lacks its mask."""
+    if not net.machine.softmax or mask == (Mask.UP_TO if net.machine.causal else Mask.NONE):
+        return mask, unless, score, values
+    if not net.machine.causal:
+        return mask, [*unless, *_mask_pairs(net, mask)], score, values
+    assert mask == Mask.BEFORE
+    # Each position speaks for the one before it, and the first for none.
+    read = [*values, *(key for _, key in [*unless, *score])]
+    shifted = zip(read, _previous(net, name, read), strict=True)
+    moved = {form: before if form.terms else form for form, before in shifted}
+    unless = [*((q, moved[k]) for q, k in unless), (_ONE, is_position(net, 0))]
+    return Mask.UP_TO, unless, [(q, moved[k]) for q, k in score], [moved[value] for value in values]
 
 
 def _excluding(net: Network, name: str, unless: Pairs) -> tuple[Pairs, float]:
@@ -92,12 +108,21 @@ def _scoring(
     return Scoring(pick, mask, tuple(pairs), sharpness=sharp), 2 * sharp * error
 
 
-def _place(net: Network, scoring: Scoring, values: Sequence[Linear], earliest: int) -> PlacedHead:
+def _place(net: Network, name: str, scoring: Scoring, values: Sequence[Linear], earliest: int) -> PlacedHead:
     read = [*values, *(form for pair in scoring.pairs for form in pair), scoring.bos or _ONE]
     net.meter.tick(20 * len(read))
     layer = max(earliest, *(form.stage.layers for form in read))
     beside = net.heads.setdefault(layer, {})
-    return beside.setdefault(scoring, PlacedHead(layer, len(beside), scoring))
+    head = beside.setdefault(scoring, PlacedHead(layer, len(beside), scoring))
+    if head not in net.served.setdefault(name, []):
+        net.served[name].append(head)
+    return head
+
+
+def _copy(net: Network, head: PlacedHead, name: str, source: Linear, like: Linear, error: float) -> Linear:
+    if source not in head.copies:
+        head.copies[source] = net.allocate(name, Stage(head.layer + 1, 0), head.name, like, error)
+    return Linear.of(head.copies[source])
 
 
 def attend(
@@ -124,45 +149,39 @@ def attend(
         roles: a value's coordinate is called `name.role`.
         earliest: how many attention layers come before it, whatever it reads.
     """
-    machine, roles, real_mask = net.machine, roles or [""] * len(values), mask
-    assert not machine.causal or mask in (Mask.BEFORE, Mask.UP_TO)
-    if machine.causal and mask == Mask.BEFORE:
-        if pick == "rightmost" and not (unless or score or bos):
-            return _previous(net, name, values, ["previous"] * len(values))
-        # Each position speaks for the one before it, and the first for none.
-        read = [*values, *(key for _, key in [*unless, *score])]
-        shifted = dict(zip(read, _previous(net, name, read, ["previous"] * len(read)), strict=True))
-        moved = {form: shifted[form] if form.terms else form for form in read}
-        values, score = [moved[value] for value in values], [(q, moved[k]) for q, k in score]
-        unless = [*((q, moved[k]) for q, k in unless), (_ONE, is_position(net, 0))]
-        real_mask = Mask.UP_TO
-    elif machine.softmax and not machine.causal and mask != Mask.NONE:
-        unless = [*unless, *_mask_pairs(net, mask)]
-    scaled = [(query / gap, key) for query, key in score]
-    scoring, tilt = _scoring(net, name, pick, real_mask, unless, scaled, bos and bos / gap)
-    averages = pick == "average"
+    machine, averages = net.machine, pick == "average"
+    if machine.causal and (mask, pick) == (Mask.BEFORE, "rightmost") and not (unless or score or bos):
+        return _previous(net, name, values)
+    mask, unless, score, values = _masked(net, name, mask, unless, score, values)
+    scoring, tilt = _scoring(
+        net, name, pick, mask, unless, [(q / gap, k) for q, k in score], bos and bos / gap
+    )
     values = [precise(net, x, (FINE if averages else 256 * FINE) * x.largest) for x in values]
-    head = _place(net, scoring, values, earliest)
-    if head not in net.served.setdefault(name, []):
-        net.served[name].append(head)
-    fetched = []
-    for x, role in zip(values, roles, strict=True):
+    head, fetched = _place(net, name, scoring, values, earliest), []
+    for x, role in zip(values, roles or [""] * len(values), strict=True):
         like = replace(x, low=min(x.low, 0), high=max(x.high, 0), gap=0 if averages else x.gap)
-        error = machine.error(x) + 2 * machine.roundoff * x.largest * machine.softmax
+        error = machine.error(x) + (2 * machine.roundoff * x.largest if machine.softmax else 0)
         if averages or (pick == "any" and machine.softmax):
-            error += machine.mean_error(x, net.length + 1) + averages * tilt * float(like.high - like.low)
-        source = net.zero_at_bos(x)
-        if source not in head.copies:
-            label = f"{name}.{role}" if role else name
-            head.copies[source] = net.allocate(label, Stage(head.layer + 1, 0), head.name, like, error)
-        fetched.append(Linear.of(head.copies[source]))
+            error += machine.mean_error(x, net.length + 1)
+        if averages:
+            error += tilt * float(like.high - like.low)
+        fetched.append(_copy(net, head, f"{name}.{role}" if role else name, net.zero_at_bos(x), like, error))
     return fetched
 
 
 def count(net: Network, name: str, *, mask: Mask = Mask.NONE, unless: Pairs = ()) -> Linear:
     """How many positions are left. With BOS among them, w positions get w / (w + 1) of the attention."""
-    (share,) = attend(
-        net, name, [_ONE], pick="average", mask=mask, unless=unless, bos=constant(0), roles=["share"]
-    )
-    widths = interpolate(net, name, share, {Fraction(w, w + 1): w for w in range(net.length + 1)})
+    machine, longest = net.machine, net.length
+    if machine.softmax:  # BOS's own share is small, and so is its error, where the shares lie close together
+        mask, unless, _, _ = _masked(net, name, mask, unless, (), ())
+        scoring, tilt = _scoring(net, name, "average", mask, unless, (), constant(0))
+        relative = tilt + machine.mean_error(net.bos, longest + 1) + machine.error(net.bos)
+        error = relative / longest + (machine.noise if machine.rotated else 0)
+        head = _place(net, name, scoring, (), 0)
+        share = 1 - _copy(net, head, f"{name}.bos_share", net.bos, replace(net.bos, gap=0), error)
+    else:
+        (share,) = attend(
+            net, name, [_ONE], pick="average", mask=mask, unless=unless, bos=constant(0), roles=["share"]
+        )
+    widths = interpolate(net, name, share, {Fraction(w, w + 1): w for w in range(longest + 1)})
     return resolved(net, name, widths, 1)

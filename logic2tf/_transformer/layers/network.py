@@ -1,7 +1,7 @@
 """The description itself: coordinates, embeddings, heads and feed-forward blocks, before any matrix exists."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -26,8 +26,8 @@ Pairs = Sequence[tuple[Linear, Linear]]
 """Each a query, read at i, and a key, read at j."""
 Units = Sequence[tuple[Linear, Rational]]
 """The sum of weight * relu(form)."""
-Reference = Callable[[Word], Mapping[str, Sequence[Any]] | None]
-"""Rows by the program's own evaluator, under their names in the result; None where the program fails."""
+Reference = Callable[[Sequence[Word]], Iterable[Mapping[str, Sequence[Any]] | None]]
+"""For words of one length, their rows by the program's own evaluator, by name; None where the program fails."""
 
 
 def reserve(parameters: int) -> None:

@@ -193,9 +193,10 @@ def lower(program: Brasp, net: Network, show: str | None) -> Reference:
         "inputs": {signal_name(signal): lowered.bits[signal].terms[0][0].index for signal in program.inputs},
         "lines": {line.name: {"text": line.text(), "computes": line.comment} for line in program.lines},
     }
+    return partial(_reference, program)
 
-    def reference(word: Word) -> dict[str, Any]:
-        rows = Batch.of([word]).run(list(program.vectors.values()))
-        return {name: unpack(rows[vector], len(word)) for name, vector in program.vectors.items()}
 
-    return reference
+def _reference(program: Brasp, words: Sequence[Word]) -> list[dict[str, Any]]:
+    n, rows = len(words[0]), Batch.of(words).run(list(program.vectors.values()))
+    lines = {name: unpack(rows[v], len(words) * n).reshape(-1, n) for name, v in program.vectors.items()}
+    return [{name: values[k] for name, values in lines.items()} for k in range(len(words))]
