@@ -18,6 +18,7 @@ if _TYPE_CHECKING:
     from logic2tf._api.classifying import Classification, classify
     from logic2tf._api.crasp import CraspProgram, CraspTrace
     from logic2tf._api.drawing import Picture, draw, explore
+    from logic2tf._api.explanation import Explanation, Part
     from logic2tf._api.fixing import Fixing, fix
     from logic2tf._api.least_depth import Depth, depth
     from logic2tf._api.loading import load, parse
@@ -39,6 +40,7 @@ _ON_DEMAND = {
     "CraspProgram": "crasp", "CraspTrace": "crasp",
     "Picture": "drawing", "draw": "drawing", "explore": "drawing",
     "Depth": "least_depth", "depth": "least_depth",
+    "Explanation": "explanation", "Part": "explanation",
     "Fixing": "fixing", "fix": "fixing",
     "Architecture": "rasp", "RaspProgram": "rasp",
     "Audit": "auditing", "audit": "auditing",
@@ -57,12 +59,14 @@ __all__ = [
     "Depth",
     "Error",
     "Example",
+    "Explanation",
     "Fixing",
     "Formula",
     "InputError",
     "LimitReached",
     "NotExpressible",
     "Note",
+    "Part",
     "Picture",
     "Program",
     "RaspProgram",

@@ -1,9 +1,9 @@
 """What every kind of specification offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import ClassVar, Literal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 from logic2tf._arithmetic.predicates import Numerical, Predicate
 from logic2tf._terms.boolean import Atom
@@ -16,6 +16,30 @@ At = Literal["first", "last", "every"]
 READ_POSITIONS: tuple[At, ...] = ("first", "last", "every")
 
 
+class Passage(NamedTuple):
+    """Where a term stands in a source."""
+
+    start: int
+    end: int
+    depth: int
+    is_name: bool
+    """It is a name or a call, so it may be the use of a macro."""
+
+
+class Origin(Protocol):
+    """The text that a specification was read from. A term may stand in several places; `within` chooses."""
+
+    text: str
+
+    def find(self, term: Term, within: Passage | None = None) -> Passage | None: ...
+
+    def quote(self, term: Term, within: Passage | None, spell: Callable[[Term], str]) -> str:
+        """The term in the user's words, or else as `spell` prints it."""
+
+    def comment(self, term: Term, passage: Passage) -> str:
+        """The comment beside or above a passage, or failing that, the macro that it names."""
+
+
 @dataclass(frozen=True)
 class Spec(ABC):
     """A language, or with `at == "every"` a row of truth values for each word."""
@@ -26,10 +50,11 @@ class Spec(ABC):
     """It gives any values and not only truth values, though others of its kind may not."""
     vocabulary: Vocabulary
     at: At
+    origin: Origin | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __getstate__(self) -> dict[str, object]:
-        """Only the fields are pickled, not what has been cached from them."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        """Only the fields are pickled, not what has been cached from them, and not the source."""
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {"origin": None}
 
     @property
     def predicates(self) -> tuple[Predicate, ...]:

@@ -1,12 +1,14 @@
 """`check` and `sat`."""
 
+import sys
 from collections.abc import Callable
 from typing import Unpack
 
 from logic2tf._api.options import Common, limits_of, reading_of, require_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, unwrap
 from logic2tf._api.verdict import Verdict
-from logic2tf._driver.checking import search
+from logic2tf._budget import scale, seconds_left
+from logic2tf._driver.checking import settle
 from logic2tf._driver.inputs import resolve_pair
 from logic2tf._driver.pipeline import Target, program_of
 from logic2tf._errors import InputError, LimitReached
@@ -29,11 +31,13 @@ def _settle(ask: Callable[[], Question], max_length: int | None, options: Common
     try:
         with limits_of(options):
             question = ask()
-            finding = search(question, max_length)
+            finding = settle(question, max_length)
+            # The core comes later, and must not use up the time in which the verdict is due.
+            spare = {"timeout": min(max(seconds_left() / 2, 1e-6), sys.maxsize), "budget": scale()}
     except LimitReached as error:
         return Verdict("unknown", max_length, question, reason=str(error))
     if question.mode == "sat":
-        return Verdict("sat" if finding else "unsat", max_length, question, finding)
+        return Verdict("sat" if finding else "unsat", max_length, question, finding, _spare=spare)
     return Verdict("different" if finding else question.mode, max_length, question, finding)
 
 
@@ -95,7 +99,8 @@ def sat(
         all_lengths: True says the same as the default; False bounds the length by 32.
 
     Returns:
-        A `Verdict` whose status is `sat`, `unsat`, or `unknown` when a limit is reached.
+        A `Verdict` whose status is `sat`, `unsat`, or `unknown` when a limit is reached. If it is
+        `unsat`, its `core` names the conjuncts that conflict.
 
     Raises:
         InputError: The input is malformed, or is in a language that cannot be checked.

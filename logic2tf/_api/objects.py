@@ -2,18 +2,21 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
+from logic2tf._budget import limited
 from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError, did_you_mean
 from logic2tf._spec import At, Spec
 from logic2tf._words.words import Word
 
 if TYPE_CHECKING:
+    from logic2tf._api.explanation import Explanation
     from logic2tf._driver.running import Runner
+    from logic2tf._explain.explainer import Explainer
     from logic2tf._show.grid import Run
 
 V = TypeVar("V")
@@ -117,7 +120,20 @@ class Specification(Recogniser):
 
     def trace(self, word: object) -> Mapping[str, tuple[Any, ...]]:
         """Every line's values on `word`. A formula has the lines of the program that it compiles to."""
-        return Program(compile_program(self._spec, Target())).trace(word)
+        return replace(Program(compile_program(self._spec, Target())).trace(word), _explained=self)
+
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from logic2tf._explain.explainer import Explainer
+
+        return Explainer(self._runner)
+
+    def explain(self, word: object) -> "Explanation":
+        """Which parts fail on `word`, and where it is doomed. `word` may also be the `Path` of a log."""
+        from logic2tf._api.explanation import Explanation
+
+        with limited():
+            return Explanation(self._explainer.explain(self._explainer.read(word)))
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
@@ -174,6 +190,8 @@ class Trace(DisplayedRun[bool]):
     program: Program
     word: Word
     _evaluation: Evaluation = field(compare=False)
+    _explained: Specification | None = None
+    """The formula that the program was compiled from, if it was that which was traced."""
 
     @cached_property
     def _rows(self) -> dict[str, tuple[bool, ...]]:
@@ -195,3 +213,10 @@ class Trace(DisplayedRun[bool]):
         from logic2tf._show.programs import program_run
 
         return program_run(self.program._spec, self.word, self._evaluation)
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import fragments, grid, notebook, why
+
+        source = self._explained or self.program
+        lead = why.heading(source._spec), why.reasons_html(source.explain(self.word)._reasons)
+        return notebook.html_bundle(*lead, fragments.run_html(self._run(), grid.NOTEBOOK, explained=True))

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from logic2tf._api.objects import Displayed
+from logic2tf._budget import limited
 from logic2tf._errors import LimitReached
 from logic2tf._verify.question import Finding, Question
 from logic2tf._words.words import Word, positions
 
 if TYPE_CHECKING:
+    from logic2tf._explain.core import Core
     from logic2tf._show.comparison import ShownVerdict
 
 
@@ -24,6 +27,27 @@ class Verdict(Displayed):
     _finding: Finding | None = None
     reason: str | None = None
     """Why the answer is unknown."""
+    _spare: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """The limits on finding the core."""
+
+    @cached_property
+    def _core(self) -> "Core | None":
+        if self.status != "unsat" or self._question is None:
+            return None
+        from logic2tf._explain.core import find_core
+
+        with limited(**self._spare):
+            return find_core(self._question.specs[0], self.max_length)
+
+    @property
+    def core(self) -> tuple[str, ...] | None:
+        """If unsat, the text of some conjuncts that conflict, up to `max_length`. It is found on first use."""
+        return self._core and tuple(conjunct.text for conjunct in self._core.conjuncts)
+
+    @property
+    def core_is_minimal(self) -> bool | None:
+        """True if each conjunct of `core` is needed; None if that is unknown, or there is no core."""
+        return True if self._core and self._core.minimal else None
 
     @property
     def word(self) -> Word | None:
@@ -50,15 +74,23 @@ class Verdict(Displayed):
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         vocabulary = self._question.vocabulary if self._question else None
-        return {
-            "verdict": self.status,
-            "max_length": self.max_length,
-            "word": positions(self.word) if self.word else None,
-            "accepted_by": self.accepted_by,
-            "position": self.position,
-            "predicates": {name: list(row) for name, row in self.predicates.items()},
-            "reason": self.reason,
-        } | ({vocabulary.keyword: list(vocabulary.names)} if vocabulary else {})
+        is_sat = self._question is not None and self._question.mode == "sat"
+        core = (
+            {"core": self.core and list(self.core), "core_is_minimal": self.core_is_minimal} if is_sat else {}
+        )
+        return (
+            {
+                "verdict": self.status,
+                "max_length": self.max_length,
+                "word": positions(self.word) if self.word else None,
+                "accepted_by": self.accepted_by,
+                "position": self.position,
+                "predicates": {name: list(row) for name, row in self.predicates.items()},
+                "reason": self.reason,
+            }
+            | core
+            | ({vocabulary.keyword: list(vocabulary.names)} if vocabulary else {})
+        )
 
     def __bool__(self) -> bool:
         if self.status == "unknown":
@@ -74,6 +106,9 @@ class Verdict(Displayed):
             return [question.nothing_found(self.max_length).removeprefix(self.status).lstrip(": ")]
         return question.explain(self._finding)
 
+    def _conflict(self) -> list[str]:
+        return self._core.lines(self.max_length) if self._core else []
+
     def _comparison(self) -> "ShownVerdict":
         from logic2tf._show.comparison import ShownVerdict
 
@@ -83,11 +118,13 @@ class Verdict(Displayed):
         return ShownVerdict(self.status, holds, specs, self.word, self.position, explanation)
 
     def _view(self) -> dict[str, str]:
-        from logic2tf._show import grid, notebook
+        from logic2tf._show import fragments, grid, notebook
 
-        return notebook.html_bundle(self._comparison().html(grid.NOTEBOOK))
+        conflict = fragments.code("\n".join(self._conflict()), grid.NOTEBOOK.rows) if self._conflict() else ""
+        return notebook.html_bundle(self._comparison().html(grid.NOTEBOOK), conflict)
 
     def __repr__(self) -> str:
         if self.word is not None:
             return "\n".join([f"{self.status}: {self.word}", *self._explanation()])
-        return self.status + (" " if self.status == "equivalent" else ": ") + self._explanation()[0]
+        answer = self.status + (" " if self.status == "equivalent" else ": ") + self._explanation()[0]
+        return "\n".join([answer, *self._conflict()])

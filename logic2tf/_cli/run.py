@@ -2,9 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from logic2tf._api.options import reading_of
 from logic2tf._api.reading import wrap
@@ -17,7 +17,11 @@ from logic2tf._errors import InputError, shorten
 from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.word_files import read_words
 from logic2tf._parsing.words import WordReader
+from logic2tf._spec import Spec
 from logic2tf._words.words import Entry, positions
+
+if TYPE_CHECKING:
+    from logic2tf._api.explanation import Explanation
 
 EXAMPLE = "logic2tf run 'G(a -> F b)' abab aba --alphabet ab --trace"
 
@@ -30,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--words", type=Path, metavar="FILE", help=files)
     add("--case", metavar="COLUMN", help="in a CSV log: the column that names each row's case")
     add("--activity", metavar="COLUMN", help="in a CSV log: the column that names each row's atom")
+    add("--why", action="store_true", help="say which parts fail and where, and where a word is doomed")
     add("--trace", action="store_true", help="show every line's values")
     add_level_flag(parser, "traces")
     add("--show", metavar="NAME", help="for RASP: the sequence to print, in place of the last")
@@ -58,6 +63,14 @@ def _answer_line(entry: Entry, answer: tuple[bool, ...], is_row: bool) -> str:
     return line
 
 
+def _explainer(spec: Spec) -> Callable[[Entry], "Explanation"]:
+    from logic2tf._api.explanation import Explanation
+    from logic2tf._explain.explainer import Explainer
+
+    explainer = Explainer(Runner(spec))
+    return lambda entry: Explanation(explainer.explain(entry))
+
+
 def execute(args: argparse.Namespace) -> Result:
     if not args.word and args.words is None:
         raise InputError("give at least one WORD, or --words FILE")
@@ -65,6 +78,7 @@ def execute(args: argparse.Namespace) -> Result:
         raise InputError("standard input can hold the specification or the words, not both")
     spec = resolve(args.spec, reading_of(common_options(args)), args.from_)
     language = language_of(spec)
+    explain = _explainer(spec) if args.why else None
     if language.computes_sequences or spec.has_values:
         from logic2tf._cli.run_rasp import run_rasp
 
@@ -82,12 +96,16 @@ def execute(args: argparse.Namespace) -> Result:
         for entry in entries:
             word = entry.word
             answer: tuple[bool, ...] = next(answers) if word else ()
+            why = explain(entry) if explain and word else None
             if args.json:
                 value = {"row": list(answer)} if is_row else {"accepted": answer[0] if answer else None}
                 trace = {"trace": dict(traced.trace(word))} if args.trace and word else {}
                 results.append({"word": positions(word), **value, **about(entry), **trace})
+                results[-1] |= {"why": why and why.to_json()} if explain else {}
                 continue
             print(_answer_line(entry, answer, is_row) if word else EMPTY)
+            if why is not None:
+                print(why._lines())
             if args.trace and word:
                 print(traced.trace(word).table(sys.stdout))
         sys.stdout.flush()

@@ -10,6 +10,7 @@ from logic2tf._translate.sources import direct_graph
 from logic2tf._verify.bounded import search_bounded
 from logic2tf._verify.encodings import ENCODINGS
 from logic2tf._verify.question import Finding, Question
+from logic2tf._verify.sparse import sparsest
 from logic2tf._words.witness import NotExpressible
 
 
@@ -19,6 +20,12 @@ def _stand_in(spec: Spec) -> Spec:
         with suppress(InputError, NotExpressible, OverBudget):
             return assemble(direct_graph(spec))
     return spec
+
+
+def settle(question: Question, max_length: int | None) -> Finding | None:
+    """Like `search`, for a witness that a user will read."""
+    finding = search(question, max_length)
+    return finding and sparsest(question, finding)
 
 
 def search(question: Question, max_length: int | None) -> Finding | None:

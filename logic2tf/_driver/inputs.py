@@ -24,7 +24,9 @@ def require_letters(spec: Spec) -> None:
 def _reread(spec: Spec, reading: Options, known: Iterable[Predicate] = ()) -> Spec:
     """A parsed specification under new options. Its text has all but the predicates defined in Python."""
     if reading.alphabet is not None or reading.props is not None or reading.predicates or known:
-        spec = parse_text(spec.text(), replace(reading, at=None, known=(*spec.predicates, *known)), spec.kind)
+        options = replace(reading, at=None, known=(*spec.predicates, *known))
+        parsed = parse_text(spec.text(), options, spec.kind)
+        spec = replace(parsed, origin=spec.origin) if parsed.predicates == spec.predicates else parsed
     if reading.at is not None:
         require_choice("--at", reading.at, READ_POSITIONS)
         if language_of(spec).defines_rows:

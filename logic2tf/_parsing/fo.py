@@ -65,7 +65,7 @@ class FormulaReader(TreeReader):
         self.macros = Macros(context, [])
         self.builder = ArithmeticBuilder(context.source)
         self.notes = Notes()
-        self.memo: dict[Key, Term] = {}
+        self.memo: dict[Key, Term] = context.readings
         self.words = set(re.findall(r"\w+", context.source.text))
         self.anonymous = fo_atoms.AnonymousPredicates(
             list(context.predicates.values()), [*self.words, *context.vocabulary.names]

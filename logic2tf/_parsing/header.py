@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import cast
+from typing import Any, cast
 
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._errors import InputError, Source, did_you_mean, note, require_choice
 from logic2tf._files import tidy
 from logic2tf._spec import READ_POSITIONS, At
+from logic2tf._terms.terms import Term
 from logic2tf._words.vocabulary import QUOTED, Vocabulary, unquote
 
 DIALECTS = ("strict", "ltlf", "spot", "black", "lydia", "textbook")
@@ -52,6 +53,8 @@ class Context:
     predicates: dict[str, Predicate] = field(default_factory=dict)
     dialect: str | None = None
     at: At | None = None
+    readings: dict[Any, Term] = field(default_factory=dict)
+    """The memo of a formula's reader: the term for each tree and scope. Explanations quote from it."""
 
     def require_known(self, name: str, offset: int) -> None:
         if not name:

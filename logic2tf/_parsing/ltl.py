@@ -156,7 +156,7 @@ class _LtlReader(TreeReader):
         tree = parse_tree("ltl", context.source, context.body, _PHRASES, self.names.adjust)
         *definitions, formula = tree.children
         self.macros = read_macros(context, definitions)
-        memo: dict[_Key, Term] = {}
+        memo: dict[_Key, Term] = context.readings
         for macro in self.macros.table.values():  # a macro that is never used must still make sense
             body = self.macros.enter(macro.name, [TRUE] * len(macro.parameters), self.macros.top)
             recurse(self.step, body, memo)

@@ -7,7 +7,7 @@ from pathlib import Path
 from logic2tf._errors import InputError, Source, require_choice
 from logic2tf._files import MAX_SPEC_BYTES, read_source, tidy, too_large
 from logic2tf._parsing.header import Options, blank_headers, read_header
-from logic2tf._parsing.languages import LANGUAGES, text_languages
+from logic2tf._parsing.languages import LANGUAGES, language_of, text_languages
 from logic2tf._parsing.ltl_words import applies_a_name
 from logic2tf._spec import Spec
 from logic2tf._words.vocabulary import QUOTED
@@ -55,7 +55,12 @@ def parse_source(source: Source, options: Options, kind: str | None = None) -> S
     # A text with no marks is a formula, and the names declared tell `a(x)` from LTL.
     read = LANGUAGES[kind or ("fo" if applies_a_name(context) else "ltl")].read
     assert read is not None
-    return read(context)
+    spec = read(context)
+    if language_of(spec).is_program:
+        return spec
+    from logic2tf._parsing.quotes import SourceText
+
+    return replace(spec, origin=SourceText(read, context))
 
 
 def parse_text(text: str, options: Options, kind: str | None = None) -> Spec:

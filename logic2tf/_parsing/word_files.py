@@ -8,7 +8,7 @@ from pathlib import Path
 from logic2tf._errors import InputError, Source
 from logic2tf._files import MAX_DATA_BYTES, read_source, stream_lines
 from logic2tf._parsing.words import WordReader
-from logic2tf._words.words import Entry, Word, make_word
+from logic2tf._words.words import Entry, make_word
 
 _LINE = re.compile(r"^.*\n|^.+", re.MULTILINE)
 
@@ -101,8 +101,8 @@ def read_words(
         yield batch
 
 
-def read_one_word(path: Path, reader: WordReader) -> Word:
-    words = [entry.word for batch in read_words(path, reader) for entry in batch]
-    if len(words) != 1:
-        raise InputError(f"{path} holds {len(words)} words or cases, but exactly one is needed here")
-    return words[0]
+def read_one_entry(path: Path, reader: WordReader) -> Entry:
+    entries = [entry for batch in read_words(path, reader) for entry in batch]
+    if len(entries) != 1:
+        raise InputError(f"{path} holds {len(entries)} words or cases, but exactly one is needed here")
+    return entries[0]

@@ -167,15 +167,16 @@ def table(grid: Grid, repeat_word: bool = True) -> str:
     )
 
 
-def outcome(run: Run) -> str:
-    if run.accepted is None:
+def outcome(run: Run, explained: bool = False) -> str:
+    """Under an explanation, which has the answer already, this is only a remark."""
+    if run.accepted is None or explained:
         return remark(run.outcome)
     return banner(run.accepted, "accepted" if run.accepted else "rejected", run.outcome)
 
 
-def run_html(run: Run, size: Size) -> str:
+def run_html(run: Run, size: Size, explained: bool = False) -> str:
     """A trace for a notebook: the answer, the table, and where the heads looked."""
-    html = outcome(run) + table(run.grid(size))
+    html = outcome(run, explained) + table(run.grid(size))
     if not run.patterns:
         return html
     drawn = document(heads_figure(run.symbols, run.patterns, Size(24, size.columns)), "attention")

@@ -13,13 +13,14 @@ from logic2tf._driver.outputs import to_automaton
 from logic2tf._driver.pipeline import Target, program_of, traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, LimitReached
+from logic2tf._explain.explainer import Explainer
 from logic2tf._logic.automaton import Automaton
 from logic2tf._parsing.languages import language_of
-from logic2tf._parsing.word_files import is_trace, read_one_word
+from logic2tf._parsing.word_files import is_trace, read_one_entry
 from logic2tf._parsing.words import WordReader
-from logic2tf._show import fragments, page
+from logic2tf._show import fragments, page, why
 from logic2tf._show.comparison import ShownVerdict
-from logic2tf._show.grid import NOTEBOOK, PAGE, PICTURE, Run
+from logic2tf._show.grid import PAGE, PICTURE, Run
 from logic2tf._show.markup import ROMAN, clip, escape, styled, to_plain
 from logic2tf._show.models import CircuitMap, model_stack
 from logic2tf._show.svg import Canvas, Figure, document
@@ -50,6 +51,8 @@ class Scene:
     run: Callable[[], Run] | None = None
     automaton: Callable[[], Automaton] | None = None
     comparison: ShownVerdict | None = None
+    html_reasons: Callable[[], str] | None = None
+    """Why the word gets its answer."""
     minimal: bool = False
     """The automaton was computed, and is not the input itself."""
     main_view: str = "layers"
@@ -126,6 +129,8 @@ class Scene:
     def html(self, view: str | None) -> str:
         """One view, or all that apply. Unless it is needed, a part that is out of reach just says why."""
         sections = list(self._sections()) if view is None else [self._section(view)]
+        if self.html_reasons and view in (None, "trace"):
+            sections.insert(sections[0][0] == "counterexample", ("why", "Why", self.html_reasons()))
         name = clip(to_plain(self.formula[0]) if self.formula else self.title, 80)
         return page.page(name, self.html_heading or f"<h1>{escape(self.title)}</h1>", sections)
 
@@ -142,7 +147,7 @@ def _traces_itself(spec: Spec) -> bool:
 
 def _from_file(word: object, reader: Callable[[], WordReader]) -> object:
     if isinstance(word, os.PathLike) and is_trace(os.fspath(word)):
-        return read_one_word(Path(word), reader())
+        return read_one_entry(Path(word), reader()).word
     return word
 
 
@@ -151,14 +156,20 @@ def spec_scene(spec: Spec, word: object, target: Target, optimise: bool) -> Scen
     traced = cache(lambda: traceable(spec, target, optimise)) if _traces_itself(spec) else program
     run = cache(lambda: run_of(traced(), _from_file(word, lambda: Runner(traced()).words)))
     automaton = cache(lambda: spec if isinstance(spec, Automaton) else to_automaton(spec))
+
+    def reasons() -> str:
+        explainer = Explainer(Runner(spec))
+        return why.reasons_html(explainer.explain(explainer.read(word)))
+
     return Scene(
         title(spec),
         one_line(spec),
-        fragments.listing(spec, NOTEBOOK) if views_of(spec).is_formula else "",
+        why.heading(spec),
         lambda: fragments.listing(program(), PAGE),
         cache(lambda: stack_of(program())),
         None if word is None else run,
         None if language_of(spec).computes_sequences else automaton,
+        html_reasons=None if word is None or language_of(spec).computes_sequences else reasons,
         minimal=not isinstance(spec, Automaton),
         main_view=views_of(spec).first_view if word is None else "trace",
         needs_program=target != Target(),

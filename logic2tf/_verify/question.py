@@ -37,7 +37,7 @@ class Inconsistent(Error):
 
 @dataclass(frozen=True)
 class Question:
-    """One specification for `sat`, otherwise two. All are over the same vocabulary."""
+    """Two specifications to compare, or for `sat` one or more that must all accept. All have one vocabulary."""
 
     mode: Mode
     specs: tuple[Spec, ...]
@@ -81,7 +81,7 @@ class Question:
     def sought(self, gates: Gates, answers: Sequence[int]) -> int:
         """The literal that says that these answers are a finding."""
         if self.mode == "sat":
-            return answers[0]
+            return gates.all_of(answers)
         first, second = answers
         return gates.and_(first, second ^ 1) if self.mode == "implies" else gates.xor(first, second)
 
@@ -90,7 +90,8 @@ class Question:
         for position, (first, *rest) in enumerate(
             zip(*(spec.meaning(word) for spec in self.specs), strict=True)
         ):
-            if first != rest[0] if self.mode == "equivalent" else first and not any(rest):
+            wanted = self.mode == "sat"
+            if first != rest[0] if self.mode == "equivalent" else first and all(b == wanted for b in rest):
                 return Finding(word, position if self.about_rows else None, first)
         return None
 

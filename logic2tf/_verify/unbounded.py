@@ -98,7 +98,7 @@ def _search(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
         if predicate.uninterpreted:
             lowering.signal(numerical(predicate))
     goal, mirrored = _goal(Question(question.mode, stand_ins), lowering)
-    inputs = solve(lowering.network, goal, compares=len(question.specs) > 1).word
+    inputs = solve(lowering.network, goal, compares=question.mode != "sat").word
     if inputs is None:
         return None
     word = _decode(lowering, inputs[::-1] if mirrored else inputs)

@@ -1,0 +1,72 @@
+"""The answer of `explain`."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from logic2tf._api.objects import Displayed
+from logic2tf._explain.explainer import Reasons
+from logic2tf._explain.sentences import sentences
+from logic2tf._explain.trail import Part as Part
+from logic2tf._show.markup import printable
+from logic2tf._words.words import Word
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
+    """Why a word is accepted or rejected. `str` says it in words."""
+
+    _reasons: Reasons
+
+    @property
+    def word(self) -> Word:
+        """The word that is explained."""
+        return self._reasons.entry.word
+
+    @property
+    def accepted(self) -> bool | None:
+        """The answer; None for a row."""
+        return self._reasons.accepted
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """What fails: each part's `text` is false at all its `positions`. An accepted word has none."""
+        return () if self.accepted else tuple(self._reasons.parts)
+
+    @property
+    def grounds(self) -> tuple[Part, ...]:
+        """The same for an accepted word: each part is true at its positions."""
+        return tuple(self._reasons.parts) if self.accepted else ()
+
+    @property
+    def doomed_at(self) -> int | Literal["unknown"] | None:
+        """The first position after which no continuation is accepted; None if there is none, or for a row."""
+        return self._reasons.doom.at
+
+    def to_json(self) -> dict[str, Any]:
+        """What `run --why --json` prints under `why`."""
+        rows = self._reasons.entry.lines
+
+        def keys(part: Part) -> dict[str, Any]:
+            found = asdict(part) | {"lines": [rows[i] for i in part.positions] if rows else None}
+            known = {key: value for key, value in found.items() if value or key == "depth"}
+            return known | {"positions": list(part.positions)}
+
+        bound = {"doomed_by": self._reasons.doom.by} if self.doomed_at == "unknown" else {}
+        parts = {"parts": list(map(keys, self.parts)), "grounds": list(map(keys, self.grounds))}
+        return parts | {"doomed_at": self.doomed_at} | bound
+
+    def _lines(self) -> str:
+        def line(depth: int, code: str, rest: str, aside: str) -> str:
+            return "  " * (depth + 1) + printable(
+                "  ".join(filter(None, [code, rest, aside and f"({aside})"]))
+            )
+
+        return "\n".join(line(*sentence) for sentence in sentences(self._reasons))
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook, why
+
+        return notebook.html_bundle(why.reasons_html(self._reasons))
+
+    def __repr__(self) -> str:
+        return {True: "accept", False: "reject", None: "a row"}[self.accepted] + "\n" + self._lines()

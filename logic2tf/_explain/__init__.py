@@ -1,0 +1,1 @@
+"""Why a word is accepted or rejected, and why a conjunction accepts nothing."""

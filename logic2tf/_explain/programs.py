@@ -1,0 +1,57 @@
+"""The causes of a B-RASP line's value."""
+
+from collections.abc import Sequence
+
+from logic2tf._brasp.program import Brasp, Ref, signal_name, unwrap
+from logic2tf._brasp.trace import evaluation_of
+from logic2tf._brasp.vectors import AtJ
+from logic2tf._explain.trail import Causes, Claim, Part, Trail
+from logic2tf._terms.boolean import bitwise, interpret, is_connective, is_constant
+from logic2tf._terms.terms import Term
+from logic2tf._words import bits
+from logic2tf._words.words import Word
+
+
+def spell_signal(term: Term) -> str:
+    return "" if is_connective(term) else signal_name(unwrap(term)[0])
+
+
+class BraspTrail(Trail):
+    """Inside an attention line, a claim is about one position, and is given the j that it attends to."""
+
+    def __init__(self, program: Brasp, word: Word) -> None:
+        self.lines = {line.name: line for line in program.lines}
+        self.evaluation, self.length = evaluation_of(program, word), len(word)
+
+    def row(self, term: Term, claim: Claim) -> Sequence[bool]:
+        ones = (1 << self.length) - 1
+
+        def packed(leaf: Term) -> int:
+            signal, index = unwrap(leaf)
+            values = self.evaluation.rows[signal]
+            return bits.pack(values) if index == "i" else ones * values[dict(claim.given)["j"]]
+
+        return bits.unpack(interpret(term, lambda op, args: bitwise(op, args, ones), packed), self.length)
+
+    def operator_causes(self, claim: Claim) -> Causes:
+        term, i = claim.term, claim.positions[0]
+        if isinstance(term, AtJ):
+            return Causes([Claim(term.args[0], claim.value, [dict(claim.given)["j"]])])
+        if not isinstance(term, Ref):
+            return Causes()
+        line = self.lines[term.data]
+        if line.head is None:
+            return Causes([Claim(line.value, claim.value, claim.positions)])
+        j = self.evaluation.attended[line.name][i]
+        if j is None:
+            return Causes([Claim(line.default, claim.value, [i])], f"from {i} it finds nothing to attend to")
+        # If the value is a constant, all that matters is that the score holds.
+        expression, value = (line.head.score, True) if is_constant(line.value) else (line.value, claim.value)
+        cause = Claim(expression, value, [i], given=(("j", j),))
+        return Causes([cause], f"from {i} it attends to {j}")
+
+    def part(self, claim: Claim, text: str) -> Part | None:
+        if is_connective(claim.term) or isinstance(claim.term, AtJ):
+            return None
+        comment = self.lines[claim.term.data].comment if isinstance(claim.term, Ref) else ""
+        return Part(text, tuple(claim.positions), comment=comment)
