@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from logic2tf._api.objects import Displayed
+from logic2tf._api.displayed import Displayed
 from logic2tf._explain.explainer import Reasons
 from logic2tf._explain.sentences import sentences
 from logic2tf._explain.trail import Part as Part

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
+from logic2tf._api.displayed import Displayed as Displayed
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._budget import limited
 from logic2tf._driver.pipeline import Target, compile_program
@@ -20,18 +21,6 @@ if TYPE_CHECKING:
     from logic2tf._show.grid import Run
 
 V = TypeVar("V")
-
-
-class Displayed:
-    """Gives an object its picture in Jupyter."""
-
-    def _view(self) -> dict[str, str]:
-        return {}
-
-    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        from logic2tf._show import notebook
-
-        return notebook.plain(repr(self)) | self._view()
 
 
 class DisplayedRun(Displayed, Mapping[str, tuple[V, ...]]):
@@ -217,6 +206,5 @@ class Trace(DisplayedRun[bool]):
     def _view(self) -> dict[str, str]:
         from logic2tf._show import fragments, grid, notebook, why
 
-        source = self._explained or self.program
-        lead = why.heading(source._spec), why.reasons_html(source.explain(self.word)._reasons)
-        return notebook.html_bundle(*lead, fragments.run_html(self._run(), grid.NOTEBOOK, explained=True))
+        lead = why.lead((self._explained or self.program)._spec, self.word)
+        return notebook.html_bundle(lead, fragments.run_html(self._run(), grid.NOTEBOOK, explained=True))

@@ -27,6 +27,7 @@ _AUTOMATON_WORK, _ALL_AUTOMATA_WORK, _SEARCH_WORK, _WORK_FOR_A_WORD = (
     3_000_000,
     10_000_000,
 )
+_PREFIX_WORK = 500_000  # for a search through the whole prefix, which seldom ends well if it is long
 _CONTINUATIONS_KEPT = 20
 
 Atoms = frozenset[str]
@@ -135,9 +136,9 @@ class DoomFinder:
         if alive is False or len(self._monitors) == len(self.requirements):
             return alive
         question = Question("sat", (self.spec, _starting_with(self.spec, prefix)))
-        if _if_possible(_SEARCH_WORK, partial(search, question, 2 * len(prefix) + 4)):
+        if _if_possible(_PREFIX_WORK, partial(search, question, 2 * len(prefix) + 4)):
             return True
-        found = _if_possible(_SEARCH_WORK, lambda: [search(question, None)])
+        found = _if_possible(_PREFIX_WORK, lambda: [search(question, None)])
         return None if found is None else found[0] is not None
 
     def find(self, word: Word) -> Doom:

@@ -1,5 +1,6 @@
 """Explaining one specification's answers, word by word."""
 
+import math
 import os
 from collections.abc import Sequence
 from functools import cached_property
@@ -35,7 +36,9 @@ class Reasons(NamedTuple):
 
 
 class Explainer:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, doom_work: float = math.inf) -> None:
+        """`doom_work` is a further limit on the search for each word's doomed position."""
+        self.doom_work = doom_work
         self.runner, self.spec = runner, runner.spec
         if language_of(self.spec).computes_sequences:
             raise InputError("a RASP program computes sequences, so it has no verdict to explain; trace it")
@@ -94,6 +97,6 @@ class Explainer:
         if accepted is not False:
             return Reasons(entry, accepted, parts, len(self.conjuncts))
         finder, sources = self._requirements
-        doom = finder.find(word)
+        doom = attempt(self.doom_work, lambda: finder.find(word)) or Doom("unknown")
         lost = "" if doom.requirement is None or len(self.conjuncts) == 1 else sources[doom.requirement].text
         return Reasons(entry, accepted, parts, len(self.conjuncts), doom, lost)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 
+from logic2tf._arithmetic.counts import Count
 from logic2tf._budget import Meter
 from logic2tf._driver.running import Runner
-from logic2tf._explain.trail import Causes, Claim, Part, Trail
+from logic2tf._explain.trail import Causes, Claim, Part, Trail, values_at
 from logic2tf._logic import fo, ltl
-from logic2tf._terms.terms import Term
+from logic2tf._terms.terms import Term, postorder
 from logic2tf._words.words import Word
 
 _STEPS = ("X", "wX", "Y", "Z")
@@ -23,26 +24,34 @@ def _nearest(positions: Sequence[int], start: int, low: int, high: int, forwards
 
 class LtlTrail(Trail):
     def __init__(self, formula: ltl.Ltl, word: Word) -> None:
-        self.length = len(word)
-        self._row = cache(lambda term: replace(formula, root=term, at="every").meaning(word))
+        self.formula, self.word = formula, word
+        self._rows: dict[Term, Sequence[bool]] = {}
 
     def row(self, term: Term, claim: Claim) -> Sequence[bool]:
-        return self._row(term)
+        if term not in self._rows:
+            self._rows |= replace(self.formula, root=term).rows(self.word)
+        return self._rows[term]
+
+    def _counts(self, claim: Claim) -> str:
+        counts = [
+            n for n in postorder([claim.term], lambda n: not isinstance(n, Count)) if isinstance(n, Count)
+        ]
+        return values_at(claim, {ltl.describe(node): self.row(node, claim) for node in counts})
 
     def operator_causes(self, claim: Claim) -> Causes:
         term, value = claim.term, claim.value
         if not isinstance(term, ltl.Temporal | ltl.Window):
-            return Causes()
+            return Causes((), self._counts(claim))
         forwards = term.op in ltl.FUTURE
         if isinstance(term, ltl.Window):
             low, high = term.data
         else:
-            low, high = (1, 1) if term.op in _STEPS else (int(term.data), self.length)
+            low, high = (1, 1) if term.op in _STEPS else (int(term.data), len(self.word))
         # An until is met by its right side and broken by its left; a release is the other way round.
         operand = term.args[-1] if value == (term.op in ("U", "S", "W")) else term.args[0]
         if isinstance(term, ltl.Window) and len(term.args) == 2 and not value:
             low = 0
-        having = [j for j, found in enumerate(self._row(operand)) if found == value]
+        having = [j for j, found in enumerate(self.row(operand, claim)) if found == value]
         if term.op in ("G", "H"):
             positions = [
                 j for j in having if _nearest(claim.positions, j, low, high, not forwards) is not None

@@ -29,14 +29,25 @@ class Anatomy(NamedTuple):
     """For a program. A formula has a `root` instead, which may be a conjunction."""
     quoted: bool = True
     """Its reader keeps `Context.readings`, so its parts can be quoted from the source."""
+    with_root: Callable[[Any, Term], Spec] = lambda formula, root: replace(formula, root=root)
 
 
+_LTL = Anatomy(
+    lambda term: ltl.describe(term, None, _LONGEST),
+    Lazy("logic2tf._explain.formulas:LtlTrail"),
+    with_root=lambda formula, root: ltl.formula_of(formula.vocabulary, formula.at, root),
+)
 ANATOMIES = ByLanguage("taken apart", {
-    "ltl": Anatomy(lambda term: ltl.describe(term, None, _LONGEST), Lazy("logic2tf._explain.formulas:LtlTrail")),
+    "ltl": _LTL,
+    "counting": _LTL,
     "fo": Anatomy(lambda term: fo.describe(term, None, _LONGEST), Lazy("logic2tf._explain.formulas:FoTrail")),
     "regex": Anatomy(lambda term: regex.describe(term, _LONGEST), quoted=False),
     "brasp": Anatomy(
         Lazy("logic2tf._explain.programs:spell_signal"), Lazy("logic2tf._explain.programs:BraspTrail"),
+        lambda program: ref(program.output), quoted=False,
+    ),
+    "crasp": Anatomy(
+        Lazy("logic2tf._explain.programs:spell_condition"), Lazy("logic2tf._explain.programs:CraspTrail"),
         lambda program: ref(program.output), quoted=False,
     ),
 })  # fmt: skip
@@ -61,8 +72,7 @@ def conjuncts_of(spec: Any) -> list[Conjunct]:
 
 def conjunction(spec: Any, terms: list[Term]) -> Spec:
     """A formula with only some of its conjuncts."""
-    part: Spec = replace(spec, root=terms[0] if len(terms) == 1 else Connective.of("and", *terms))
-    return part
+    return ANATOMIES[spec.kind].with_root(spec, terms[0] if len(terms) == 1 else Connective.of("and", *terms))
 
 
 def spread(term: Term) -> list[Term]:

@@ -1,13 +1,15 @@
-"""The causes of a B-RASP line's value."""
+"""The causes of a program line's value."""
 
 from collections.abc import Sequence
 
+from logic2tf._arithmetic.counts import row_of
 from logic2tf._brasp.program import Brasp, Ref, signal_name, unwrap
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._brasp.vectors import AtJ
-from logic2tf._explain.trail import Causes, Claim, Part, Trail
+from logic2tf._crasp.program import Crasp, expression_text
+from logic2tf._explain.trail import Causes, Claim, Part, Trail, values_at
 from logic2tf._terms.boolean import bitwise, interpret, is_connective, is_constant
-from logic2tf._terms.terms import Term
+from logic2tf._terms.terms import Term, fold, postorder
 from logic2tf._words import bits
 from logic2tf._words.words import Word
 
@@ -55,3 +57,31 @@ class BraspTrail(Trail):
             return None
         comment = self.lines[claim.term.data].comment if isinstance(claim.term, Ref) else ""
         return Part(text, tuple(claim.positions), comment=comment)
+
+
+def spell_condition(term: Term) -> str:
+    return expression_text(term) if term.args or is_constant(term) else spell_signal(term)
+
+
+class CraspTrail(Trail):
+    """It stops at a comparison, and gives the numbers that are compared."""
+
+    def __init__(self, program: Crasp, word: Word) -> None:
+        self.lines = {line.name: line for line in program.lines}
+        self.rows, self.length = program.evaluate(word), len(word)
+
+    def row(self, term: Term, claim: Claim) -> Sequence[bool]:
+        def values(node: Term, args: Sequence[Sequence[bool]]) -> Sequence[bool]:
+            return self.rows.get(node) or row_of(node, args, self.length)
+
+        return fold([term], values)[term]
+
+    def operator_causes(self, claim: Claim) -> Causes:
+        term = claim.term
+        if isinstance(term, Ref):
+            return Causes([claim._replace(term=self.lines[term.data].value, is_news=True)])
+        read = {node.data: self.rows[node] for node in postorder([term]) if isinstance(node, Ref)}
+        return Causes((), values_at(claim, read))
+
+    def part(self, claim: Claim, text: str) -> Part | None:
+        return None if is_connective(claim.term) else super().part(claim, text)

@@ -93,6 +93,13 @@ class Trail(ABC):
         return self._connective_causes(claim, term) if is_connective(term) else self.operator_causes(claim)
 
 
+def values_at(claim: Claim, rows: Mapping[str, Sequence[object]]) -> str:
+    """A remark that gives the numbers behind a comparison, at the claim's first position."""
+    i = claim.positions[0]
+    values = ", ".join(f"{name} = {row[i]}" for name, row in rows.items())
+    return values + (f" at {i}" if values and len(claim.positions) > 1 else "")
+
+
 def _negated(text: str) -> str:
     return f"!{text}" if re.fullmatch(r"[\w?]+(\([^()]*\))?", text) else f"!({text})"
 

@@ -130,6 +130,10 @@ class Ltl(Spec):
         return predicates_in(postorder([self.root]))
 
     def meaning(self, word: Word) -> tuple[bool, ...]:
+        return self.read(self.rows(word)[self.root])
+
+    def rows(self, word: Word) -> dict[Term, Sequence[bool]]:
+        """Each subterm's values. Those of a count are numbers."""
         n, meter = len(word), Meter("evaluating the formula")
 
         def row(node: Term, rows: Sequence[Sequence[bool]]) -> Sequence[bool]:
@@ -143,7 +147,7 @@ class Ltl(Spec):
                 return input_values(node, word)
             return temporal_row(node, rows, n)
 
-        return self.read(fold([self.root], row)[self.root])
+        return fold([self.root], row)
 
     def text(self) -> str:
         namer = Namer(self.input_names)

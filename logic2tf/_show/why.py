@@ -1,6 +1,8 @@
 """An explanation in HTML, and the source that it speaks of."""
 
-from logic2tf._explain.explainer import Reasons
+from logic2tf._budget import limited
+from logic2tf._driver.running import Runner
+from logic2tf._explain.explainer import Explainer, Reasons
 from logic2tf._explain.sentences import Sentence, sentences
 from logic2tf._show import fragments
 from logic2tf._show.grid import NOTEBOOK, PAGE, excerpt
@@ -8,8 +10,9 @@ from logic2tf._show.markup import clip, count, escape
 from logic2tf._show.palette import RED
 from logic2tf._show.views import describe, views_of
 from logic2tf._spec import Spec
-from logic2tf._words.words import symbols
+from logic2tf._words.words import Entry, Word, symbols
 
+_QUICK_WORK = 500_000
 _MOST_LINES_UNFOLDED, _MOST_POSITIONS = 14, 24
 
 
@@ -37,7 +40,7 @@ def _word(reasons: Reasons, doomed_at: int) -> str:
         style = f' style="outline:2px solid {RED}"' if i == doomed_at else ' class="late"' * (i > doomed_at)
         return f"<span{style}><small>{i}</small> {escape(clip(spelt[i], 24))}</span>"
 
-    most = _MOST_POSITIONS if reasons.entry.word and max(map(len, spelt)) < 4 else _MOST_POSITIONS // 3
+    most = _MOST_POSITIONS if max(map(len, spelt)) < 4 else _MOST_POSITIONS // 3
     return f'<div class="letters">{" ".join(map(cell, excerpt(len(spelt), most, [doomed_at])))}</div>'
 
 
@@ -45,6 +48,12 @@ def _line(sentence: Sentence) -> str:
     code = f"<code>{escape(sentence.code)}</code> " if sentence.code else ""
     aside = f' <span class="remark">({escape(sentence.aside)})</span>' if sentence.aside else ""
     return f'<div style="margin-left:{min(sentence.depth, 8)}em">{code}{escape(sentence.rest)}{aside}</div>'
+
+
+def lead(spec: Spec, word: Word) -> str:
+    """What stands above a trace in a notebook. Nobody asked for it, so it must come quickly."""
+    with limited():
+        return heading(spec) + reasons_html(Explainer(Runner(spec), _QUICK_WORK).explain(Entry(word)))
 
 
 def reasons_html(reasons: Reasons) -> str:

@@ -194,13 +194,23 @@ def test_mona_is_quoted_in_its_own_syntax():
     ]
 
 
+def test_counts_are_explained_with_their_values():
+    formula = lt.parse("H(count(a) >= count(b)) & count(a) = count(b)", alphabet="ab")
+    told = str(formula.explain("abba"))
+    assert "count(a) >= count(b)  is false at position 2: count(a) = 1, count(b) = 2" in told
+    assert formula.explain("abba").doomed_at in (2, "unknown")
+    assert formula.explain("aab").doomed_at is None
+    told = str(lt.load(EXAMPLES / "dyck_1.crasp").explain("abba"))
+    assert "faults(i) = 0  is false at position 3: faults = 1" in told
+
+
 def test_a_formula_without_its_source_is_explained_by_the_printer():
     copy = pickle.loads(pickle.dumps(lt.parse("let k := a\n[]k", alphabet="ab")))
     assert named(copy.explain("ab")) == [("G a", [0]), ("a", [1])]
 
 
 def test_a_deep_formula_is_explained_in_part():
-    assert len(lt.parse("X " * 3000 + "a", alphabet="ab").explain("b" * 100).parts) < 100
+    assert len(lt.parse("!" * 3000 + "a", alphabet="ab").explain("b" * 100).parts) < 100
 
 
 def test_rasp_has_no_verdict(cli):
