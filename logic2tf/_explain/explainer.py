@@ -17,6 +17,7 @@ from logic2tf._explain.trail import Claim, Part, Trail, follow
 from logic2tf._explain.wording import Conjunct
 from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.word_files import read_one_entry
+from logic2tf._spec import Spec
 from logic2tf._words.words import Entry, Word
 
 _WORK_FOR_A_CONJUNCT = 5_000_000
@@ -35,13 +36,17 @@ class Reasons(NamedTuple):
     """The conjunct that dooms the word by itself, if there are several."""
 
 
+def has_verdict(spec: Spec) -> bool:
+    return not (language_of(spec).computes_sequences or spec.has_values)
+
+
 class Explainer:
     def __init__(self, runner: Runner, doom_work: float = math.inf) -> None:
         """`doom_work` is a further limit on the search for each word's doomed position."""
         self.doom_work = doom_work
         self.runner, self.spec = runner, runner.spec
-        if language_of(self.spec).computes_sequences:
-            raise InputError("a RASP program computes sequences, so it has no verdict to explain; trace it")
+        if not has_verdict(self.spec):
+            raise InputError("this computes sequences, so it has no verdict to explain; it can be traced")
         self.conjuncts = conjuncts_of(self.spec)
         self._runners = [runner]
         if len(self.conjuncts) > 1:

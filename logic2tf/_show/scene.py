@@ -13,7 +13,7 @@ from logic2tf._driver.outputs import to_automaton
 from logic2tf._driver.pipeline import Target, program_of, traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, LimitReached
-from logic2tf._explain.explainer import Explainer
+from logic2tf._explain.explainer import Explainer, has_verdict
 from logic2tf._logic.automaton import Automaton
 from logic2tf._parsing.languages import language_of
 from logic2tf._parsing.word_files import is_trace, read_one_entry
@@ -169,7 +169,7 @@ def spec_scene(spec: Spec, word: object, target: Target, optimise: bool) -> Scen
         cache(lambda: stack_of(program())),
         None if word is None else run,
         None if language_of(spec).computes_sequences else automaton,
-        html_reasons=None if word is None or language_of(spec).computes_sequences else reasons,
+        html_reasons=reasons if word is not None and has_verdict(spec) else None,
         minimal=not isinstance(spec, Automaton),
         main_view=views_of(spec).first_view if word is None else "trace",
         needs_program=target != Target(),

@@ -26,7 +26,10 @@ ARGUMENTS = {
         ["--verify", 4], ["--mask", "future"], ["--mask", "none"], ["--at", "every"], ["--json"],
         *(["--to", to] + ["--length", 2] * ("length" in output.options) for to, output in OUTPUTS.items()),
     ],
-    "run": [["a b"], ["a b", "--trace"], ["a b", "--trace", "--json"], ["a b", "--at", "every"], ["a b " * 40]],
+    "run": [
+        ["a b"], ["a b", "--trace"], ["a b", "--trace", "--json"], ["a b", "--at", "every"], ["a b " * 40],
+        ["a a", "b a", "--why"], ["b a", "--why", "--json", "--at", "every"],
+    ],
     "check": [["--max-length", 4], ["F b", "--max-length", 4], ["F b", "--all-lengths"]],
     "sat": [[], ["--max-length", 4]],
     "sample": [["--length", 3, "--count", 2, "--seed", 0]],
