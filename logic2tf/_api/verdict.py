@@ -123,8 +123,10 @@ class Verdict(Displayed):
         conflict = fragments.code("\n".join(self._conflict()), grid.NOTEBOOK.rows) if self._conflict() else ""
         return notebook.html_bundle(self._comparison().html(grid.NOTEBOOK), conflict)
 
-    def __repr__(self) -> str:
+    def _answer(self) -> str:
         if self.word is not None:
             return "\n".join([f"{self.status}: {self.word}", *self._explanation()])
-        answer = self.status + (" " if self.status == "equivalent" else ": ") + self._explanation()[0]
-        return "\n".join([answer, *self._conflict()])
+        return self.status + (" " if self.status == "equivalent" else ": ") + self._explanation()[0]
+
+    def __repr__(self) -> str:
+        return "\n".join([self._answer(), *self._conflict()])

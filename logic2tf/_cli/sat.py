@@ -3,9 +3,9 @@
 import argparse
 
 import logic2tf as lt
-from logic2tf._cli.batch import add_specs
+from logic2tf._cli.batch import add_specs, is_batch
 from logic2tf._cli.check import add_length_flags, report
-from logic2tf._cli.common import Result, keywords
+from logic2tf._cli.common import NO, Result, keywords
 
 EXAMPLE = "logic2tf sat 'F(a & X X b) & G(b -> X c | last)' --alphabet abc"
 
@@ -16,4 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Result:
-    return report(lt.sat(args.spec, **keywords(args, lt.sat)))
+    verdict = lt.sat(args.spec, **keywords(args, lt.sat))
+    if verdict.status == "unsat" and is_batch(args) and not args.json:
+        return Result(verdict._answer(), {}, NO)  # a list of verdicts does not wait for their cores
+    return report(verdict)
