@@ -1,7 +1,4 @@
-"""Drawing words of a given length from an automaton's language, or from its complement.
-
-What a seed gave in a release, it must give for good. That fixes the calls to `rng` in `Sampler.draw`, and their order.
-"""
+"""Drawing words of a given length from an automaton's language, or from its complement."""
 
 import math
 from bisect import bisect
@@ -130,22 +127,35 @@ class Sampler:
 
     def draw(self, length: int, label: bool, rng: Random, state: int = 0) -> Codes:
         """Each word of that length that leads from the state to the label is equally likely."""
-        word, random_bits = [], rng.getrandbits
+        word = []
+        table, counts, later = self._first(length, label)
+        ticket = rng.randrange(counts[state])  # the word's number among them
+        while later is not None:
+            moves = table[state]
+            table, counts, later = later
+            for size, state, codes, guard in moves:  # noqa: B007
+                ways = counts[state] if size == 1 else size * counts[state]
+                if ticket < ways:
+                    break
+                ticket -= ways
+            letter = 0
+            if size > 1:
+                ticket, letter = divmod(ticket, size)
+            word.append(codes[letter] if codes else self._propositions(guard, rng))
+        return word
+
+    def draw_as_released(self, length: int, label: bool, rng: Random) -> Codes:
+        """The same distribution, more slowly. What a seed gave in a release, it must give for good."""
+        state, word = 0, []
         table, counts, later = self._first(length, label)
         while later is not None:
-            total, moves = counts[state], table[state]
+            ticket, moves = rng.randrange(counts[state]), table[state]
             table, counts, later = later
-            # These two loops are `rng.randrange`, whose calls would double the time.
-            while (ticket := random_bits(total.bit_length())) >= total:
-                pass
             for size, state, codes, guard in moves:  # noqa: B007
                 ticket -= size * counts[state]
                 if ticket < 0:
                     break
-            if codes:
-                while (ticket := random_bits(size.bit_length())) >= size:
-                    pass
-            word.append(codes[ticket] if codes else self._propositions(guard, rng))
+            word.append(rng.choice(codes) if codes else self._propositions(guard, rng))
         return word
 
     def _weighted(

@@ -57,7 +57,7 @@ class _DataSet:
     def __init__(self, spec: Spec, recipe: Recipe) -> None:
         self.recipe, self.rng = recipe, Random(recipe.seed)
         as_released = len(recipe.lengths) == 1 and not (recipe.skewed or recipe.mixed)
-        self.oracle = oracle = oracle_of(spec, whole=as_released)
+        self.oracle = oracle = oracle_of(spec, as_released)
         if recipe.skewed and not oracle.can_skew:
             raise InputError(
                 f"--distribution skewed walks an automaton, but the words of {language_of(spec).title} "

@@ -75,13 +75,13 @@ class AutomatonOracle(Oracle):
 
     can_skew = True
 
-    def __init__(self, spec: Spec, whole: bool) -> None:
+    def __init__(self, spec: Spec, as_released: bool) -> None:
         super().__init__(spec)
-        self._whole, self._left_to_confirm = whole, _POSITIONS_CONFIRMED
+        self._as_released, self._left_to_confirm = as_released, _POSITIONS_CONFIRMED
 
     @cached_property
     def _walkers(self) -> list[Walker]:
-        return automata_of(self.language, self._whole)
+        return automata_of(self.language, self._as_released)
 
     @cached_property
     def _samplers(self) -> list[Sampler]:
@@ -91,7 +91,8 @@ class AutomatonOracle(Oracle):
         return (all if label else any)(part.has(length, label) for part in self._samplers)
 
     def draw(self, length: int, label: bool, rng: Random, skewed: bool = False) -> Codes:
-        draw: Callable[[Sampler, int, bool, Random], Codes] = Sampler.skewed if skewed else Sampler.draw
+        uniform = Sampler.draw_as_released if self._as_released else Sampler.draw
+        draw: Callable[[Sampler, int, bool, Random], Codes] = Sampler.skewed if skewed else uniform
         parts = self._samplers
         if len(parts) == 1:
             return draw(parts[0], length, label, rng)
@@ -122,11 +123,11 @@ class AutomatonOracle(Oracle):
             super().confirm(words, labels)
 
 
-def oracle_of(spec: Spec, whole: bool = False) -> Oracle:
-    """With `whole`, one automaton is used wherever the budget allows it, even if its parts would be quicker."""
+def oracle_of(spec: Spec, as_released: bool = False) -> Oracle:
+    """`as_released` keeps to the methods that released seeds rely on, where others would be quicker."""
     if spec.kind in WORD_SOURCES:
         return Oracle(spec)
     if language_of(spec).computes_sequences:
         what = f"{language_of(spec).title} computes sequences, not a language"
         raise InputError(f"{what}, so it has no positives and negatives")
-    return AutomatonOracle(spec, whole)
+    return AutomatonOracle(spec, as_released)

@@ -1,6 +1,8 @@
 """Sets of small numbers as integers: bit k stands for k."""
 
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, count
+from operator import add
 
 _REVERSED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -27,11 +29,9 @@ def from_members(numbers: Iterable[int]) -> int:
 
 
 def members(row: int) -> Iterator[int]:
-    text = format(row, "b")[::-1]
-    index = text.find("1")
-    while index >= 0:
-        yield index
-        index = text.find("1", index + 1)
+    """In rising order. Each is one more than the one before, plus the zeros between them."""
+    gaps = format(row, "b")[::-1].split("1")[:-1]
+    return map(add, accumulate(map(len, gaps)), count())
 
 
 def lowest(row: int) -> int:
