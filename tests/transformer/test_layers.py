@@ -181,13 +181,15 @@ def test_a_comparison_of_counts_holds_in_gpt2_at_length_1024():
 
 
 def test_the_limit_is_named_and_holds():
+    toy, machine = toy_spec(histogram("j<=i")), EXPORTS["gpt2"].machine
     with pytest.raises(lt.LimitReached, match="cannot be made exact in float32") as caught:
-        export(histogram("j<=i"), "gpt2", 4000)
+        exports.layered(toy, machine, 1000)
     limit = int(str(caught.value).split("max_length=")[1].split(";")[0])
-    assert limit >= 128
-    export(histogram("j<=i"), "gpt2", limit)
+    assert limit >= 256
+    layers = exports.layered(toy, machine, limit)
+    assert not FULL or EXPORTS["gpt2"].build(layers).circuit["tested"]["longest"] == limit
     with pytest.raises(lt.LimitReached, match=f"up to max_length={limit}"):
-        export(histogram("j<=i"), "gpt2", limit + 1)
+        exports.layered(toy, machine, limit + 1)
 
 
 def test_parameters_grow_in_proportion_to_the_length():

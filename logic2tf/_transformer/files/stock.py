@@ -133,6 +133,10 @@ class StockWeights:
 
     def config(self) -> Json:
         sizes = self.net.length + 1, self.width, self.layers, self.heads, self.units
+        # A decoder answers for every prefix. An encoder's verdict is at one place in the word.
+        outcome = self.net.outcome
+        is_verdict = outcome.readout == "lines" or all(isinstance(label, bool) for label in outcome.labels)
+        where = {"at": outcome.at} if is_verdict and not self.net.machine.causal else {}
         return {
             **self.layout.config,
             **dict(zip(self.layout.sizes, sizes, strict=True)),
@@ -142,5 +146,6 @@ class StockWeights:
             "id2label": {str(number): label for number, label in enumerate(self.labels)},
             "label2id": {label: number for number, label in enumerate(self.labels)},
             "dtype": "float32",
-            "logic2tf": {"version": FORMAT_VERSION, "max_length": self.net.length, "dtype": "float32"},
+            "logic2tf": {"version": FORMAT_VERSION, "max_length": self.net.length, "dtype": "float32"}
+            | where,
         }

@@ -9,7 +9,7 @@ from logic2tf._brasp.vectors import Mask
 from logic2tf._transformer.layers.blocks import FINE, interpolate, precise, rectified, resolved
 from logic2tf._transformer.layers.columns import by_position, from_position, is_position
 from logic2tf._transformer.layers.linear import Linear, Rational, Stage, constant
-from logic2tf._transformer.layers.network import Network, Pairs, PlacedHead, Scoring
+from logic2tf._transformer.layers.network import Network, Pairs, PlacedHead, Scoring, reserve
 from logic2tf._transformer.layers.precision import ROUNDOFF, Imprecise, power_of_two, sharpness
 
 Pick = Literal["leftmost", "rightmost", "average", "any"]
@@ -18,6 +18,7 @@ _ONE = constant(1)
 
 def _mask_pairs(net: Network, mask: Mask) -> Pairs:
     """A mask as excluded pairs. Its matrix is triangular, so no fewer than one for each position will do."""
+    reserve(16 * net.length**2)  # one layer of this width
     shift = mask in (Mask.UP_TO, Mask.FROM)
     later = [(is_position(net, i), from_position(net, i + shift)) for i in range(net.length - shift)]
     return later if mask in (Mask.BEFORE, Mask.UP_TO) else [(key, query) for query, key in later]

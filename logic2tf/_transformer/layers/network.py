@@ -110,8 +110,9 @@ class Network:
         """The longest word. A model that has asked for it refuses longer ones."""
         if self._max_length is None:
             raise InputError("this model depends on the length; give the longest word with --max-length N")
-        reserve(self._max_length)
-        self.bound = self._max_length
+        if self.bound is None:
+            reserve(self._max_length)
+            self.bound = self._max_length
         return self.bound
 
     @property

@@ -70,7 +70,11 @@ class Machine:
         exact = all(self.is_exact(unit) for unit, _ in units) and not self.noise
         if exact and fits_float32(sum(sizes) + size(offset), [offset, *parts]):
             return 0
-        return 2 * self.roundoff * math.hypot(*sizes, offset) + self.noise * size(offset)
+        # A vector unit may add up the positive terms apart from the negative ones that cancel them.
+        apart = math.sqrt(len(units)) * sum(float(size(weight) * max(unit.high, 0)) for unit, weight in units)
+        return (
+            2 * self.roundoff * math.hypot(*sizes, offset) + ROUNDOFF * apart / 32 + self.noise * size(offset)
+        )
 
     def score_error(self, pairs: Sequence[tuple[Linear, Linear]]) -> float:
         """The error of a sum of products of a query and a key."""
