@@ -30,7 +30,7 @@ def _positions_by_value(values: Sequence[Any]) -> dict[Any, int]:
     return {value: bits.from_members(at) for value, at in places.items()}
 
 
-def _select(keys: Sequence[Atom], queries: Sequence[Any], comparison: ComparisonOp) -> list[int]:
+def select_rows(keys: Sequence[Atom], queries: Sequence[Any], comparison: ComparisonOp) -> list[int]:
     holders, everything = _positions_by_value(keys), (1 << len(keys)) - 1
     if comparison in ("==", "!="):
         rows = {query: holders.get(query, 0) for query in queries}
@@ -112,7 +112,7 @@ class _Run:
     def selector(self, node: Term, args: Sequence[list[Any]]) -> list[int]:
         self.meter.tick(self.n * (self.n // 32))  # before the n * n bits are allocated
         if isinstance(node, graph.Select):
-            return _select(args[0], args[1], node.op)
+            return select_rows(args[0], args[1], node.op)
         if node.op == "not":
             return list(map(((1 << self.n) - 1).__xor__, args[0]))
         return list(map(int.__and__ if node.op == "and" else int.__or__, *args))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logic2tf._budget import attempt
-from logic2tf._errors import InputError, LimitReached
+from logic2tf._errors import InputError, LimitReached, note
 from logic2tf._files import replacing
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._spec import Spec
@@ -30,6 +30,8 @@ from logic2tf._transformer.selftest import LONG, Outputs, self_test
 
 LOWERINGS: ByLanguage[Callable[[Any, Network, str | None], Reference]] = ByLanguage("exported", {
     "brasp": Lazy("logic2tf._transformer.lowering.brasp:lower"),
+    "rasp": Lazy("logic2tf._transformer.lowering.rasp:lower"),
+    "urasp": Lazy("logic2tf._transformer.lowering.urasp:lower"),
 })  # fmt: skip
 """Each takes the program, the network to build, and the name that `--show` gives. Others go through B-RASP."""
 
@@ -88,6 +90,8 @@ def layered(
         advice += ["numpy and onnx reach further"] if machine.softmax else []
         message = "; ".join([f"this model cannot be made exact in float32: {error}", *advice])
         raise LimitReached(message) from None
+    if "caveat" in net.facts:
+        note(net.facts["caveat"])
     if show is None:
         net.outcome = net.outcome._replace(at=program.at)
     return Layered(net, reference, max_length, seed)

@@ -1,6 +1,7 @@
 """The table of formats that `--format` names, and the one way from a specification to each of them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -45,6 +46,9 @@ EXPORTS = Table("--format", {
     "bert": ExportFormat("BERT", partial(exports.to_stock, "bert", BERT_LAYOUT), None, BERT),
 })  # fmt: skip
 
+_B_RASP_FIRST = ("urasp",)
+"""Some of these programs are B-RASP in disguise, and their models then hold at any length."""
+
 
 def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXPORTS["numpy"]) -> Spec:
     """A program keeps its own lines wherever the format allows."""
@@ -55,6 +59,11 @@ def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXP
                 f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
             )
     if spec.kind in exports.LOWERINGS and not isinstance(spec, Brasp) and mask == "any":
+        if spec.kind in _B_RASP_FIRST:
+            with suppress(InputError):
+                return compile_program(
+                    spec, Target("future" if entry.machine.causal else mask, periodic=periodic)
+                )
         return spec
     if entry.machine.causal and mask not in ("any", "future"):
         raise InputError(f"{entry.title} looks only back, so its --mask is future, not {mask!r}")

@@ -120,7 +120,7 @@ def simulate_masks(program: Urasp) -> Urasp:
     return editor.rewrite(change)
 
 
-def _products(separator: Separator, line: UraspLine) -> Products:
+def products_of(separator: Separator, line: UraspLine) -> Products:
     try:
         return separator.separate(line.score)
     except NoSeparation as failure:
@@ -139,7 +139,7 @@ def separate_scores(program: Urasp) -> Urasp:
     """Definition 4.1 and Lemma 4.10: write each score as a sum of products f(i) g(j)."""
     editor = _Editor(program)
     separator = Separator(editor.ranges)
-    return editor.rewrite(lambda line, _: replace(line, score=_sum(_products(separator, line))))
+    return editor.rewrite(lambda line, _: replace(line, score=_sum(products_of(separator, line))))
 
 
 def tabulate_scores(program: Urasp) -> Urasp:
@@ -171,7 +171,7 @@ def make_bilinear(program: Urasp) -> Urasp:
             return line
         pairs = [
             (coordinate(here, f"{line.name}_f{k}", "i"), coordinate(there, f"{line.name}_g{k}", "j"))
-            for k, (here, there) in enumerate(_products(separator, line), 1)
+            for k, (here, there) in enumerate(products_of(separator, line), 1)
         ]
         return replace(line, score=_sum(pairs))
 

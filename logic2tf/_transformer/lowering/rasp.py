@@ -1,0 +1,301 @@
+"""RASP as layers: each sequence becomes a quantity, and each aggregation one head for each case of its selector."""
+
+import math
+from collections import Counter
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import islice, product
+from typing import Any
+
+from logic2tf._brasp.vectors import Mask
+from logic2tf._errors import InputError
+from logic2tf._rasp import graph
+from logic2tf._rasp.atoms import Atom
+from logic2tf._rasp.evaluate import pointwise
+from logic2tf._rasp.graph import INDICES, Aggregate, Elementwise, Select, SelectorLogic, atom_of, constant
+from logic2tf._rasp.program import Rasp
+from logic2tf._rasp.syntax import Fault
+from logic2tf._terms.terms import Term, each, fold, operands, postorder, recurse
+from logic2tf._transformer.layers import results
+from logic2tf._transformer.layers.blocks import steps
+from logic2tf._transformer.layers.heads import Pick, attend, count
+from logic2tf._transformer.layers.linear import Linear, common_gap, total
+from logic2tf._transformer.layers.network import Network, Reference
+from logic2tf._transformer.lowering.elementwise import Meaning, calculate, choose, for_truth, tabulate, times
+from logic2tf._transformer.lowering.quantities import (
+    Amount,
+    Listed,
+    Quantity,
+    as_amount,
+    as_listed,
+    carried,
+    fixed,
+    is_number,
+    is_plain,
+    measured,
+    of_position,
+    of_token,
+    whole,
+)
+from logic2tf._transformer.lowering.selectors import Case, Selector, excluded_pairs
+from logic2tf._words.codes import to_word
+from logic2tf._words.witness import NotExpressible
+from logic2tf._words.words import Word
+
+_LONGEST_NAME = 40
+_SHORT, _WORDS_TRIED = 4, 30
+_EVERYWHERE = Select.of("==", constant(1), constant(1))
+_START = Select.of("==", INDICES, constant(0))
+_IS_START = Elementwise.of("indicator", Elementwise.of("==", INDICES, constant(0)))
+
+Step = Generator[Term, Any, Quantity]
+
+
+def _counted(node: Term) -> Term | None:
+    """The selector, if this is the library's `selector_width` of one."""
+    if node.op != "-" or node.args[1].op != "aggregate" or node.args[1].args[0].op != "and":
+        return None
+    chosen = node.args[1].args[0].args[0]
+    share = Aggregate.make("aggregate", constant(0), SelectorLogic.of("or", chosen, _START), _IS_START)
+    forced = Aggregate.make("aggregate", constant(1), SelectorLogic.of("and", chosen, _START), constant(0))
+    return chosen if node is Elementwise.of("-", Elementwise.of("/", constant(1), share), forced) else None
+
+
+def _printed(root: Term) -> set[Term]:
+    """The sequences whose values reach the result as they are. Only there does True differ from 1."""
+    found = {root}
+    for node in reversed(postorder([root])):
+        if node in found and node.op in ("if", "aggregate"):
+            found.update(node.args[::2] if node.op == "if" else node.args[1:])
+    return found
+
+
+class _RaspLowering:
+    def __init__(self, program: Rasp, net: Network, root: Term) -> None:
+        self.program, self.net, self.printed = program, net, _printed(root)
+        self.length = dict(program.library)["length"]
+        self.indices = of_position(net)
+        self.tokens = of_token(net, program.tokens(to_word(net.vocabulary, list(range(net.tokens)))))
+        self.known: dict[Term, Quantity] = {}
+        self.cases: dict[Term, list[Case]] = {}
+        self.widths: dict[object, Listed] = {}
+        self.doubt: str | None = None
+        """Why the program may fail on some word."""
+
+    def name(self, node: Term) -> str:
+        names = self.program.origins.names
+        return names.get(node) or graph.describe(node, names, _LONGEST_NAME)
+
+    def may_fail(self, node: Term, cause: str) -> None:
+        self.doubt = self.doubt or f"in '{self.name(node)}', {cause}"
+
+    def meaning(self, node: Term) -> Meaning:
+        function = pointwise(node)
+
+        def unless_it_fails(*values: Atom) -> Atom | None:
+            try:
+                return function(*values)
+            except Fault as fault:
+                self.may_fail(node, str(fault))
+                return None
+
+        return unless_it_fails
+
+    def step(self, node: Term) -> Step:
+        net, name = self.net, self.name(node)
+        if selector := _EVERYWHERE if node is self.length else _counted(node):
+            yield from self.select(selector, name)
+            return replace(self.width(selector), name=name)
+        match node:
+            case graph.ConstantSequence():
+                return fixed(atom_of(node))
+            case graph.InputSequence():
+                return (
+                    self.indices if node is INDICES else tabulate(net, name, self.meaning(node), self.tokens)
+                )
+            case graph.Tabulated(op="fixed"):
+                self.may_fail(node, f"a list needs a word of length {len(node.data)}")
+                listed = dict(zip(self.indices.table, map(atom_of, node.data), strict=False))
+                return replace(self.indices, name=name, table=listed) if listed else fixed(0)
+            case Aggregate():
+                yield from self.select(node.args[0], name)
+                return self.aggregate(node, name, (yield node.args[1]))
+        args = yield from each(node.args)
+        if node.op == "if":
+            return choose(net, name, args[0], for_truth(net, args[1]).map(bool), args[2])
+        if node.op == "indicator":
+            args = [for_truth(net, args[0])]
+        if node.op in ("minus", "plus") and isinstance(args[0], Amount):
+            return calculate(
+                net, name, "*", lambda x, y: x * y, args[0], fixed(-1 if node.op == "minus" else 1)
+            )
+        return calculate(net, name, node.op, self.meaning(node), *args)
+
+    def select(self, root: Term, user: str) -> Generator[Term, Any, None]:
+        if root in self.cases:
+            return
+        keys, queries = graph.keys_and_queries(root)
+        found = yield from each([*keys, *queries])
+        listed = {node: as_listed(self.net, q) for node, q in zip([*keys, *queries], found, strict=True)}
+        for node in postorder([root], lambda part: isinstance(part, SelectorLogic)):
+            kinds = {is_number(value) for arg in node.args if arg in listed for value in listed[arg].values}
+            if node.op in ("<", "<=", ">", ">=") and len(kinds) > 1:
+                self.may_fail(node, "a string could be ordered with a number")
+        selector = Selector(self.net, root, listed, self.indices)
+        if self.net.machine.causal and selector.looks_ahead():
+            raise NotExpressible(
+                f"GPT-2 sees no later position, but the selector '{self.name(root)}' of '{user}' may select one; "
+                "use --format bert, onnx or numpy"
+            )
+        self.cases[root] = selector.cases()
+
+    def is_single(self, selector: Term) -> bool:
+        """Whether the selector is seen to select one position at most."""
+
+        def single(node: Term, below: Any) -> bool:
+            if node.op != "==":
+                return node.op == "and" and any(below)
+            keys = self.known[node.args[0]]
+            by_place = isinstance(keys, Listed) and keys.source is self.indices.source
+            return isinstance(keys, Listed) and by_place and len(set(keys.values)) == len(keys.table)
+
+        return bool(fold([selector], single, lambda node: node.op == "and")[selector])
+
+    def width(self, selector: Term) -> Listed:
+        cases = self.cases[selector]
+        if len(cases) == 1:
+            return self.case_width(selector, cases[0])
+        parts = [self.case_width(selector, case) for case in cases]
+        if selector not in self.widths:
+            sizes = range(self.net.length + 1 if cases else 1)
+            source = measured(self.net, lambda: total(part.read(int) for part in parts), sizes)
+            self.widths[selector] = Listed(f"{self.name(selector)}.width", source, dict(enumerate(sizes)))
+        return self.widths[selector]
+
+    def case_width(self, selector: Term, case: Case) -> Listed:
+        net, name, key = self.net, f"{self.name(selector)}.width", (case.mask, *case.unless)
+        if key in self.widths:
+            return self.widths[key]
+        if not case.unless and case.mask in (Mask.BEFORE, Mask.UP_TO):
+            width = self.indices.map(lambda i: i + (case.mask == Mask.UP_TO))
+        else:
+            sizes = range(0 if case.unless or case.mask == Mask.AFTER else 1, net.length + 1)
+            source = measured(
+                net, lambda: count(net, name, mask=case.mask, unless=excluded_pairs(net, case)), sizes
+            )
+            width = Listed(name, source, dict(enumerate(sizes)))
+        return self.widths.setdefault(key, width)
+
+    def heads(self, selector: Term, name: str, x: Linear, pick: Pick) -> Iterator[Linear]:
+        for case in self.cases[selector]:
+            if x.terms or x.constant:
+                yield from attend(
+                    self.net, name, [x], pick=pick, mask=case.mask, unless=excluded_pairs(self.net, case)
+                )
+            else:
+                yield x
+
+    def mean(self, selector: Term, name: str, values: Quantity, default: int | Fraction) -> Amount:
+        net, x, cases, width = self.net, as_amount(values), self.cases[selector], self.width(selector)
+        if 0 not in width.values:
+            default = min(x.points or [default])
+        means = list(self.heads(selector, name, x.form - default, "average"))
+        if len(cases) > 1:  # each mean becomes a sum, and their total a mean again
+            sizes = (self.case_width(selector, case) for case in cases)
+            sums = total(times(net, name, *pair) for pair in zip(sizes, means, strict=True))
+            means = [times(net, name, width.map(lambda w: Fraction(1, w or 1)), sums)]
+        form = (means[0] + default).within(min(x.form.low, default), max(x.form.high, default))
+        # The values of an earlier mean have a common denominator, though a vast one.
+        unit = (
+            Fraction(x.unit, math.lcm(*range(1, net.length + 1)) ** x.widths.total()) if x.widths else x.unit
+        )
+        return Amount(name, form, common_gap([unit, default]), Counter([width]))
+
+    def aggregate(self, node: Aggregate, name: str, values: Quantity) -> Quantity:
+        net, selector, default = self.net, node.args[0], atom_of(node.data)
+        cases, width = self.cases[selector], self.width(selector)
+        if not cases:
+            return fixed(default)
+        if node.args[1] is _IS_START and (selector is _EVERYWHERE or _START in operands(selector, "or")):
+            return tabulate(net, name, lambda w: whole(Fraction(1, w)) if w else None, width)
+        if node not in self.printed:
+            values = values.map(_plain) if isinstance(values, Listed) else values
+            default = _plain(default)
+        numbers = values.map(_number_or_0) if isinstance(values, Listed) else values
+        several = not self.is_single(selector)
+        if several and isinstance(values, Listed):
+            if not all(map(is_number, values.values)):
+                self.may_fail(node, "several strings could be selected, and they have no mean")
+            averaged = [value for value in values.values if is_number(value)]
+            is_own_mean = len(averaged) == len(cases) == 1 and not isinstance(averaged[0], bool)
+            several = bool(averaged) and not is_own_mean
+        if not several:
+            x, copied = carried(net, name, values, default if 0 in width.values else None)
+            return copied(total(self.heads(selector, name, x, "any")))
+        mean = self.mean(selector, name, numbers, _number_or_0(default))
+        if is_plain(values) and is_plain(fixed(default)):
+            return mean
+        if is_plain(values):
+            return choose(net, name, mean, width.map(bool), fixed(default))
+        # One position gives its value as it is, which a mean cannot hold.
+        x, copied = carried(net, name, values, default)
+        x = (
+            total(self.heads(selector, name, x, "leftmost"))
+            if len(cases) == 1
+            else self._clamped(selector, name, x)
+        )
+        return choose(net, name, mean, width.map(lambda w: w > 1), copied(x))
+
+    def _clamped(self, selector: Term, name: str, x: Linear) -> Linear:
+        """Several cases may each find a position, and their total must still stand for some value."""
+        places = range(min(int(x.low), 0), max(int(x.high), 0) + 1)
+        return steps(self.net, name, total(self.heads(selector, name, x, "leftmost")), {k: k for k in places})
+
+
+def _plain(value: Atom) -> Atom:
+    return int(value) if isinstance(value, bool) else value
+
+
+def _number_or_0(value: Atom) -> int | Fraction:
+    return 0 if isinstance(value, str) else value + 0
+
+
+def _caveat(program: Rasp, net: Network, name: str, doubt: str) -> str:
+    """That the program may fail, with an example if one of a few words is one."""
+    for n in sorted({*range(1, min(net.length, _SHORT) + 1), net.length}):
+        for codes in islice(product(range(net.tokens), repeat=n), _WORDS_TRIED if n <= _SHORT else 2):
+            try:
+                program.run(program.tokens(to_word(net.vocabulary, list(codes))), [name])
+            except InputError as error:
+                return f"the program can fail: {str(error).splitlines()[0]}"
+    return f"it is not ruled out that the program fails on some word: {doubt}"
+
+
+def lower(program: Rasp, net: Network, show: str | None) -> Reference:
+    program.require_tokens()
+    name, root = program.named(show)
+    if graph.is_selector(root):
+        raise InputError(f"'{name}' is a selector, but a model computes a sequence")
+    lowering = _RaspLowering(program, net, root)
+    result = recurse(lowering.step, root, lowering.known)
+    if isinstance(result, Amount) and result.widths:
+        values = () if net.machine.real_output else result.listed(net).values
+        results.number(net, name, result.form, values, mean=True)
+    else:
+        listed = as_listed(net, result)
+        results.number(net, name, listed.index(listed.values).read(int), range(len(listed.values)))
+        net.outcome = net.outcome._replace(labels=listed.values)
+    net.facts["program"] = program.text()
+    if lowering.doubt:
+        caveat = _caveat(program, net, name, lowering.doubt)
+        net.facts["caveat"] = f"{caveat}; the model holds wherever the program does"
+
+    def reference(word: Word) -> dict[str, Any] | None:
+        try:
+            return {name: program.run(program.tokens(word), [name])[0]}
+        except InputError:
+            return None
+
+    return partial(map, reference)
