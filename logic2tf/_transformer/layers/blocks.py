@@ -27,6 +27,7 @@ FINE = 2.0**-16
 """An error, relative to the range, that is not worth a block to remove."""
 _HALF = Fraction(1, 2)
 _MOST_ROUNDED = 4096
+_FEW_STEPS = 64
 
 
 def _write(
@@ -140,8 +141,15 @@ def steps(net: Network, name: str, x: Linear, results: Mapping[Rational, Rationa
     if not gaps:
         return constant(points[0][1])
     units = _staircase(resolved(net, name, x, min(gaps)), points)
+    like = _like(results.values())
+    if len(gaps) > _FEW_STEPS and net.machine.sum_error(units, points[0][1]) > like.gap / 5:
+        # Too many roundings for one sum. Each half has a coordinate, which a reader can round on its own.
+        middle = len(points) // 2
+        upper = {at: result - points[middle][1] for at, result in points[middle:]}
+        halves = steps(net, name, x, dict(points[: middle + 1])) + steps(net, name, x, upper)
+        return halves.within(like.low, like.high)
     rises_from_zero = len(gaps) == 1 and not points[0][1]
-    return _write(net, name, units, points[0][1], _like(results.values()), rectified=rises_from_zero)
+    return _write(net, name, units, points[0][1], like, rectified=rises_from_zero)
 
 
 def one_of(net: Network, name: str, x: Linear, values: Iterable[Rational]) -> OneOf:

@@ -79,7 +79,7 @@ class _RaspLowering:
         self.indices = of_position(net)
         self.tokens = of_token(net, program.tokens(to_word(net.vocabulary, list(range(net.tokens)))))
         self.known: dict[Term, Quantity] = {}
-        self.cases: dict[Term, list[Case]] = {}
+        self.selectors: dict[Term, Selector] = {}
         self.widths: dict[object, Listed] = {}
         self.doubt: str | None = None
         """Why the program may fail on some word."""
@@ -134,7 +134,7 @@ class _RaspLowering:
         return calculate(net, name, node.op, self.meaning(node), *args)
 
     def select(self, root: Term, user: str) -> Generator[Term, Any, None]:
-        if root in self.cases:
+        if root in self.selectors:
             return
         keys, queries = graph.keys_and_queries(root)
         found = yield from each([*keys, *queries])
@@ -149,7 +149,7 @@ class _RaspLowering:
                 f"GPT-2 sees no later position, but the selector '{self.name(root)}' of '{user}' may select one; "
                 "use --format bert, onnx or numpy"
             )
-        self.cases[root] = selector.cases()
+        self.selectors[root] = selector
 
     def is_single(self, selector: Term) -> bool:
         """Whether the selector is seen to select one position at most."""
@@ -164,7 +164,7 @@ class _RaspLowering:
         return bool(fold([selector], single, lambda node: node.op == "and")[selector])
 
     def width(self, selector: Term) -> Listed:
-        cases = self.cases[selector]
+        cases = self.selectors[selector].cases
         if len(cases) == 1:
             return self.case_width(selector, cases[0])
         parts = [self.case_width(selector, case) for case in cases]
@@ -188,8 +188,8 @@ class _RaspLowering:
             width = Listed(name, source, dict(enumerate(sizes)))
         return self.widths.setdefault(key, width)
 
-    def heads(self, selector: Term, name: str, x: Linear, pick: Pick) -> Iterator[Linear]:
-        for case in self.cases[selector]:
+    def heads(self, cases: list[Case], name: str, x: Linear, pick: Pick) -> Iterator[Linear]:
+        for case in cases:
             if x.terms or x.constant:
                 yield from attend(
                     self.net, name, [x], pick=pick, mask=case.mask, unless=excluded_pairs(self.net, case)
@@ -198,24 +198,28 @@ class _RaspLowering:
                 yield x
 
     def mean(self, selector: Term, name: str, values: Quantity, default: int | Fraction) -> Amount:
-        net, x, cases, width = self.net, as_amount(values), self.cases[selector], self.width(selector)
+        net, x, width = self.net, as_amount(values), self.width(selector)
+        cases = self.selectors[selector].cases_for_mean()
         if 0 not in width.values:
             default = min(x.points or [default])
-        means = list(self.heads(selector, name, x.form - default, "average"))
+        means = list(self.heads(cases, name, x.form - default, "average"))
+        # The values of an earlier mean have a common denominator, though a vast one.
+        earlier = math.lcm(*range(1, net.length + 1)) ** x.widths.total() if x.widths else 1
+        unit = common_gap([Fraction(x.unit, earlier), default])
         if len(cases) > 1:  # each mean becomes a sum, and their total a mean again
             sizes = (self.case_width(selector, case) for case in cases)
-            sums = total(times(net, name, *pair) for pair in zip(sizes, means, strict=True))
-            means = [times(net, name, width.map(lambda w: Fraction(1, w or 1)), sums)]
+            sums = [
+                Amount(name, times(net, name, *pair), unit).listed(net)
+                for pair in zip(sizes, means, strict=True)
+            ]
+            rounded = total(steps(net, name, part.read(whole), {v: v for v in part.values}) for part in sums)
+            means = [times(net, name, width.map(lambda w: Fraction(1, w or 1)), rounded)]
         form = (means[0] + default).within(min(x.form.low, default), max(x.form.high, default))
-        # The values of an earlier mean have a common denominator, though a vast one.
-        unit = (
-            Fraction(x.unit, math.lcm(*range(1, net.length + 1)) ** x.widths.total()) if x.widths else x.unit
-        )
-        return Amount(name, form, common_gap([unit, default]), Counter([width]))
+        return Amount(name, form, unit, Counter([width]))
 
     def aggregate(self, node: Aggregate, name: str, values: Quantity) -> Quantity:
         net, selector, default = self.net, node.args[0], atom_of(node.data)
-        cases, width = self.cases[selector], self.width(selector)
+        cases, width = self.selectors[selector].cases, self.width(selector)
         if not cases:
             return fixed(default)
         if node.args[1] is _IS_START and (selector is _EVERYWHERE or _START in operands(selector, "or")):
@@ -233,7 +237,7 @@ class _RaspLowering:
             several = bool(averaged) and not is_own_mean
         if not several:
             x, copied = carried(net, name, values, default if 0 in width.values else None)
-            return copied(total(self.heads(selector, name, x, "any")))
+            return copied(total(self.heads(cases, name, x, "any")))
         mean = self.mean(selector, name, numbers, _number_or_0(default))
         if is_plain(values) and is_plain(fixed(default)):
             return mean
@@ -242,16 +246,16 @@ class _RaspLowering:
         # One position gives its value as it is, which a mean cannot hold.
         x, copied = carried(net, name, values, default)
         x = (
-            total(self.heads(selector, name, x, "leftmost"))
+            total(self.heads(cases, name, x, "leftmost"))
             if len(cases) == 1
-            else self._clamped(selector, name, x)
+            else self._clamped(cases, name, x)
         )
         return choose(net, name, mean, width.map(lambda w: w > 1), copied(x))
 
-    def _clamped(self, selector: Term, name: str, x: Linear) -> Linear:
+    def _clamped(self, cases: list[Case], name: str, x: Linear) -> Linear:
         """Several cases may each find a position, and their total must still stand for some value."""
         places = range(min(int(x.low), 0), max(int(x.high), 0) + 1)
-        return steps(self.net, name, total(self.heads(selector, name, x, "leftmost")), {k: k for k in places})
+        return steps(self.net, name, total(self.heads(cases, name, x, "leftmost")), {k: k for k in places})
 
 
 def _plain(value: Atom) -> Atom:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from operator import and_, or_
 from typing import NamedTuple
@@ -23,6 +23,7 @@ _LONGEST_ORDER = 128
 """An order on more values is compared as two digits, with a head for each."""
 _SPARE_PAIRS = 32
 """What an `or` may add to one head, before it gets another."""
+_SPARE_FOR_MEAN = 512
 _BEFORE, _HERE, _AFTER = range(3)
 _MASKS = {
     (_BEFORE,): Mask.BEFORE, (_BEFORE, _HERE): Mask.UP_TO, (_BEFORE, _HERE, _AFTER): Mask.NONE,
@@ -165,7 +166,7 @@ class Selector:
         return found
 
     def _step(
-        self, known: Mapping[Term, bool | None], request: tuple[Term, bool]
+        self, known: Mapping[Term, bool | None], spare: int, request: tuple[Term, bool]
     ) -> Generator[tuple[Term, bool], _Relation | Union, _Relation | Union]:
         """Where a term holds, or where it does not."""
         node, positive = request
@@ -190,17 +191,26 @@ class Selector:
         self.net.meter.tick(1000 * len(first) * len(second) * sum(sizes))
         if is_and:
             return _both(first, second)
-        if len(first) == len(second) == 1 and math.prod(sizes) <= sum(sizes) + _SPARE_PAIRS:
+        if len(first) == len(second) == 1 and math.prod(sizes) <= sum(sizes) + spare:
             return [[(q + query, k + key) for q, k in first[0] for query, key in second[0]]]
         return first + _both(_exclusions(self.net, (yield node.args[0], not positive)), second)
 
-    def _within(self, region: int, settled: Iterable[Term]) -> Union:
+    def _within(self, region: int, settled: Iterable[Term], spare: int = _SPARE_PAIRS) -> Union:
         known = {node: self.regions[node][region] for node in settled}
-        return _exclusions(self.net, recurse(partial(self._step, known), (self.root, True)))
+        return _exclusions(self.net, recurse(partial(self._step, known, spare), (self.root, True)))
 
     def looks_ahead(self) -> bool:
         return self._within(_AFTER, self.regions) != _NEVER
 
+    def cases_for_mean(self) -> list[Case]:
+        """Joining the means of several heads loses precision, so one head may be much larger."""
+        if len(self.cases) > 1:
+            union = self._within(_HERE, [], _SPARE_FOR_MEAN)
+            if len(union) == 1 and len(union[0]) <= _SPARE_FOR_MEAN:
+                return [Case(Mask.UP_TO if self.net.machine.causal else Mask.NONE, union[0])]
+        return self.cases
+
+    @cached_property
     def cases(self) -> list[Case]:
         """An order of the positions is left to the masks, since as a score it would need a pair for each."""
         orders = [node for node, held in self.regions.items() if None not in held and held[0] != held[2]]

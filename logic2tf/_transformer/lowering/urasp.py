@@ -18,6 +18,7 @@ from logic2tf._transformer.layers.network import Network, Reference
 from logic2tf._transformer.lowering.elementwise import calculate, choose, for_truth, tabulate
 from logic2tf._transformer.lowering.quantities import (
     Amount,
+    Listed,
     Quantity,
     as_amount,
     as_listed,
