@@ -117,9 +117,11 @@ class Problem:
     def _with_period(self, graph: Graph, period: int) -> Graph:
         if cost(graph.root).depth < 2 or not 2 <= period <= _LONGEST_PERIOD:
             return graph
-        phases = phases_of(self.target.side or BACK, period)
-        inputs = Language(graph, ()).inputs
-        steps = [] if self.target.mask == "past" else [windows.shifted(v, -period, phases) for v in inputs]
+        side, inputs = self.target.side or BACK, Language(graph, ()).inputs
+        # Phases that count the positions to the right fall as i rises, so their order is turned round.
+        phases = phases_of(side, period)[:: 1 if side == BACK else -1]
+        offsets = range(-1, -period - 1, -1) if side == BACK else range(1, period + 1)
+        steps = [windows.shifted(vector, offset, phases) for offset in offsets for vector in inputs]
         search = self.search(graph, [*self.spec.predicates, *predicates_in(phases)], steps)
         attempt(_WORK_FOR_A_PERIOD, search.run)
         return search.best
@@ -129,7 +131,8 @@ class Problem:
         if self.spec.at != "every" and cost(best.root).depth > 1:
             automaton = attempt(_WORK_FOR_A_ROUTE, partial(exact_automaton, self.spec))
             loops = math.lcm(*periods(automaton.edges)) if automaton else 1
-            for period in dict.fromkeys([loops, cost(best.root).depth, 2]):
+            window = max(map(len, self._seeds), default=0) - 1  # how far the shortest words make one look
+            for period in dict.fromkeys([loops, window, 2]):
                 best = self._with_period(best, period)
         return best
 
