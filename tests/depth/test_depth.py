@@ -69,12 +69,12 @@ def test_stair_needs_its_number_of_steps(k):
     assert checked("re:.*a" + "c*a" * (k - 1) + ".*", "future", alphabet="abc") == (k, k)
 
 
-@pytest.mark.parametrize("mask", ["any", "future"])
-def test_the_sentences(mask):
-    rows = [row for row in SENTENCES if "cascade_depth" in row and "%" not in row["formula"]]
-    rows = [row for row in rows if not lt.parse(row["formula"], alphabet=row["alphabet"])._spec.predicates]
-    found = [checked(row["formula"], mask, alphabet=row["alphabet"]) for row in (rows if FULL else rows[:4])]
-    assert sum(lower < upper for lower, upper in found) <= ({"any": 3, "future": 1}[mask] if FULL else 0)
+@pytest.mark.parametrize("row", SENTENCES[:4], ids=lambda row: row["id"])
+def test_sentences_have_their_recorded_bounds(row):
+    """`python -m benchmarks depth` does this for all of them."""
+    for mask in ("any", "future"):
+        recorded = row["depth_at_least"][mask], row["depth_at_most"][mask]
+        assert checked(row["formula"], mask, alphabet=row["alphabet"]) == recorded
 
 
 @pytest.mark.parametrize("seed", range(500 if FULL else 16))
