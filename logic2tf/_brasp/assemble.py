@@ -1,74 +1,22 @@
 """Laying a graph out as named lines that a person can read."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from logic2tf._arithmetic.predicates import Numerical, name_of, predicates_in
-from logic2tf._brasp.program import Brasp, Head, Line, Ref, ref, signals_read, unwrap
-from logic2tf._brasp.vectors import AtJ, Attend, Graph, Label, Mask, Tie, at_j, shared_rules
+from logic2tf._arithmetic.predicates import predicates_in
+from logic2tf._brasp.naming import Purposes, head_label, name_for, phrase
+from logic2tf._brasp.program import Brasp, Head, Line, ref, signals_read
+from logic2tf._brasp.vectors import AtJ, Attend, Graph, Label, Tie, at_j, shared_rules
 from logic2tf._budget import Meter
-from logic2tf._terms import layout
-from logic2tf._terms.boolean import FALSE, TRUE, connect, is_connective, is_constant, leaves, map_leaves
-from logic2tf._terms.names import Namer, slug
+from logic2tf._errors import shorten
+from logic2tf._terms.boolean import FALSE, connect, is_connective, map_leaves
+from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term, postorder
-from logic2tf._words.vocabulary import spell
 
-_LONGEST_QUOTED = 40
-_LONGEST_NAME = 28
-_MOST_LEAVES_REPEATED = 3
-_MOST_LEAVES_NESTED = 12
-_SIDES = {
-    Mask.BEFORE: ("earlier", "before this one"),
-    Mask.AFTER: ("later", "after this one"),
-    Mask.UP_TO: ("so_far", "up to this one"),
-    Mask.FROM: ("from_here", "from this one on"),
-    Mask.NONE: ("anywhere", "in the word"),
-}
-"""For each mask, its words in a name and in a comment."""
-
-
-def _bare(expression: Term, summary: str = "") -> str:
-    """A line's expression, without its indices if it reads only one position; `summary` if that is long."""
-    indexed = any(unwrap(leaf)[1] == "i" for leaf in leaves(expression))
-
-    def shape(node: Term) -> layout.Layout:
-        if is_connective(node):
-            return layout.connective_layout(node)
-        signal, index = unwrap(node)
-        name = signal.data.name if isinstance(signal, Numerical) else spell(name_of(signal))
-        return layout.ATOM, [f"{name}({index})" if indexed and expression.free else name]
-
-    text = layout.render(expression, shape, limit=_LONGEST_QUOTED)
-    return summary if text.endswith("...") else text
-
-
-def _line_name(prefix: str, expression: Term) -> str:
-    if any(isinstance(signal, Ref) for signal in signals_read(expression)):
-        return prefix  # names made of names soon say less than a number does
-    words = slug(_bare(expression).replace("!", " not ").replace("&", "and").replace("|", "or"))
-    name = f"{prefix}_{words}"
-    return name if words and len(name) <= _LONGEST_NAME else prefix
-
-
-def _explain(head: Head, value: Term, default: Term) -> Label:
-    """A name and comment for a head that stands for no subformula of the source."""
-    rule, score = head
-    side, place = _SIDES[rule.mask]
-    scored, fetched = _bare(score, "a true score"), _bare(value, "the value")
-    if is_constant(value) and is_constant(default):
-        quantity = "some" if value is TRUE else "no"
-        if score is TRUE:
-            edge = ("not_" if value is TRUE else "is_") + ("first" if rule.looks_left else "last")
-            return Label(edge, f"there is {quantity} position {place}")
-        name = _line_name(side if value is TRUE else f"no_{side}", score)
-        return Label(name, f"{quantity} position {place} has {scored}")
-    which = "last" if rule.tie == Tie.RIGHTMOST else "first"
-    if score is TRUE and rule.strict and rule.looks_left == (which == "last"):
-        neighbour = "previous" if rule.looks_left else "next"
-        return Label(_line_name(neighbour, value), f"{fetched} at the {neighbour} position")
-    condition = "" if score is TRUE else f" that has {scored}"
-    return Label(_line_name(f"{which}_match", value), f"{fetched} at the {which} position {place}{condition}")
+_MOST_LEAVES_REPEATED = 4
+"""Over all the places where a condition is printed."""
+_MOST_LEAVES_NESTED = 20
 
 
 class _Assembler:
@@ -80,35 +28,57 @@ class _Assembler:
         self.lines: list[Line] = []
         self.expressions: dict[Term, Term] = {}
         self.leaf_counts: dict[Term, int] = {}
-        # Heads with one score print it alike, so it counts as used once; a `j` passes its uses on.
-        operands = (node.args[1:] if isinstance(node, Attend) else node.args for node in self.nodes)
-        self.uses = Counter(arg for args in operands for arg in args)
-        self.uses.update({node.args[0] for node in self.nodes if isinstance(node, Attend)})
-        for node in self.nodes:
-            if isinstance(node, AtJ):
+        self.purposes = Purposes(graph)
+        # A `j` or a negation is printed with its operand, so it passes its uses on.
+        self.uses = Counter(arg for node in self.nodes for arg in node.args)
+        for node in reversed(self.nodes):
+            if node.op in ("j", "not") and node is not graph.root:
                 self.uses[node.args[0]] += self.uses[node] - 1
 
+    def label(self, node: Term, head: Head | None, value: Term, default: Term) -> Label:
+        """For a line that the source gave no name or no comment."""
+        if head is not None:
+            label = head_label(head, value, default)
+            is_clear = not label.name.startswith(("stored", "from_"))
+        elif node is self.graph.root:
+            return Label("result", "the answer")
+        else:
+            purpose = self.purposes.labels.get(
+                node, Label("subformula" if node in self.graph.labels else "pattern")
+            )
+            name = "" if purpose.comment else name_for("{}", value)
+            label = Label(name or purpose.name, ": ".join(filter(None, [purpose.comment, phrase(value)])))
+            is_clear = bool(name) or bool(purpose.comment and phrase(value))
+        examples = "" if is_clear or node in self.graph.labels else self.purposes.examples(node)
+        return Label(label.name, "; ".join(filter(None, [label.comment, examples])))
+
     def define(self, node: Term, operands: Sequence[Term]) -> None:
-        given = self.graph.labels.get(node, Label(""))
+        head, value, default = None, operands[0], FALSE
         if isinstance(node, Attend):
             head, value, default = Head(self.rules[node], operands[0]), operands[1], operands[2]
-            label = _explain(head, value, default)
-        else:
-            head, value, default = None, operands[0], FALSE
-            own = "result" if node is self.graph.root else "case"
-            label = Label(own, "the answer" if own == "result" else "a condition that later lines read")
-        label = Label(given.name or label.name, given.comment or label.comment)
-        name = self.namer.fresh(f"is_{label.name}" if label.name.startswith("Q_") else label.name)
+        label = self.graph.labels.get(node, Label(""))
+        if not all(label):
+            own = self.label(node, head, value, default)
+            label = Label(label.name or own.name, label.comment or own.comment)
+        if label.name.startswith("Q_"):  # it would read as an input
+            label = label._replace(name=f"is_{label.name}")
+        name = self.namer.fresh(label.name)
         self.lines.append(Line(name, value, head, default, label.comment))
         self.expressions[node], self.leaf_counts[node] = ref(name), 1
 
     def deserves_line(self, node: Term) -> bool:
         leaf_count = self.leaf_counts[node]
-        if node.free or not node.args:
+        if node.free or leaf_count == 1:
             return False
-        if node in self.graph.labels and leaf_count > 1:
+        if node in self.graph.labels:
             return True
-        return leaf_count > (_MOST_LEAVES_REPEATED if self.uses[node] > 1 else _MOST_LEAVES_NESTED)
+        if node.op == "not":  # its operand was short enough
+            return False
+        purpose = self.purposes.labels.get(node)
+        if purpose and ((purpose.comment and leaf_count > 2) or not name_for("{}", self.expressions[node])):
+            return True  # so that the head that reads it can say what it does
+        repeated = self.uses[node] > 1 and leaf_count * self.uses[node] > _MOST_LEAVES_REPEATED
+        return repeated or leaf_count > _MOST_LEAVES_NESTED
 
     def run(self) -> tuple[Line, ...]:
         meter = Meter("laying out the program")
@@ -125,7 +95,20 @@ class _Assembler:
                 self.expressions[node] = connect(node.op, operands) if is_connective(node) else node
             if node is self.graph.root or self.deserves_line(node):
                 self.define(node, [self.expressions[node]])
-        return tuple(self.lines)
+        return tuple(self.commented())
+
+    def commented(self) -> Iterator[Line]:
+        """The lines. Those of which nothing else could be said say who reads them."""
+        readers: dict[Term, list[str]] = {}
+        for line in self.lines:
+            for signal in dict.fromkeys(signals_read(*line.expressions)):
+                readers.setdefault(signal, []).append(line.name)
+        for line in self.lines:
+            yield (
+                line
+                if line.comment
+                else replace(line, comment=shorten(f"read by {', '.join(readers.get(ref(line.name), ()))}"))
+            )
 
 
 def assemble(graph: Graph, remarks: Sequence[str] = (), tie: Tie | None = None) -> Brasp:

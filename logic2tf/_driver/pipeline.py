@@ -4,10 +4,11 @@ from functools import partial
 
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
-from logic2tf._brasp.vectors import Cost, Graph, Tie, cost
+from logic2tf._brasp.vectors import Cost, Graph, Tie, cost, heads_in
 from logic2tf._budget import OverBudget, attempt
 from logic2tf._optimise.optimise import optimise as optimised
 from logic2tf._spec import Spec
+from logic2tf._table import Lazy
 from logic2tf._translate import routes
 from logic2tf._translate.sources import ROUTES, labelled, needs_automaton
 from logic2tf._translate.targets import Request, Target
@@ -17,6 +18,7 @@ __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 
 COUNTING = ("counting", "crasp")
 """The languages whose programs are C-RASP."""
+_shorten = Lazy("logic2tf._optimise.shorten:shorten")
 _FIRST_TRY = 2_000_000
 _WORK_FOR_EACH_OPERAND = 400
 _MOST_HEADS_FOR_OTHER_ROUTE = 40
@@ -74,6 +76,8 @@ def compile_graph(spec: Spec, target: Target, optimise: int = 1) -> Graph:
     graph = _first_route(spec, target)
     if optimise:
         graph = _other_route(spec, target, optimised(graph, target.rules))
+        if any(head not in graph.labels for head in heads_in(graph.root)):
+            graph = _shorten(graph, target.rules)
     return labelled(spec, graph)
 
 

@@ -16,7 +16,7 @@ _MOST_LITERALS_COPIED = 3
 _MAX_SYNTHESES = 3_000
 
 
-def _pushed(node: Term) -> Term:
+def pushed(node: Term) -> Term:
     """`!(!a | b)` as `a & !b`, where that has no more negations."""
     inner = boolean.positive(node)
     if inner is node or inner.op not in ("and", "or"):
@@ -26,10 +26,10 @@ def _pushed(node: Term) -> Term:
     return boolean.connect("or" if inner.op == "and" else "and", [not_(arg) for arg in inner.args])
 
 
-def _factored(function: Term) -> Term:
+def factored(function: Term) -> Term:
     """A sum of products with its most common literal taken out, again and again."""
     if function.op != "or":
-        return not_(_factored(function.args[0])) if function.op == "not" else function
+        return not_(factored(function.args[0])) if function.op == "not" else function
     products = [list(product.args) if product.op == "and" else [product] for product in function.args]
     ((common, count),) = Counter(literal for product in products for literal in product).most_common(1)
     if count < 2:
@@ -38,7 +38,7 @@ def _factored(function: Term) -> Term:
         all_of(each for each in product if each is not common) for product in products if common in product
     )
     rest = any_of(all_of(product) for product in products if common not in product)
-    return or_(and_(common, _factored(sharing)), _factored(rest))
+    return or_(and_(common, factored(sharing)), factored(rest))
 
 
 class _Simplifier:
@@ -108,7 +108,7 @@ class _Simplifier:
         candidates = [Candidate(leaf, tables[leaf]) for leaf in leaves]
         synthesiser = Synthesiser(candidates, lambda *_: TRUE, self.meter)
         cover = synthesiser.term([care & tables[vector]], [care & ~tables[vector]])
-        better = self.measured(_pushed(_factored(cover)), leaves)
+        better = self.measured(pushed(factored(cover)), leaves)
         # Reading a new head could make the program deeper.
         old, new = (set(postorder([each], is_connective)) for each in (vector, better))
         adds_head = any(isinstance(node, Attend) for node in new - old)
@@ -127,7 +127,7 @@ class _Simplifier:
         result = rebuild(node, args)
         if not is_connective(node) or node.free:
             return result
-        result = _pushed(result)
+        result = pushed(result)
         core = boolean.positive(result)
         if core.op in ("and", "or") and core not in args and (core is result or core is not args[0]):
             self.literals[core] = sum(map(self.size, core.args))
@@ -140,3 +140,24 @@ class _Simplifier:
 
 def simplify(graph: Graph) -> Graph:
     return graph.rewrite(_Simplifier(graph).change, "simplifying Boolean functions")
+
+
+def tidy(graph: Graph) -> Graph:
+    """The same formulas with fewer negations and brackets. Shared conditions stay whole."""
+    uses = Counter(arg for node in postorder([graph.root]) for arg in node.args)
+    letters = [boolean.atom(name) for name in graph.vocabulary.names if graph.vocabulary.letters]
+
+    def change(node: Term, args: Sequence[Term]) -> Term:
+        if node.op != "not":
+            return rebuild(node, args)
+        alternatives = boolean.junction(args[0], "or")
+        if set(alternatives) <= set(letters):
+            others = [letter for letter in letters if letter not in alternatives]
+            is_shared = uses[node.args[0]] > 1 and len(others) == len(alternatives) > 1
+            return any_of(others) if len(others) <= len(alternatives) and not is_shared else not_(args[0])
+        if uses[node.args[0]] > 1:
+            return not_(args[0])
+        is_flat = node is graph.root or sum(each.op == "and" for each in alternatives) <= 1
+        return all_of(map(not_, alternatives)) if args[0].op == "or" and is_flat else pushed(not_(args[0]))
+
+    return graph.rewrite(change)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import chain
 
 from lark import Token
 
@@ -40,6 +41,8 @@ class Symbols:
         """The plain spelling of the symbol at each offset."""
         self.bare: list[int] = []
         """The offsets of the letters that have no quotes."""
+        self.code: list[range] = []
+        """Where the tokens are. All else is space and comments."""
         self.has_union = False
         self.plus_is_infix: list[bool] = []
 
@@ -71,6 +74,7 @@ class Symbols:
         previous = ""
         for token in lexed:
             self._doubt_comment(token)
+            self.code.append(range(offset_of(token), offset_of(token) + len(token)))
             if token.type != "LETTERS":
                 if token.type == "ANY" and self.textbook:
                     self.notes.once(
@@ -127,9 +131,11 @@ class Symbols:
             self.notes.once("plus", f"'+' is read as 'one or more'; {PLUS_AS_UNION}")
 
     def written(self, names: tuple[str, ...]) -> str:
-        """The expression, respelt where it would mean something else with these names declared and no dialect."""
+        """The expression without comments, respelt where these names or the default dialect would change it."""
         body, long = self.context.body, tuple(name for name in names if len(name) > 1)
-        chars = list(body)
+        chars = [char if char.isspace() else " " for char in body]
+        for offset in chain(*self.code):
+            chars[offset] = body[offset]
         for offset, plain in self.plain.items():
             if body[offset] not in _SYMBOLS or body.startswith(names, offset):
                 chars[offset] = plain

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
 
 from logic2tf._show.markup import BOLD, CODE, ITALIC, ROMAN, SUB, SUP, events, printable
 from logic2tf._show.notation import THIN, Equation
@@ -10,6 +12,8 @@ from logic2tf._show.views import equations, reading
 from logic2tf._spec import Spec
 
 _LINE_WIDTH = 62
+_SHORTEST_LINE = 8
+_MOST_INDENTED = 3
 _OPENINGS = {
     ITALIC: r"\mathit{",
     ROMAN: r"\mathrm{",
@@ -38,7 +42,8 @@ _ACCENTS = {
 }  # fmt: skip
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
 _INFIX_WORD = re.compile(r" (\\mathrm\{mod\}|\\mathbf\{[A-Z]\}\^\{[^}]*\}) ")
-_BREAK_BEFORE = frozenset("∧∨⊕→↔∪∩")
+_BREAK_BEFORE = "↔→∨∪⊕∧∩"
+"""The loosest first."""
 
 
 def _character(char: str) -> str:
@@ -53,30 +58,56 @@ def _character(char: str) -> str:
     return rf"\langle\mathrm{{U{{+}}{ord(char):04X}}}\rangle "  # pdfLaTeX has no glyph for it
 
 
-def _math(markup: str, indent: int = 0) -> str:
-    """The markup in LaTeX, with a long line broken before its connectives."""
-    chunks, sizes, depth = [""], [0], 0
+def literal(text: str) -> str:
+    """Any text, for math mode."""
+    return "".join(map(_character, text))
+
+
+@dataclass
+class _Chunk:
+    """Text that starts where a line may break."""
+
+    rank: tuple[int, int]
+    """How many brackets are open there, and how tightly the connective binds. The lowest is the best break."""
+    code: str = ""
+    width: int = 1
+
+
+def _chunks(markup: str) -> list[_Chunk]:
+    chunks, styles, brackets = [_Chunk((-1, 0))], 0, 0
     for event, text, _ in events(markup):
-        depth += (event == "open") - (event == "close")
+        styles += (event == "open") - (event == "close")
         if event == "symbols":
             for char in text:
-                if not depth and char in _BREAK_BEFORE:
-                    chunks.append("")
-                    sizes.append(0)
-                chunks[-1] += char.translate(_SYMBOLS)
-                sizes[-1] += char not in (" ", THIN)
+                brackets += (char in "([") - (char in ")]")
+                if not styles and char in _BREAK_BEFORE:
+                    chunks.append(_Chunk((brackets, _BREAK_BEFORE.index(char))))
+                chunks[-1].code += char.translate(_SYMBOLS)
+                chunks[-1].width += char not in (" ", THIN)
         elif event == "name":
-            chunks[-1] += "".join(map(_character, text))
-            sizes[-1] += len(text)
+            chunks[-1].code += literal(text)
+            chunks[-1].width += len(text)
         else:
-            chunks[-1] += _OPENINGS[text] if event == "open" else "}"
-    pieces, used = [chunks[0]], indent + sizes[0]
-    for chunk, size in zip(chunks[1:], sizes[1:], strict=True):
-        used += size + 1
-        if used > _LINE_WIDTH:
-            pieces.append("\\\\\n  &\\qquad {}")
-            used = indent + size + 4
-        pieces.append(chunk)
+            chunks[-1].code += _OPENINGS[text] if event == "open" else "}"
+    return chunks
+
+
+def _math(markup: str, indent: int = 0) -> str:
+    """The markup in LaTeX. A line breaks before an operand that would not fit, so operands stay whole if they can."""
+    chunks = _chunks(markup)
+    pieces, used = [], indent
+    for number, chunk in enumerate(chunks):
+        width = chunk.width
+        for later in islice(chunks, number + 1, number + _LINE_WIDTH):
+            if later.rank <= chunk.rank:
+                break
+            width += later.width
+        if number and used + width > _LINE_WIDTH and used > indent + _SHORTEST_LINE:
+            steps = 1 + min(chunk.rank[0], _MOST_INDENTED)
+            pieces.append("\\\\\n  &" + "\\quad" * steps + " {}")
+            used = indent + 2 * steps
+        pieces.append(chunk.code)
+        used += chunk.width
     text = re.sub(r"\\mathit\{([A-Za-z])\}", r"\1", "".join(pieces))
     text = _INFIX_WORD.sub(r" \\mathbin{\1} ", text)
     text = re.sub(r"(\\[A-Za-z]+) (?=[}^_])", r"\1", text)
