@@ -29,9 +29,10 @@ def settle_specs(args: argparse.Namespace, parser: argparse.ArgumentParser) -> N
         parser.error("give a SPEC: a formula or a file")
     if args.jobs < 1:
         parser.error("--jobs must be at least 1")
-    if len(given) == 1 and args.specs is None:
+    summarised = getattr(args, "summary", None)
+    if len(given) == 1 and args.specs is None and not summarised:
         args.spec = given[0]
-    elif getattr(args, "output", None):
+    elif getattr(args, "output", None) and not summarised:
         parser.error("-o takes the result of one SPEC")
     elif len(given) > 1 and any(re.fullmatch(r"[&|]+|<?[-=]>|[A-Z]|forall|exists", text) for text in given):
         parser.error("put a formula in quotes, so that the shell passes it as one argument")
@@ -69,23 +70,40 @@ def _results(execute: Execute, tasks: list[argparse.Namespace], args: argparse.N
     return in_parallel(execute, tasks, args.jobs, args.memory)
 
 
+def _to_the_end(
+    results: Iterator[Result], count: int, failure: Callable[[Error], Result]
+) -> Iterator[Result]:
+    """If the workers fail, that is the result of each input that is left."""
+    try:
+        for result in results:
+            count -= 1
+            yield result
+    except Error as error:
+        yield from [failure(error)] * count
+
+
 def execute_batch(args: argparse.Namespace, execute: Execute, failure: Callable[[Error], Result]) -> Result:
-    """Results are printed in order as they come. Bad input decides the status, and otherwise the highest does."""
-    rows, statuses = [], []
+    """Results are printed in order as they come, unless the command has a `summary` to make of them all.
+
+    Bad input decides the status, and otherwise the highest does.
+    """
+    rows, statuses, summary = [], [], getattr(args, "summary", None)
     try:
         named = [(text, {"spec": text}) for text in args.batch]
         named += _listed(args.specs) if args.specs else ()
         if not named:
             raise InputError(f"{args.specs} holds no specifications")
         tasks = [argparse.Namespace(**vars(args) | own) for _, own in named]
-        for number, result in enumerate(_results(execute, tasks, args)):
+        results = _results(execute, tasks, args)
+        for number, result in enumerate(_to_the_end(results, len(tasks), failure) if summary else results):
             Progress.step = f"{number + 1} of {len(tasks)} inputs done"
             statuses.append(result.status)
             rows.append({"spec": named[number][0], "status": result.status, **result.data})
-            if not args.json:
+            if not args.json and not summary:
                 problem = result.data.get("error") or result.data.get("reason")
                 text = result.text or f"{'error' if result.status == BAD_INPUT else 'unknown'}: {problem}"
                 print(f"## {' '.join(named[number][0].split())[:200]}\n{text.rstrip()}", flush=True)
+        whole = Result("", {"results": rows}, BAD_INPUT if BAD_INPUT in statuses else max(statuses))
+        return whole._replace(text=summary(args, rows)).saved(args.output) if summary else whole
     except Error as error:
         return failure(error)
-    return Result("", {"results": rows}, BAD_INPUT if BAD_INPUT in statuses else max(statuses))
