@@ -17,6 +17,7 @@ from tests.support import generate
 
 _SIZES = (4, 8, 12, 16, 20, 200)
 _ROOT = Path(__file__).resolve().parents[1]
+_FLIP_FLOP = "re:(w0(i[01]|r0)*|w1(i[01]|r1)*)+"
 _SENTENCES = _ROOT / "tests" / "data" / "fo.jsonl"
 _LTL_FILES = ("black_finite", "black_past", "finite_synthesis", "nl2spec")
 
@@ -48,6 +49,15 @@ def _cost(done: Measurement) -> str:
     return "no answer" if done.answer is None else f"{done.seconds:.2f} s, {done.megabytes:.0f} MB"
 
 
+def _operands(name: str, formulas: list[tuple[str, dict[str, Any]]], mask: str) -> list[object]:
+    def total(optimise: bool) -> int:
+        asked = [(text, options | {"mask": mask, "optimise": optimise}) for text, options in formulas]
+        return sum(each[3] for each in task("translate", 600, formulas=asked).answer)
+
+    ours, textbook = total(True), total(False)
+    return [f"{name}, `--mask {mask}`", ours, textbook, f"{ours / textbook:.2f}"]
+
+
 def programs(setting: Setting) -> str:
     rows = [row for row in _rows(_SENTENCES) if "cascade_depth" in row]
     found = task(
@@ -73,7 +83,16 @@ def programs(setting: Setting) -> str:
         ["Measure", "logic2tf", "Recorded baseline", "Ratio"],
         ([name, a, b, f"{a / b:.2f}"] for name, (a, b) in pairs.items()),
     )
-    return f"{table}\n\nSentences deeper than their plain cascade: {deeper}."
+    sentences = [(row["formula"], {"alphabet": row["alphabet"]}) for row in rows]
+    lengths = _table(
+        ["Operands", "Default", "With `-O0`", "Ratio"],
+        [
+            _operands(f"{len(rows)} sentences", sentences, "any"),
+            _operands(f"{len(rows)} sentences", sentences, "future"),
+            _operands("the flip-flop language", [(_FLIP_FLOP, {})], "future"),
+        ],
+    )
+    return f"{table}\n\nSentences deeper than their plain cascade: {deeper}.\n\n{lengths}"
 
 
 def satisfiability(setting: Setting) -> str:

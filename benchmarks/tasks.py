@@ -4,6 +4,7 @@ Each function does its imports and prepares its input, and returns the part to b
 """
 
 import json
+import re
 import resource
 import sys
 import time
@@ -42,14 +43,15 @@ def bounded(formula: str, length: int, alphabet: list[str] | None = None) -> Wor
 
 
 def translate(formulas: list[tuple[str, dict[str, Any]]]) -> Work:
-    """For each formula: seconds, depth and heads."""
+    """For each formula: seconds, depth, heads and operands."""
     lt = _logic2tf()
 
-    def one(formula: str, options: dict[str, Any]) -> tuple[float, int, int]:
+    def one(formula: str, options: dict[str, Any]) -> tuple[float, int, int, int]:
         start = time.perf_counter()
         program = lt.translate(formula, **options)
-        str(program)
-        return time.perf_counter() - start, program.depth, program.heads
+        text, seconds = str(program), time.perf_counter() - start
+        code = "".join(re.findall(r"(?m)^\S+\(i\) :=(.*?)(?:  #|$)", text))
+        return seconds, program.depth, program.heads, len(re.findall(r"\([ij]\)", code))
 
     return lambda: [one(*each) for each in formulas]
 
