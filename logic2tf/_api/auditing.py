@@ -13,7 +13,6 @@ from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._audit.blackbox import Interface
 from logic2tf._audit.loading import load_model
 from logic2tf._audit.search import Outcome, search_errors
-from logic2tf._data.oracle import oracle_of
 from logic2tf._errors import shorten
 from logic2tf._words.codes import to_word
 from logic2tf._words.vocabulary import Vocabulary
@@ -159,10 +158,9 @@ def audit(
         ):
             require_count(name, value, least)
         source = resolve(spec, options)
-        oracle = oracle_of(source)
         interface = Interface(
             source.vocabulary, task or ("prefix" if source.at == "every" else None), scores, threshold
         )
         box = load_model(model._spec if isinstance(model, Recogniser) else model, interface)
-        outcome = search_errors(oracle, box, int(max_length), int(count), int(seed))
+        outcome = search_errors(source, box, int(max_length), int(count), int(seed))
         return Audit(box.task, int(max_length), source.vocabulary, outcome)

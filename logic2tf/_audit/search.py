@@ -13,8 +13,10 @@ from logic2tf._audit.blackbox import BlackBox
 from logic2tf._audit.probes import Prober
 from logic2tf._audit.tasks import TASKS, Mistake
 from logic2tf._budget import Meter
+from logic2tf._data.methods import oracle_of
 from logic2tf._data.oracle import Oracle
 from logic2tf._errors import InputError, note
+from logic2tf._spec import Spec
 from logic2tf._words.codes import Codes, code_count
 
 # The share of the words that may have been used when each phase ends. Shrinking gets the rest.
@@ -188,8 +190,8 @@ class _Search:
         return Outcome(error, self.trials[tuple(error)].mistake if error else None, len(self.trials), tallies)
 
 
-def search_errors(oracle: Oracle, model: BlackBox, max_length: int, count: int, seed: int) -> Outcome:
+def search_errors(spec: Spec, model: BlackBox, max_length: int, count: int, seed: int) -> Outcome:
     """Try at most `count` different words of lengths 1 to `max_length`."""
     model.require_length(max_length)
     Meter("drawing words", _MOST_POSITIONS).tick(max_length * count // 2)
-    return _Search(oracle, model, max_length, count, seed).outcome()
+    return _Search(oracle_of(spec, max_length), model, max_length, count, seed).outcome()

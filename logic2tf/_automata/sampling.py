@@ -3,7 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from logic2tf._solvers.bdd import Bdd
 from logic2tf._words.codes import Codes
 
 _MAX_WORK = 20_000_000
+_GUARDS_REMEMBERED = 2**16
 _SKEW = 3
 _LETTERS_TRIED = 4
 _SHORT_ENDING = 6
@@ -53,12 +54,9 @@ class Sampler:
     def __init__(self, walker: Walker) -> None:
         self._walker, self._letters = walker, walker.letters
         self._meter = Meter("counting the words of that length", _MAX_WORK)
-        self._moves, self._split, self._first = (
-            cache(self._moves_at),
-            cache(self._split_on),
-            cache(self._layer),
-        )
-        self._codes = cache(self._codes_in)
+        self._moves, self._first = cache(self._moves_at), cache(self._layer)
+        self._codes = lru_cache(_GUARDS_REMEMBERED)(self._codes_in)
+        self._split = lru_cache(_GUARDS_REMEMBERED)(self._split_on)
         self._own = [k for k in range(len(self._letters.vocabulary.names)) if walker.atoms >> k & 1]
         accepting = walker.automaton.accepting
         self._chains = {
@@ -124,6 +122,14 @@ class Sampler:
                 holds = rng.random() < 0.5
             code |= holds << number
         return code
+
+    def position(self, guard: Bdd, rng: Random) -> int:
+        """A code that meets the guard, uniformly."""
+        return (
+            rng.choice(self._codes(guard))
+            if self._letters.vocabulary.letters
+            else self._propositions(guard, rng)
+        )
 
     def draw(self, length: int, label: bool, rng: Random, state: int = 0) -> Codes:
         """Each word of that length that leads from the state to the label is equally likely."""

@@ -43,7 +43,7 @@ class Walker:
         """The variable of each proposition that it reads."""
         self._read = -1 if letters.vocabulary.letters else bits.from_members(self.tests)
         self.table = [_Successors(edges, self._guard) for edges in automaton.edges]
-        self.values = cache(self._values)
+        self.values, self.values_guard = cache(self._values), cache(self._values_guard)
 
     @cached_property
     def _rows(self) -> list[Rows]:
@@ -57,33 +57,37 @@ class Walker:
                 values[position] |= 1 << k
         return values
 
-    def values_guard(self, values: int) -> Bdd:
+    def _values_guard(self, values: int) -> Bdd:
         variables = enumerate(map(self.letters.guard, self.predicates))
         return self.letters.bdds.all_of(each if values >> k & 1 else ~each for k, each in variables)
 
     def _guard(self, key: int) -> Bdd:
         letters, code = self.letters, key >> len(self.predicates)
+        values = self.values_guard(key - (code << len(self.predicates)))
         if letters.vocabulary.letters:
-            return letters.guard(atom(letters.vocabulary.names[code])) & self.values_guard(key)
+            return letters.guard(atom(letters.vocabulary.names[code])) & values
         literals = (test if code >> k & 1 else ~test for k, test in self.tests.items())
-        return letters.bdds.all_of(literals) & self.values_guard(key)
+        return letters.bdds.all_of(literals) & values
 
-    def _keys(self, word: Codes) -> list[int]:
+    def keys(self, word: Codes) -> list[int]:
         if not self.predicates:
             return word if self._read == -1 else [code & self._read for code in word]
         shift, values = len(self.predicates), self.values(len(word))
         return [(code & self._read) << shift | value for code, value in zip(word, values, strict=True)]
 
+    def step(self, state: int, code: int, values: int) -> int:
+        return self.table[state][(code & self._read) << len(self.predicates) | values]
+
     def accepts(self, word: Codes) -> bool:
         state, table = 0, self.table
-        for key in self._keys(word):
+        for key in self.keys(word):
             state = table[state][key]
         return self.automaton.accepting[state]
 
     def states(self, word: Codes) -> list[int]:
         """The start, and the state after each position."""
         table = self.table
-        return list(accumulate(self._keys(word), lambda state, key: table[state][key], initial=0))
+        return list(accumulate(self.keys(word), lambda state, key: table[state][key], initial=0))
 
     def prefixes(self, word: Codes) -> list[bool]:
         """Whether each prefix is accepted, as a word of its own length."""
@@ -93,13 +97,13 @@ class Walker:
 
     def _states_at_own_lengths(self, word: Codes) -> list[int]:
         """Each prefix has predicate rows of its own. They mostly agree, so blocks of positions are remembered."""
-        meter, shift = Meter("labelling prefixes"), len(self.predicates)
+        meter = Meter("labelling prefixes")
         known: dict[tuple[int, ...], int] = {}
 
         def run(state: int, start: int, size: int, rows: list[int]) -> int:
             if size == 1:
                 values = sum(row << k for k, row in enumerate(rows))
-                return self.table[state][(word[start] & self._read) << shift | values]
+                return self.step(state, word[start], values)
             block = (state, start, size, *rows)
             if block not in known:
                 half = 1 << (size - 1).bit_length() - 1

@@ -7,10 +7,9 @@ from random import Random
 
 from logic2tf._budget import Meter, OverBudget
 from logic2tf._data.continuations import Continuations, Next
+from logic2tf._data.methods import oracle_of
 from logic2tf._data.negatives import Editor, Negative
-from logic2tf._data.oracle import oracle_of
 from logic2tf._errors import InputError, note
-from logic2tf._parsing.languages import language_of
 from logic2tf._spec import Spec
 from logic2tf._words.codes import Codes, to_word
 from logic2tf._words.words import Word
@@ -57,11 +56,10 @@ class _DataSet:
     def __init__(self, spec: Spec, recipe: Recipe) -> None:
         self.recipe, self.rng = recipe, Random(recipe.seed)
         as_released = len(recipe.lengths) == 1 and not (recipe.skewed or recipe.mixed)
-        self.oracle = oracle = oracle_of(spec, as_released)
+        self.oracle = oracle = oracle_of(spec, recipe.lengths[-1], as_released)
         if recipe.skewed and not oracle.can_skew:
             raise InputError(
-                f"--distribution skewed walks an automaton, but the words of {language_of(spec).title} "
-                "are drawn without one"
+                "--distribution skewed walks an automaton, but these words are drawn without one"
             )
         self.continuations = _continuations(oracle.language, recipe)
         self.editor, self.uniform = Editor(oracle, self.rng, recipe.skewed), Editor(oracle, self.rng)

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from random import Random
 
 from logic2tf._automata.sampling import Sampler
 from logic2tf._automata.walking import Walker
-from logic2tf._data.parts import automata_of
 from logic2tf._driver.running import Runner
 from logic2tf._driver.sampling import WORD_SOURCES
-from logic2tf._errors import InputError
-from logic2tf._parsing.languages import language_of
 from logic2tf._spec import Spec
 from logic2tf._verify.question import Inconsistent
 from logic2tf._words.codes import Codes, to_word
@@ -71,29 +68,22 @@ class Oracle:
 
 
 class AutomatonOracle(Oracle):
-    """A word is accepted if all its automata accept. There are several only if no two read the same proposition."""
+    """A word is accepted if all its automata accept. Their words are drawn apart, so no two may share a proposition."""
 
     can_skew = True
 
-    def __init__(self, spec: Spec, as_released: bool) -> None:
+    def __init__(self, spec: Spec, walkers: list[Walker], as_released: bool = False) -> None:
         super().__init__(spec)
+        self.walkers, self.samplers = walkers, list(map(Sampler, walkers))
         self._as_released, self._left_to_confirm = as_released, _POSITIONS_CONFIRMED
 
-    @cached_property
-    def _walkers(self) -> list[Walker]:
-        return automata_of(self.language, self._as_released)
-
-    @cached_property
-    def _samplers(self) -> list[Sampler]:
-        return list(map(Sampler, self._walkers))
-
     def has(self, length: int, label: bool) -> bool:
-        return (all if label else any)(part.has(length, label) for part in self._samplers)
+        return (all if label else any)(part.has(length, label) for part in self.samplers)
 
     def draw(self, length: int, label: bool, rng: Random, skewed: bool = False) -> Codes:
         uniform = Sampler.draw_as_released if self._as_released else Sampler.draw
         draw: Callable[[Sampler, int, bool, Random], Codes] = Sampler.skewed if skewed else uniform
-        parts = self._samplers
+        parts = self.samplers
         if len(parts) == 1:
             return draw(parts[0], length, label, rng)
         # A negative breaks one part, and meets each of the others that it can.
@@ -102,18 +92,18 @@ class AutomatonOracle(Oracle):
         return _overlaid(drawn)
 
     def tour(self, length: int, rng: Random) -> Codes | None:
-        touring = rng.choice(self._samplers)
+        touring = rng.choice(self.samplers)
         word = touring.tour(length, rng)
         others = (
-            part.draw(length, part.has(length, True), rng) for part in self._samplers if part is not touring
+            part.draw(length, part.has(length, True), rng) for part in self.samplers if part is not touring
         )
         return word and _overlaid([word, *others])
 
     def accepts(self, words: Iterable[Codes]) -> Iterator[bool]:
-        return (all(part.accepts(word) for part in self._walkers) for word in words)
+        return (all(part.accepts(word) for part in self.walkers) for word in words)
 
     def _prefixes(self, word: Codes) -> Sequence[bool]:
-        rows = [part.prefixes(word) for part in self._walkers]
+        rows = [part.prefixes(word) for part in self.walkers]
         return rows[0] if len(rows) == 1 else list(map(all, zip(*rows, strict=True)))
 
     def confirm(self, words: Sequence[Codes], labels: Sequence[bool]) -> None:
@@ -121,13 +111,3 @@ class AutomatonOracle(Oracle):
         if self._left_to_confirm > 0:
             self._left_to_confirm -= sum(map(len, words))
             super().confirm(words, labels)
-
-
-def oracle_of(spec: Spec, as_released: bool = False) -> Oracle:
-    """`as_released` keeps to the methods that released seeds rely on, where others would be quicker."""
-    if spec.kind in WORD_SOURCES:
-        return Oracle(spec)
-    if language_of(spec).computes_sequences:
-        what = f"{language_of(spec).title} computes sequences, not a language"
-        raise InputError(f"{what}, so it has no positives and negatives")
-    return AutomatonOracle(spec, as_released)
