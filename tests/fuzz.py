@@ -12,7 +12,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support import generate
+from tests.support import counting, generate
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 EXTENSIONS = {
@@ -22,14 +22,25 @@ EXTENSIONS = {
     "brasp": "brasp",
     "regex": "re",
     "att": "att",
+    "crasp": "crasp",
     "urasp": "urasp",
     "rasp": "rasp",
 }
-OUTPUTS = [("brasp", "any"), ("brasp", "future"), ("ltl", "past"), ("fo", "any"), ("dfa", "any")]
+OUTPUTS = [
+    (None, "any"),
+    ("ltl", "any"),
+    ("rasp", "any"),
+    ("brasp", "any"),
+    ("brasp", "future"),
+    ("ltl", "past"),
+    ("fo", "any"),
+    ("dfa", "any"),
+]
 SEEDS = {
     "ltl": [
         "dialect spot\nat last\npredicate p := prime(i) or 2 ** i > n // 3\n"
-        'let m(x) := x W[>=] "F"\nGFa M m(p) ^ X[!] b'
+        'let m(x) := x W[>=] "F"\nGFa M m(p) ^ X[!] b',
+        "let d := 2 * count[1,3](a) - count(O b)\nH(-1 <= d != 1-count(a S[0,2] b))",
     ],
     "fo": ["predicate t\n∀x ∃y > x. Q_b(y - 1) & t(last) & (x > 0 -> n % x = 0) xor square(2 * y + 1)"],
     "mona": [
@@ -49,6 +60,7 @@ def seeds(target):
         "ltl": lambda: generate.ltl(rng, names, 6),
         "fo": lambda: generate.fo(rng, names, 3),
         "brasp": lambda: generate.program(rng, names, 3, generate.PREDICATES),
+        "crasp": lambda: counting.program(rng, names, 4, generate.PREDICATES),
         "regex": lambda: generate.regex(rng, names, 5),
     }
     examples = [

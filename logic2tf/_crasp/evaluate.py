@@ -54,6 +54,40 @@ def _count(condition: Array, span: Span, integer: type) -> Array:
     return counted.astype(integer, copy=False)
 
 
+def _since(hold: Array | None, goal: Array, span: Span, is_strict: bool) -> Array:
+    """`goal` holds somewhere in the span, and `hold` after it: up to here, or if strict, up to the position before."""
+    if hold is None and span.high is None:
+        return _shifted(np.logical_or.accumulate(goal, axis=1), span.low)
+    n = goal.shape[1]
+    places = np.arange(1, n + 1)  # from 1, so that 0 can mean nowhere
+    latest = _shifted(np.maximum.accumulate(places * goal, axis=1), span.low)
+    earliest = np.maximum(places - min(n if span.high is None else span.high, n), 1)
+    if hold is not None:
+        earliest = np.maximum(
+            earliest, _shifted(np.maximum.accumulate(places * ~hold, axis=1), int(is_strict))
+        )
+    return np.asarray(latest >= earliest)
+
+
+def _past(node: ltl.Temporal | ltl.Window, rows: Sequence[Array]) -> Array:
+    is_strict = node.data is True
+    if isinstance(node, ltl.Window):
+        span = Span(*node.data)
+    else:
+        span = Span(1, 1) if node.op in ("X", "wX", "Y", "Z") else Span(int(is_strict))
+    since, left, right = partial(_since, span=span, is_strict=is_strict), rows[0], rows[-1]
+    match node.op:
+        case "wX" | "Z" | "G" | "H":
+            return ~since(None, ~right)
+        case "R" | "T":
+            return ~since(~left, ~right)
+        case "W":
+            return ~since(~right, ~left & ~right)
+        case "M":
+            return since(right, left & right)
+    return since(left if len(rows) == 2 else None, right)
+
+
 def _signal(signal: Term, words: Sequence[Word], n: int) -> Array:
     packed = b"".join(input_row(signal, word).to_bytes((n + 7) // 8, "little") for word in words)
     table = np.frombuffer(packed, np.uint8).reshape(len(words), -1)
@@ -72,8 +106,10 @@ def tables(roots: Sequence[Term], words: Sequence[Word]) -> list[Array]:
         if isinstance(node, Count):
             values[node] = _count(np.broadcast_to(operands[0], shape), node.data, integer)
         elif isinstance(node, ltl.Temporal | ltl.Window):
-            rows = [np.broadcast_to(operand, shape).tolist() for operand in operands]
-            values[node] = np.array([ltl.temporal_row(node, each, n) for each in zip(*rows, strict=True)])
+            step = 1 if node.op in ltl.PAST else -1  # a future operator is a past one on the mirrored word
+            values[node] = _past(node, [np.broadcast_to(row, shape)[:, ::step] for row in operands])[
+                :, ::step
+            ]
         elif node is ltl.FIRST or node is ltl.LAST:
             values[node] = np.arange(n) == (0 if node is ltl.FIRST else n - 1)
         elif isinstance(node, Integer) or node.op in _OPERATIONS:

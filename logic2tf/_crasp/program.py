@@ -14,7 +14,7 @@ from logic2tf._arithmetic.predicates import Predicate, Signal, predicates_in
 from logic2tf._brasp.program import Line, Ref, listing, ref, signal_name
 from logic2tf._spec import Spec, input_values
 from logic2tf._terms import layout
-from logic2tf._terms.boolean import is_connective
+from logic2tf._terms.boolean import atom, is_connective
 from logic2tf._terms.terms import Term, fold, postorder
 from logic2tf._words.words import Word
 
@@ -54,10 +54,10 @@ class Crasp(Spec):
 
     @cached_property
     def inputs(self) -> tuple[Signal, ...]:
-        """The atoms and predicates that the lines read."""
-        return tuple(
-            node for node in postorder(line.value for line in self.lines) if isinstance(node, Signal)
-        )
+        """The atoms that the lines read, in the vocabulary's order, and then the predicates."""
+        order = {atom(name): k for k, name in enumerate(self.vocabulary.names)}
+        read = [node for node in postorder(line.value for line in self.lines) if isinstance(node, Signal)]
+        return tuple(sorted(read, key=lambda signal: order.get(signal, len(order))))
 
     @cached_property
     def predicates(self) -> tuple[Predicate, ...]:

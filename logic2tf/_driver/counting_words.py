@@ -71,7 +71,7 @@ class _Shared:
     """What the sources for the lengths up to one share."""
 
     def __init__(self, spec: Spec, longest: int) -> None:
-        self.spec, self.longest = spec, longest
+        self.spec, self.longest, self.noted = spec, longest, False
         self._paths: dict[bool, _Paths | None] = {}
 
     @cached_property
@@ -130,13 +130,16 @@ class CountingWords:
         self.shared = _shared(spec, length)
         self.ready: dict[bool, list[Codes]] = {True: [], False: []}
 
-    def _random_word(self, rng: Random) -> Codes:
+    def _random_words(self, rng: Random, count: int) -> list[Codes]:
         codes = code_count(self.spec.vocabulary)
-        return [rng.randrange(codes) for _ in range(self.length)]
+        if codes >= 2**63:
+            return [[rng.randrange(codes) for _ in range(self.length)] for _ in range(count)]
+        generator = np.random.default_rng(rng.getrandbits(64))
+        return [word.tolist() for word in generator.integers(codes, size=(count, self.length))]
 
     def _trial(self, label: bool, rng: Random) -> list[Codes]:
         Meter("trying random words").tick(_BATCH * self.length)
-        batch = [self._random_word(rng) for _ in range(_BATCH)]
+        batch = self._random_words(rng, _BATCH)
         answers = self.runner.answers([to_word(self.spec.vocabulary, codes) for codes in batch])
         return [codes for codes, answer in zip(batch, answers, strict=True) if answer[0] == label]
 
@@ -147,22 +150,28 @@ class CountingWords:
 
     @cached_property
     def _completer(self) -> _Completer:
-        note(
-            "some words are found by z3, since their states cannot be listed, so they are not drawn uniformly"
-        )
         return _Completer(self.spec, self.length)
 
     def has(self, label: bool) -> bool:
         if self._is_common[label]:
             return True
         paths = self.shared.paths(label)
-        return paths.has(self.length) if paths else self._completer.has(label)
+        if paths is not None:
+            return paths.has(self.length)
+        return bool(self._trial(label, Random(0))) or self._completer.has(label)
 
     def _more(self, label: bool, rng: Random) -> list[Codes]:
         if self._is_common[label]:
             return self._trial(label, rng)
         if (paths := self.shared.paths(label)) is None:
-            return self._trial(label, rng) or [self._completer.complete(label, self._random_word(rng))]
+            if found := self._trial(label, rng):
+                return found
+            if not self.shared.noted:
+                self.shared.noted = True
+                note(
+                    "z3 finds some of the words, since the states cannot be listed, so they are not drawn uniformly"
+                )
+            return [self._completer.complete(label, *self._random_words(rng, 1))]
         words, vocabulary = paths.draw(self.length, rng), self.spec.vocabulary
         unread = 0 if vocabulary.letters else (code_count(vocabulary) - 1) ^ paths.graph.moves[-1]
         if unread:

@@ -114,12 +114,6 @@ def _future_row(node: Temporal | Window, rows: Sequence[Sequence[bool]], n: int)
     assert_never(node.op)
 
 
-def temporal_row(node: Temporal | Window, rows: Sequence[Sequence[bool]], n: int) -> list[bool]:
-    if node.op in FUTURE:
-        return _future_row(node, rows, n)
-    return _future_row(node, [operand[::-1] for operand in rows], n)[::-1]
-
-
 @dataclass(frozen=True)
 class Ltl(Spec):
     kind = "ltl"
@@ -145,7 +139,9 @@ class Ltl(Spec):
                 return row_of(node, rows, n)
             if not isinstance(node, Temporal | Window):
                 return input_values(node, word)
-            return temporal_row(node, rows, n)
+            if node.op in FUTURE:
+                return _future_row(node, rows, n)
+            return _future_row(node, [operand[::-1] for operand in rows], n)[::-1]
 
         return fold([self.root], row)
 

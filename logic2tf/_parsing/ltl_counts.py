@@ -2,37 +2,51 @@
 
 import re
 
-_TOKEN = re.compile(r"<?--?>|<?=>|<>|:=|\[[^\]\n]*\]|[<>=!]=|\w+|\S")
-_ARITHMETIC = re.compile(r"[<>=!]=|[-+*×·⋅<>=≤≥≠]")
+_TOKEN = re.compile(r"<?--?>|<?=>|<>|:=|\[[^\]\n]{0,80}\]|[<>=!]=|\w+|\S")
+_BESIDE_NUMBERS = re.compile(r"[<>=!]=|[-+*×·⋅<>=≤≥≠,]")
 _QUANTIFIER = re.compile(r"[∃∀]|(?<![\w-])(?:exists|forall)(?![\w-])")
+_MACRO = re.compile(r"\blet[ \t]+(\w+)[ \t]*(\([^\n()]*\))?[ \t]*(?::=|≔)([^\n;]*)")
+
+
+def _made_of_counts(code: str) -> set[str]:
+    """The names of `count` and of the macros whose first line uses one of these, unless a name is reused."""
+    names, parameters = {"count"}, set[str]()
+    for name, listed, body in _MACRO.findall(code):
+        parameters.update(re.findall(r"\w+", listed))
+        if name == "count":
+            return set()
+        # Without a bracket, `count` is a variable.
+        if names.intersection(re.findall(r"\b(?!count\b(?![ \t]*[(\[]))\w+", body)):
+            names.add(name)
+    return names - parameters
 
 
 def uses_counts(code: str) -> bool:
-    """Whether `count(...)`, or a macro made from it, is calculated with or compared.
+    """Whether `count(...)`, or a macro made from it, is compared, calculated with, or passed to a macro.
 
-    In first-order logic these would be formulas, which cannot be, so no text has both readings.
+    In first-order logic it would be a formula, and none of this would be allowed. So no text has both readings.
     """
     if not re.search(r"\bcount[ \t]*[(\[]", code) or _QUANTIFIER.search(code):
         return False
-    tokens = ["", *_TOKEN.findall(code), "", ""]
+    tokens = ["", *_TOKEN.findall(code), ""]
     closing, opened = {}, []
     for k, token in enumerate(tokens):
         if token == "(":
             opened.append(k)
         elif token == ")" and opened:
             closing[opened.pop()] = k
-    counted, macro = {"count"}, None
+    counted = _made_of_counts(code)
+    callers = {name for name, listed, _ in _MACRO.findall(code) if listed}
     for k, token in enumerate(tokens):
-        if tokens[k - 1] == "let":
-            macro = token
-            counted.discard(token)
-        elif token in counted and (token != "count" or tokens[k + 1].startswith(("(", "["))):
+        if token in counted and (token != "count" or tokens[k + 1].startswith(("(", "["))):
             first, last = k, closing.get(k + 1, k)
             while closing.get(first - 1) == last + 1:
                 first, last = first - 1, last + 1
-            if tokens[k + 1].startswith("[") or any(
-                map(_ARITHMETIC.fullmatch, (tokens[first - 1], tokens[last + 1]))
+            before, after = tokens[first - 1], tokens[last + 1]
+            if (
+                after.startswith("[")
+                or before in callers
+                or any(map(_BESIDE_NUMBERS.fullmatch, (before, after)))
             ):
                 return True
-            counted.update([macro] if macro else [])
     return False

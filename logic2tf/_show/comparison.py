@@ -8,13 +8,13 @@ from typing import NamedTuple
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._budget import attempt
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import COUNTING, Target, compile_program
 from logic2tf._errors import InputError
 from logic2tf._show import fragments
 from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
 from logic2tf._show.markup import clip
 from logic2tf._show.programs import trace_rows
-from logic2tf._show.views import views_of
+from logic2tf._show.views import run_of, views_of
 from logic2tf._spec import Spec
 from logic2tf._words import bits
 from logic2tf._words.words import Word, atom_rows, chosen_rows, symbols
@@ -46,11 +46,14 @@ def _answers(spec: Spec, word: Word, size: Size) -> Sequence[bool | None]:
     return answers
 
 
-def _textbook_program(spec: Spec) -> Brasp | None:
-    """A program with a line for each part of a formula, if that is quickly made."""
+def _inside(spec: Spec, word: Word) -> Sequence[Row]:
+    """A row for each line of a program, or for each part of a formula, if that is quickly made."""
+    if spec.kind in COUNTING:
+        return run_of(spec, word).rows
+    program = spec if isinstance(spec, Brasp) else None
     if views_of(spec).has_subformulas:
-        return attempt(_ALLOWANCE_FOR_A_SIDE, lambda: compile_program(spec, Target(), False))
-    return spec if isinstance(spec, Brasp) else None
+        program = attempt(_ALLOWANCE_FOR_A_SIDE, lambda: compile_program(spec, Target(), False))
+    return trace_rows(program, evaluation_of(program, word)) if program else ()
 
 
 class ShownVerdict(NamedTuple):
@@ -78,10 +81,9 @@ class ShownVerdict(NamedTuple):
             answers = _answers(spec, word, size)
             mark: Mark = "accepts" if answers[place] else "rejects"
             rows.append(Row(side, answers, marks={place: "differs" if len(specs) == 2 else mark}))
-        for side, program in zip(sides, map(_textbook_program, specs), strict=True):
-            if program is not None:
+        for side, spec in zip(sides, specs, strict=True):
+            if traced := _inside(spec, word):
                 rows.append(Row(f"Inside {side}, on the whole word", kind="heading"))
-                traced = trace_rows(program, evaluation_of(program, word))
                 rows += [row for row in traced if row.kind == "line"]
         grid = make_grid(symbols(word), rows, size)
         if any(row.cells[i] is None for row in grid.filled for i in grid.columns if i is not None):

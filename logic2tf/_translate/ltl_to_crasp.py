@@ -22,6 +22,7 @@ from logic2tf._terms.boolean import (
     is_connective,
     not_,
     or_,
+    positive,
 )
 from logic2tf._terms.names import slug
 from logic2tf._terms.terms import Term, fold, postorder
@@ -30,14 +31,32 @@ from logic2tf._words.witness import NotExpressible
 _LONGEST_NAME, _LONGEST_COMMENT = 24, 72
 _MOST_WINDOW_STEPS = 20_000
 _OPPOSITES: dict[str, ComparisonOp] = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
-_UNIVERSAL = ("H", "Z", "G", "wX")
 _LENGTH = count(TRUE)
 
 
-def _negated(node: Term) -> Term:
+def _opposite(node: Term) -> Term:
     if node.op == ">" and isinstance(node.args[0], Count) and node.args[1] is ZERO:
         return Inequality.of("==", *node.args)
+    if node.op == "==" and isinstance(node.args[0], Count) and node.args[1] is ZERO:
+        return Inequality.of(">", *node.args)
     return Inequality.of(_OPPOSITES[node.op], *node.args) if isinstance(node, Inequality) else not_(node)
+
+
+def _negated(node: Term, levels: int = 2) -> Term:
+    """The negation goes inside the outer connectives, so `!(!a | x = 0)` reads `a & x > 0`."""
+    if node.op not in ("and", "or") or not levels:
+        return _opposite(node)
+    return connect("or" if node.op == "and" else "and", [_negated(arg, levels - 1) for arg in node.args])
+
+
+def _words(condition: Term) -> str:
+    """A simple condition as part of a name, such as `a` or `b_or_c`; otherwise nothing."""
+    parts = condition.args if condition.op in ("and", "or") else [condition]
+    if not all(isinstance(positive(part), Signal) for part in parts):
+        return ""
+    words = [f"{'not_' * (part.op == 'not')}{name_of(positive(part))}" for part in parts]
+    name = slug(f"_{condition.op}_".join(words))
+    return name if len(name) <= _LONGEST_NAME else ""
 
 
 def _refusal(node: Term) -> NotExpressible:
@@ -69,15 +88,18 @@ class _CountingTranslator:
         self.steps = Meter("writing a count for each step of a window", _MOST_WINDOW_STEPS)
 
     def count(self, condition: Term, span: Span, name: str, comment: str) -> Term:
+        """`name` is for a condition that is too long to name the line."""
         counted = count(condition, span)
+        if words := _words(condition):
+            name = f"{'count' if span.high is None else 'recent'}_{words}"
         self.labels.setdefault(counted, Label(name, comment))
         return counted
 
-    def somewhere(self, condition: Term, span: Span, node: Term) -> Term:
-        """Whether the span has a witness of a temporal operator, or for a universal one, an exception to it."""
+    def somewhere(self, condition: Term, span: Span, node: Term, refutes: bool = False) -> Term:
+        """Whether the span has a witness of a subformula, or with `refutes`, an exception to it."""
         if condition is FALSE:
             return FALSE
-        name, role = ("faults", "exceptions to") if node.op in _UNIVERSAL else ("found", "witnesses of")
+        name, role = ("faults", "exceptions to") if refutes else ("found", "witnesses of")
         comment = f"{role} {ltl.describe(node, limit=_LONGEST_COMMENT)}"
         return Inequality.of(">", self.count(condition, span, name, comment), ZERO)
 
@@ -86,7 +108,7 @@ class _CountingTranslator:
         self.steps.tick(high - low)
 
         def held(steps: int) -> Term:
-            return _negated(self.somewhere(_negated(hold), Span(0, steps - 1), node)) if steps else TRUE
+            return _negated(self.somewhere(_negated(hold), Span(0, steps - 1), node, True)) if steps else TRUE
 
         return any_of(and_(self.somewhere(goal, Span(k, k), node), held(k)) for k in range(low, high + 1))
 
@@ -96,8 +118,7 @@ class _CountingTranslator:
         if is_connective(node):
             return _negated(args[0]) if node.op == "not" else connect(node.op, args)
         if isinstance(node, Count):
-            what = slug(name_of(node.args[0]))[:_LONGEST_NAME] if isinstance(node.args[0], Signal) else ""
-            name = f"{'count' if node.data.high is None else 'recent'}_{what}".rstrip("_")
+            name = "count" if node.data.high is None else "recent"
             return self.count(args[0], node.data, name, ltl.describe(node, limit=_LONGEST_COMMENT))
         if node is ltl.FIRST:
             return Inequality.of("==", _LENGTH, ONE)
@@ -106,7 +127,7 @@ class _CountingTranslator:
         if node.op in ("O", "Y"):
             return self.somewhere(args[0], _steps(node), node)
         if node.op in ("H", "Z"):
-            return _negated(self.somewhere(_negated(args[0]), _steps(node), node))
+            return _negated(self.somewhere(_negated(args[0]), _steps(node), node, True))
         if node is ltl.LAST or isinstance(node, ltl.Temporal | ltl.Window):
             raise _refusal(node)
         return with_operands(node, args)
@@ -133,11 +154,12 @@ class _CountingTranslator:
         else:
             late = Inequality.of(">", _LENGTH, number(low)) if low else TRUE
             within = late if high is None else and_(late, Inequality.of("<=", _LENGTH, number(high + 1)))
-        flip = _negated if looks_ahead and node.op in _UNIVERSAL else lambda term: term
+        is_universal = node.op in ("G", "wX")
+        flip = _negated if is_universal else lambda term: term
         earlier, here = (and_(within, flip(self.placed(body, is_last))) for is_last in (False, True))
         if earlier is here:
-            return flip(self.somewhere(here, SO_FAR, node))
-        return flip(or_(self.somewhere(earlier, Span(1), node), here))
+            return flip(self.somewhere(here, SO_FAR, node, is_universal))
+        return flip(or_(self.somewhere(earlier, Span(1), node, is_universal), here))
 
 
 def ltl_to_crasp(formula: ltl.Ltl) -> Crasp:

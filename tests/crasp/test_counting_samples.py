@@ -16,7 +16,7 @@ from tests.support import FULL, corpus, counting, generate
 EXAMPLES = corpus.ROOT / "examples"
 
 
-@settings(max_examples=1000 if FULL else 60)
+@settings(max_examples=1000 if FULL else 30)
 @given(generate.randoms)
 def test_the_states_give_the_programs_answer(rng):
     text, options = counting.program_and_options(rng, at=rng.choice(["first", "last", "last"]))
@@ -72,5 +72,6 @@ def test_pictures():
     page = lt.draw("count(a) > 1 & (b S[<=] a)", "aab", alphabet="ab").html
     assert "count(a) &gt; 1" in page
     assert "operator by operator" in page
+    assert "opened" in lt.draw(EXAMPLES / "dyck_1.crasp", against="count(a) = count(b)").svg
     assert r"\#" in lt.translate(EXAMPLES / "dyck_1.ltl", to="latex")
     assert r"\#" in lt.load(EXAMPLES / "dyck_1.ltl")._repr_mimebundle_()["text/latex"]

@@ -54,11 +54,13 @@ def test_random_programs(rng):
     assert_all_agree(lt.parse(text, **options), rng, options)
 
 
-@settings(max_examples=1000 if FULL else 60)
+@settings(max_examples=1000 if FULL else 50)
 @given(generate.randoms)
 def test_random_formulas_with_every_operator(rng):
     options, names = generate.vocabulary(rng)
-    text = counting.formula(rng, names, 3, generate.UNARY, generate.BINARY)
+    text = counting.formula(
+        rng, names, 3, [*generate.UNARY, "F[1,2]", "H[0,2]"], [*generate.BINARY, "U[1,3]"]
+    )
     assert_all_agree(lt.parse(text, at=rng.choice(["first", "last", "every"]), **options), rng, options)
 
 
@@ -87,6 +89,14 @@ def test_spans(span, row):
 def test_large_factors_do_not_overflow(factor):
     formula = lt.parse(f"{factor} * count(a) > {factor} * count(b) + {factor} * 511", alphabet="ab")
     assert formula.row("a" * 1024 + "b" * 1024) == tuple(511 <= i < 1536 for i in range(2048))
+
+
+@given(generate.randoms)
+def test_the_evaluator_on_temporal_operators(rng):
+    options, names = generate.vocabulary(rng)
+    formula = lt.parse(generate.ltl(rng, names, 4, windows=0.3), at="every", **options)
+    spec, words = formula._spec, [formula._runner.read(word) for word in generate.words(rng, options)]
+    assert answers(spec.root, spec.at, words) == [spec.meaning(word) for word in words]
 
 
 def test_a_long_word():

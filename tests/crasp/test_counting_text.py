@@ -3,8 +3,10 @@
 import warnings
 
 import pytest
+from hypothesis import given, settings
 
 import logic2tf as lt
+from tests.support import generate
 
 
 @pytest.mark.parametrize(
@@ -18,6 +20,8 @@ import logic2tf as lt
         ("let count(x) := F x\ncount(a)", "ltl"), ("count(x)", "fo"), ("count(x) & x > 2", "fo"),
         ("count(x) -> x = 2", "fo"), ("count(x) <-> 2 * x < n", "fo"), ("exists y > 1. count(y)", "fo"),
         ("let p(x) := count(x)\np(y) & y < 3", "fo"), ("count(x + 1) <=> x > 0", "fo"),
+        ("let k := 3\ncount(x) & x > k", "fo"), ("let f(count) := count + 1\ncount(x) & x > 2", "fo"),
+        ("let ge(x, y) := x >= y\nge(count(a), count(b))", "counting"), ("let p(x) := x > 0\np(count(a))", "counting"),
         ("count(i) := Q_a(i)\noutput count at last", "brasp"),
     ],
 )  # fmt: skip
@@ -40,6 +44,13 @@ def test_count_keeps_its_other_meanings(text, kind):
 )
 def test_grouping(text, same):
     assert lt.parse(text, from_="ltl") == lt.parse(same)
+
+
+@settings(max_examples=50)
+@given(generate.randoms)
+def test_a_first_order_formula_about_count_stays_one(rng):
+    text = generate.fo(rng, ["count"], rng.randint(0, 1), ("x",), size=4)
+    assert lt.parse(text) == lt.parse(text, from_="fo")
 
 
 def test_digits_among_numbers_are_numbers():

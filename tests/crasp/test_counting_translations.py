@@ -18,7 +18,7 @@ def assert_same_answers(source, result, rng, options):
         assert result._spec.meaning(word) == source._spec.meaning(word), word
 
 
-@settings(max_examples=1000 if FULL else 80)
+@settings(max_examples=1000 if FULL else 50)
 @given(generate.randoms)
 def test_formula_to_program(rng):
     options, names = generate.vocabulary(rng)
@@ -30,7 +30,7 @@ def test_formula_to_program(rng):
     assert_same_answers(formula, lt.parse(str(lt.translate(formula))), rng, options)
 
 
-@settings(max_examples=1000 if FULL else 60)
+@settings(max_examples=1000 if FULL else 30)
 @given(generate.randoms)
 def test_program_to_formula_and_to_rasp(rng):
     text, options = counting.program_and_options(rng, at="every")
