@@ -104,6 +104,17 @@ def share(mask):
     return lower, row
 
 
+def mean_position():
+    def lower(net):
+        n = net.length
+        places, unless = by_position(net, "i", range(n)), [(bit, 1 - bit) for bit in letters(net).bits]
+        (mean,) = attend(net, "out", [places], pick="average", unless=unless)
+        values = {Fraction(p, q) for q in range(1, n + 1) for p in range(q * (n - 1) + 1)}
+        results.number(net, "out", mean, values, mean=True)
+
+    return lower, lambda w: [Fraction(sum(j for j, s in enumerate(w) if s == t), w.count(t)) for t in w]
+
+
 def best(mask, pick, seed):
     """One more than the position with the best random score, unless BOS is better."""
     rng = random.Random(seed)
@@ -178,6 +189,10 @@ def test_every_operation_in_every_format(format_, seed):
 
 def test_a_comparison_of_counts_holds_in_gpt2_at_length_1024():
     assert export(majority(), "gpt2", 1024).circuit["model"]["layers"] == 1
+
+
+def test_bert_names_each_of_thousands_of_means():
+    assert len(export(mean_position(), "bert", 32 if FULL else 16).circuit["labels"]) > 1000
 
 
 def test_the_limit_is_named_and_holds():

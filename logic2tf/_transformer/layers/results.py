@@ -3,16 +3,18 @@
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from math import floor
 from typing import Any
 
 from logic2tf._spec import At
-from logic2tf._transformer.layers.blocks import FINE, digits, precise, resolved
-from logic2tf._transformer.layers.linear import Linear, OneOf, Rational, constant, total
+from logic2tf._transformer.layers.blocks import FINE, digits, precise, relu, resolved, steps
+from logic2tf._transformer.layers.linear import Linear, OneOf, Rational, total
 from logic2tf._transformer.layers.network import Network, Outcome
 from logic2tf._transformer.layers.precision import magnitude, power_of_two
 
 CONFIDENCE = 16
 """How far the right label's logit leads."""
+_MOST_STEPS = 512
 
 
 def verdict(net: Network, lines: Mapping[str, Linear], output: str, at: At) -> None:
@@ -35,6 +37,28 @@ def labels(net: Network, name: str, result: OneOf) -> None:
     logits(net, name, result.values, [resolved(net, name, bit, 1) * CONFIDENCE for bit in result.bits])
 
 
+def _code(
+    net: Network, name: str, x: Linear, ordered: Sequence[Rational]
+) -> tuple[list[Linear], Sequence[int]]:
+    """Bits that tell x's values apart, and the binary number that they spell for each."""
+    parts = sorted({value % 1 for value in ordered})
+    if len(ordered) <= _MOST_STEPS or len(parts) == 1:
+        return digits(net, name, x, ordered), range(len(ordered))
+    # So many steep steps would add up too much rounding, so the whole part is taken off first.
+    least = floor(ordered[0])
+    wholes = {value: floor(value) - least for value in ordered}
+    upper = [
+        steps(net, f"{name}.whole{d}", x, {value: whole >> d & 1 for value, whole in wholes.items()})
+        for d in range(wholes[ordered[-1]].bit_length())
+    ]
+    rest = (x - least - total(bit * 2**d for d, bit in enumerate(upper))).within(0, 1)
+    lower, place = (
+        digits(net, name, relu(net, f"{name}.rest", rest), parts),
+        {p: k for k, p in enumerate(parts)},
+    )
+    return lower + upper, [wholes[value] << len(lower) | place[value % 1] for value in ordered]
+
+
 def number(net: Network, name: str, x: Linear, values: Collection[Rational], mean: bool = False) -> None:
     """A number that takes only these values. A `mean` stays a number in the formats that allow it."""
     machine = net.machine
@@ -51,10 +75,8 @@ def number(net: Network, name: str, x: Linear, values: Collection[Rational], mea
         slope = power_of_two(Fraction(CONFIDENCE) / gap**2)  # 2vx - v^2 is greatest for the nearest v
         logits(net, name, ordered, [(x * (2 * value) - value**2) * slope for value in ordered])
     else:  # those squares would drown the gap, so count the digits that agree
-        code = [resolved(net, name, bit, Fraction(1, 2)) for bit in digits(net, name, x, ordered)]
+        code, indices = _code(net, name, x, ordered)
         net.meter.tick(20 * len(ordered) * len(code))
-        sides = [(constant(CONFIDENCE) - bit * CONFIDENCE, bit * CONFIDENCE) for bit in code]
-        agreeing = [
-            total(side[k >> place & 1] for place, side in enumerate(sides)) for k in range(len(ordered))
-        ]
-        logits(net, name, ordered, agreeing)
+        sure = [resolved(net, name, bit, Fraction(1, 2)) * CONFIDENCE for bit in code]
+        sides = [(CONFIDENCE - bit, bit) for bit in sure]
+        logits(net, name, ordered, [total(side[k >> d & 1] for d, side in enumerate(sides)) for k in indices])
