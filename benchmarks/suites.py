@@ -11,8 +11,10 @@ from statistics import median
 from typing import Any
 
 from benchmarks.families import FAMILIES
+from benchmarks.faults import planted_faults
 from benchmarks.measure import Measurement, run, task
 from benchmarks.peers import Peers, for_spot, mona_check
+from benchmarks.sampling import sampling_rows
 from tests.support import generate
 
 _SIZES = (4, 8, 12, 16, 20, 200)
@@ -271,6 +273,15 @@ def translation(setting: Setting) -> str:
     return _table(["Translation", "Result"], rows)
 
 
+def sampling(_: Setting) -> str:
+    return _table(["Data set", "Result"], sampling_rows())
+
+
+def audits(_: Setting) -> str:
+    return _table(["Fault", "Models", "Found by `audit`", "Found by uniform sampling"], planted_faults())
+
+
 SUITES = {
-    suite.__name__: suite for suite in (programs, satisfiability, equivalence, bounded, running, translation)
+    suite.__name__: suite
+    for suite in (programs, satisfiability, equivalence, bounded, running, translation, sampling, audits)
 }

@@ -14,6 +14,7 @@ from tests.support.corpus import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS = {
     "README.md": ["onnx", "safetensors"],
+    "models.md": ["onnx", "onnxruntime"],
     "transformers.md": ["onnx", "onnxruntime", "safetensors", "torch", "transformers", "transformer_lens"],
 }
 
