@@ -41,6 +41,10 @@ class CountReader(ArithmeticBuilder):
             return tests[0] if len(tests) == 1 else Connective.of("and", *tests)
         result = operands[0]
         for token, operand in zip(tree.children[1::2], operands[1:], strict=True):
+            if token in ("/", "%"):
+                raise self.fail(
+                    f"counts have no '{token}': they are added, subtracted and multiplied by integers", token
+                )
             if tree.data == "sum":
                 result = combine("+" if token == "+" else "-", result, operand)
             elif isinstance(result, Integer):

@@ -23,7 +23,7 @@ _PHRASES = {
     "READ": "a line such as P(i)", "NUMBER": "a number", "_COUNT": "a count", "_OUTPUT": "an output line",
     "NAME": "a name", "_AND": "an operator", "_ELSE": "'else'", "_NEWLINE": "the end of the line", "$END": "",
 }  # fmt: skip
-_BACK = r"i(?:-([0-9]{1,18}))?"
+_BACK = r"i(?:-([0-9]{1,80}))?"
 _SPAN = re.compile(rf"\[(?:{_BACK}(<=?))?j(<=?){_BACK}\]")
 _TURNED_SPANS = {"[i>=j]": "[j<=i]", "[i>j]": "[j<i]"}
 _TRUTHS: dict[Term, Term] = {ZERO: FALSE, ONE: TRUE}

@@ -2,8 +2,8 @@
 
 import re
 
-_TOKEN = re.compile(r"<?--?>|<?=>|<>|:=|\[[^\]\n]{0,80}\]|[<>=!]=|\w+|\S")
-_BESIDE_NUMBERS = re.compile(r"[<>=!]=|[-+*×·⋅<>=≤≥≠,]")
+_TOKEN = re.compile(r"<?--?>|<?=>|<>|/\\|\\/|:=|\[[^\]\n]{0,80}\]|[<>=!]=|\w+|\S")
+_BESIDE_NUMBERS = re.compile(r"[<>=!]=|[-+*/%×·⋅<>=≤≥≠,]")
 _QUANTIFIER = re.compile(r"[∃∀]|(?<![\w-])(?:exists|forall)(?![\w-])")
 _MACRO = re.compile(r"\blet[ \t]+(\w+)[ \t]*(\([^\n()]*\))?[ \t]*(?::=|≔)([^\n;]*)")
 

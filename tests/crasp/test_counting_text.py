@@ -22,6 +22,7 @@ from tests.support import generate
         ("let p(x) := count(x)\np(y) & y < 3", "fo"), ("count(x + 1) <=> x > 0", "fo"),
         ("let k := 3\ncount(x) & x > k", "fo"), ("let f(count) := count + 1\ncount(x) & x > 2", "fo"),
         ("let ge(x, y) := x >= y\nge(count(a), count(b))", "counting"), ("let p(x) := x > 0\np(count(a))", "counting"),
+        ("count(x) /\\ x > 1 \\/ count(x)", "fo"), ("a /\\ count(a) > 1", "counting"),
         ("count(i) := Q_a(i)\noutput count at last", "brasp"),
     ],
 )  # fmt: skip
@@ -70,7 +71,7 @@ def test_a_count_is_a_past_operator():
         ("count(a) * count(b) > 1", 10, "only by an integer"), ("count(a) > b", 12, "expected a number"),
         ("a & count(a) + 1", 5, "expected a formula"), ("count[3,1](a) > 0", 6, "ends before it starts"),
         ("count[x](a) > 0", 6, "expected a window"), ("count(a, b) > 0", 8, "expected"),
-        ("count(a) > 3-1", 12, "put spaces"), ("count(2) > 0", 7, 'write "2"'),
+        ("count(a) % 2 = 0", 10, "no '%'"), ("count(a) > 3-1", 12, "put spaces"), ("count(2) > 0", 7, 'write "2"'),
         ("x(i) := count [j>i] Q_a(j)", 15, "looks back"), ("x(i) := count [j<=i] Q_a(i)", 22, "reads only j"),
         ("x(i) := count [i-1<j<i] Q_a(j)", 15, "holds no position"),
         ("x(i) := count [j<=i] Q_a(j)", 1, "must be a truth value"),
