@@ -10,6 +10,7 @@ from random import Random
 from statistics import median
 from typing import Any
 
+from benchmarks.counting import counting
 from benchmarks.families import FAMILIES
 from benchmarks.faults import planted_faults
 from benchmarks.measure import Measurement, run, task
@@ -283,5 +284,15 @@ def audits(_: Setting) -> str:
 
 SUITES = {
     suite.__name__: suite
-    for suite in (programs, satisfiability, equivalence, bounded, running, translation, sampling, audits)
+    for suite in (
+        programs,
+        satisfiability,
+        equivalence,
+        bounded,
+        running,
+        translation,
+        sampling,
+        audits,
+        counting,
+    )
 }

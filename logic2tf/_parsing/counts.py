@@ -42,9 +42,7 @@ class CountReader(ArithmeticBuilder):
         result = operands[0]
         for token, operand in zip(tree.children[1::2], operands[1:], strict=True):
             if token in ("/", "%"):
-                raise self.fail(
-                    f"counts have no '{token}': they are added, subtracted and multiplied by integers", token
-                )
+                raise self.fail(f"counts have no '{token}', but only +, - and * by an integer", token)
             if tree.data == "sum":
                 result = combine("+" if token == "+" else "-", result, operand)
             elif isinstance(result, Integer):
