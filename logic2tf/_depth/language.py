@@ -54,11 +54,7 @@ class Language:
             kinds = [half for kind in kinds for half in (kind & guard, kind & ~guard) if half.satisfiable()]
             if not graph.vocabulary.letters and len(kinds) > _MOST_SYMBOLS:
                 kinds = rng.sample(kinds, _MOST_SYMBOLS)
-        if graph.vocabulary.letters:
-            atoms = (letters.guard(leaf) for leaf in free if isinstance(leaf, Atom))
-            inputs = [*map(letters.term, letters.classes(atoms))]
-        else:
-            inputs = min(free, conditions, key=len)
+        inputs = map(letters.term, kinds) if graph.vocabulary.letters else min(free, conditions, key=len)
         self.inputs = tuple(dict.fromkeys([*inputs, *map(numerical, predicates)]))
         """Vectors of depth 0 that say all that matters about a position."""
         self.alphabet = "".join(sorted(self._spelt(letters.word(kinds))))
@@ -73,8 +69,8 @@ class Language:
         return int(text[::-1].translate(["01"[name in symbol] for symbol in self._symbols]), 2)
 
     def word(self, text: str) -> Word:
-        vocabulary = self.graph.vocabulary
-        rows = {name: self._holds(name, text) for name in vocabulary.names}
+        vocabulary, used = self.graph.vocabulary, frozenset().union(*self._symbols)
+        rows = {name: self._holds(name, text) for name in vocabulary.names if name in used}
         chosen = {each.name: self._holds(each.name, text) for each in self.predicates if each.uninterpreted}
         return Word(vocabulary, len(text), rows, chosen)
 

@@ -73,6 +73,7 @@ class Climber:
         self._language, self._rules, self._end = language, strict_rules(rules), 0 if at == "first" else -1
         self._sides = [[word for word in labels if labels[word] == side] for side in (True, False)]
         self._rng, self._restarts = Random(0), count(1)
+        self._longest = _LONGEST + 4 * max(map(len, language.seeds), default=0)
         self.lower = 0
         self.pair: Pair | None = None
         """Two words that have the same type at depth `lower - 1`."""
@@ -105,7 +106,7 @@ class Climber:
 
     def _opposed(self, pairs: Sequence[Pair], meter: Meter) -> list[Pair]:
         """Those whose words have different answers, with the accepted one first."""
-        pairs = [pair for pair in pairs if all(0 < len(word) <= _LONGEST for word in pair)]
+        pairs = [pair for pair in pairs if all(0 < len(word) <= self._longest for word in pair)]
         answers = iter(
             self._language.accepts([word for pair in pairs for word in pair], meter) if pairs else ()
         )

@@ -1,7 +1,7 @@
 """The driver of `depth`: both bounds on a language's least depth, each with its evidence."""
 
+import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
-from logic2tf._budget import attempt
+from logic2tf._budget import OverBudget, attempt, limited, seconds_left
 from logic2tf._depth.search import Search
 from logic2tf._driver.eos import with_eos
 from logic2tf._driver.pipeline import compile_graph, compile_program
@@ -24,6 +24,8 @@ from logic2tf._words.witness import NotExpressible
 from logic2tf._words.words import Word, chosen_rows
 
 _WORK_TO_SHORTEN = 2_000_000
+_SHARE_OF_TIME = 0.8
+"""Of a timeout, for the search. The rest is for reporting what it found."""
 
 
 class Lookalikes(NamedTuple):
@@ -91,11 +93,11 @@ def _conditions(spec: Spec, target: Target, search: Search) -> str:
     return f"B-RASP over {spec.vocabulary}, with {attention}, read at {end}, and with {allowed}"
 
 
-def _pairs(search: Search, meant: Spec) -> list[Lookalikes]:
+def _pairs(search: Search, meant: Spec, hurried: bool) -> list[Lookalikes]:
     lower, found = search.lower, []
     for at, climber in search.climbers.items() if lower else ():
         climber.lower = lower  # one end may have come further, with longer words
-        with suppress(LimitReached):  # if the time is up, the pair is just longer
+        if not hurried:
             attempt(_WORK_TO_SHORTEN, climber.shorten)
         pair = Lookalikes(at, *climber.evidence())
         if [meant.meaning(word) for word in pair.words] != [(True,), (False,)]:
@@ -124,15 +126,17 @@ def bounds(meant: Spec, target: Target, eos: bool, declared: Sequence[Predicate]
         raise
     _proved(spec, assemble(graph))
     search = problem.search(graph, [*spec.predicates, *declared])
-    reason = "the search ran out of its budget, so either bound may be loose; raise it with --budget 4"
+    stopped, seconds = None, seconds_left()
     try:
-        attempt(WORK_TO_SEARCH, search.run)
+        with limited(_SHARE_OF_TIME * seconds if 0 < seconds < math.inf else None):
+            attempt(WORK_TO_SEARCH, search.run)
     except LimitReached as error:
-        reason = str(error)
+        stopped = error
     program = assemble(search.best)
     if search.lower > program.depth:
         raise Inconsistent(f"the lower bound {search.lower} exceeds the depth of a proved program")
-    pairs, why = _pairs(search, meant), None if search.lower == program.depth else reason
+    pairs = _pairs(search, meant, hurried=stopped is not None)
+    why = None if search.lower == program.depth else str(stopped or OverBudget("the search"))
     remark = f"proved {Question('equivalent', (spec, program)).nothing_found(None)}"
     return Bounds(
         search.lower, replace(program, remarks=(remark,)), pairs, _conditions(spec, target, search), why

@@ -19,6 +19,7 @@ from logic2tf._depth.types import STRICT_RULES
 from logic2tf._driver import checking
 from logic2tf._errors import LimitReached, note
 from logic2tf._optimise.optimise import optimise
+from logic2tf._optimise.shorten import shorten
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text
 from logic2tf._spec import At, Spec
@@ -85,9 +86,14 @@ class Problem:
         return [finding.word for answer in answers for finding in answer if finding]
 
     def _judged(self, graph: Graph) -> Graph | Example | None:
-        graph = labelled(self.spec, optimise(graph, self.target.rules))
-        answer = _if_decided(_WORK_TO_PROVE, lambda: difference(self.spec, assemble(graph)))
-        return next(((found.word, found.first_accepts) if found else graph for found in answer), None)
+        """The graph, made readable, if that is proved right; an example if it is wrong; None if that is unknown."""
+        graph = labelled(self.spec, shorten(optimise(graph, self.target.rules), self.target.rules))
+        match _if_decided(_WORK_TO_PROVE, lambda: difference(self.spec, assemble(graph))):
+            case [None]:
+                return graph
+            case [Finding(word, _, accepted)]:
+                return word, accepted
+        return None
 
     def _judged_vector(self, vector: Term, at: At) -> Graph | Example | None:
         graphs = [*self._one_sided, self.graph]

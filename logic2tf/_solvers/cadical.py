@@ -1,6 +1,8 @@
 """The one wrapper around python-sat: CaDiCaL, for searches that add clauses between many calls."""
 
+import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from pysat.card import ITotalizer
 from pysat.solvers import Cadical153
@@ -55,6 +57,14 @@ class Clauses:
             self._solver.append_formula(tree.cnf.clauses)
             return list(tree.rhs)
 
+    def _solve_briefly(self, assumptions: Sequence[int]) -> object:
+        # In the main thread python-sat catches Ctrl-C itself, and leaves the solver in a state that aborts Python.
+        if threading.current_thread() is threading.main_thread():
+            with ThreadPoolExecutor(1) as other:
+                return other.submit(self._solve_briefly, assumptions).result()
+        self._solver.conf_budget(_CONFLICTS_AT_ONCE)
+        return self._solver.solve_limited(assumptions)
+
     def solve(self, meter: Meter, assumptions: Sequence[int] = ()) -> set[int] | None:
         """The true literals of a solution, or None if there is none. If the meter runs out, call it again."""
         answer = None
@@ -63,6 +73,5 @@ class Clauses:
             work = 2 * self._added + (propagations - self._propagations) // 4 + self._variables // 4
             self._added, self._propagations = 0, propagations
             meter.tick(work)
-            self._solver.conf_budget(_CONFLICTS_AT_ONCE)
-            answer = self._solver.solve_limited(assumptions)
+            answer = self._solve_briefly(assumptions)
         return set(self._solver.get_model()) if answer else None
