@@ -26,7 +26,9 @@ def _reread(spec: Spec, reading: Options, known: Iterable[Predicate] = ()) -> Sp
     if reading.alphabet is not None or reading.props is not None or reading.predicates or known:
         options = replace(reading, at=None, known=(*spec.predicates, *known))
         parsed = parse_text(spec.text(), options, spec.kind)
-        spec = replace(parsed, origin=spec.origin) if parsed.predicates == spec.predicates else parsed
+        # The user's own text can still be quoted if the formula came back as the same term.
+        same = hasattr(spec, "root") and spec.root is getattr(parsed, "root", None)
+        spec = replace(parsed, origin=spec.origin) if same else parsed
     if reading.at is not None:
         require_choice("--at", reading.at, READ_POSITIONS)
         if language_of(spec).defines_rows:

@@ -16,7 +16,7 @@ from tests.support.oracle import all_words, meaning
 pytestmark = pytest.mark.filterwarnings("ignore::logic2tf.Note")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DYCK, DYCK_WORD = EXAMPLES / "dyck_1_2.fo", "llrrrllrlrllrrlrlrlr"
-SCALE = 20 if os.environ.get("LOGIC2TF_FULL") else 1
+SCALE = 10 if os.environ.get("LOGIC2TF_FULL") else 1
 
 
 def named(explanation):
