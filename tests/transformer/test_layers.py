@@ -197,14 +197,15 @@ def test_bert_names_each_of_thousands_of_means():
 
 def test_the_limit_is_named_and_holds():
     toy, machine = toy_spec(histogram("j<=i")), EXPORTS["gpt2"].machine
+    seed, too_long, least = (None, 1000, 256) if FULL else (0, 100, 16)  # a rotation brings the limit down
     with pytest.raises(lt.LimitReached, match="cannot be made exact in float32") as caught:
-        exports.layered(toy, machine, 1000)
+        exports.layered(toy, machine, too_long, seed=seed)
     limit = int(str(caught.value).split("max_length=")[1].split(";")[0])
-    assert limit >= 256
-    layers = exports.layered(toy, machine, limit)
-    assert not FULL or EXPORTS["gpt2"].build(layers).circuit["tested"]["longest"] == limit
+    assert limit >= least
+    layers = exports.layered(toy, machine, limit, seed=seed)
+    assert EXPORTS["gpt2"].build(layers).circuit["tested"]["longest"] == limit
     with pytest.raises(lt.LimitReached, match=f"up to max_length={limit}"):
-        exports.layered(toy, machine, limit + 1)
+        exports.layered(toy, machine, limit + 1, seed=seed)
 
 
 def test_parameters_grow_in_proportion_to_the_length():

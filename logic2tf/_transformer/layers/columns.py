@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from logic2tf._transformer.layers.linear import EMBEDDING, Coordinate, Linear, Rational, common_gap
-from logic2tf._transformer.layers.network import Network
+from logic2tf._transformer.layers.network import Network, reserve
 from logic2tf._transformer.layers.precision import ROUNDOFF, fits_float32
 
 
 def looked_up(net: Network, name: str, writer: str, values: Sequence[Rational]) -> Linear:
     """A column of the token embedding ("embed") or of the position embedding ("position")."""
     table = net.by_token if writer == "embed" else net.by_position
+    reserve(len(values) * (len(net.coordinates) + 1))
     net.meter.tick(3 * len(values))
     distinct = {0, *values} if writer == "embed" else set(values)
     like = Linear((), 0, min(distinct), max(distinct), common_gap(distinct) or 1)

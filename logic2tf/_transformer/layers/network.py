@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._brasp.vectors import Mask
-from logic2tf._budget import Meter
+from logic2tf._budget import Meter, scale
 from logic2tf._errors import InputError
 from logic2tf._spec import At
 from logic2tf._terms.names import Namer
@@ -32,7 +32,8 @@ Reference = Callable[[Sequence[Word]], Iterable[Mapping[str, Sequence[Any]] | No
 
 def reserve(parameters: int) -> None:
     """Refuse a model that is too large, before any of it is allocated."""
-    Meter(f"building a transformer of {parameters:,} parameters", _MOST_PARAMETERS).tick(parameters)
+    if parameters > _MOST_PARAMETERS * scale():
+        Meter(f"building a transformer of {parameters:,} parameters", _MOST_PARAMETERS).tick(parameters)
 
 
 class Scoring(NamedTuple):
@@ -150,9 +151,9 @@ class Network:
         """A new coordinate with the range and the gap of `like`."""
         self.meter.tick(20)
         # Where coordinates disturb each other, a large one would drown the rest.
-        scale = power_of_two(like.largest) if self.machine.noise else 1
+        divisor = power_of_two(like.largest) if self.machine.noise else 1
         place = self._namer.fresh(name), len(self.coordinates), stage, writer
-        self.coordinates.append(Coordinate(*place, like.low, like.high, like.gap, scale, error, rectified))
+        self.coordinates.append(Coordinate(*place, like.low, like.high, like.gap, divisor, error, rectified))
         return self.coordinates[-1]
 
     def _marker(self, name: str) -> Linear:
