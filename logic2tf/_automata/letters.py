@@ -1,6 +1,7 @@
 """What one position can look like, as BDDs, so that sets of propositions are never listed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal
 
 from logic2tf._arithmetic.predicates import Numerical
@@ -43,7 +44,7 @@ class Letters:
         self._guards: dict[Term, Bdd] = {}
         self._codes: list[Bdd] = []
         code_bits = bdds.variables((len(vocabulary.names) - 1).bit_length() if vocabulary.letters else 0)
-        self._code_variables = bdds.all_of(code_bits)
+        self._width = len(code_bits)
         if vocabulary.letters:
             self._codes = [self.true]
             for bit in code_bits:
@@ -72,28 +73,45 @@ class Letters:
 
         return self.bdds.term(lower, upper, name)
 
+    def _runs(self, *guards: Bdd) -> Iterator[tuple[range, tuple[Bdd, ...]]]:
+        """Runs of letters that the guards treat alike, in order, each with what they ask of the other signals.
+
+        This follows the guards' own nodes, so it does not take longer for letters that they never mention.
+        """
+        width = self._width
+        full = 2 * len(self._codes) - 2**width  # the letters after these do not use the last bit
+        pending = [(0, 0, guards)]
+        while pending:
+            bit, code, rests = pending.pop()
+            if min(map(bdd.top, rests)) < width:
+                ones, zeros = zip(*(bdd.branches(rest, bit) for rest in rests), strict=True)
+                pending += [(bit + 1, 2 * code + 1, ones), (bit + 1, 2 * code, zeros)]
+            else:
+                ends = (end << width - bit for end in (code, code + 1))
+                yield range(*(min(end, (end + full + 1) // 2) for end in ends)), rests
+
     def term(self, lower: Bdd, upper: Bdd | None = None) -> Term:
         """A short condition that holds wherever `lower` does, and only where `upper` does."""
         upper = lower if upper is None else upper
         if not self._codes:
             return self._plain_term(lower, upper)
-        lows, highs = (
-            [bdd.given(bound, code, self._code_variables) for code in self._codes] for bound in (lower, upper)
-        )
-        groups: list[tuple[Bdd, Bdd, list[int]]] = []
-        for letter, (low, high) in enumerate(zip(lows, highs, strict=True)):
+        kinds: dict[tuple[Bdd, ...], list[range]] = {}
+        for run, bounds in self._runs(lower, upper):
+            kinds.setdefault(bounds, []).append(run)
+        groups: list[tuple[Bdd, Bdd, list[range]]] = []
+        for (low, high), runs in kinds.items():
             fitting = (k for k, group in enumerate(groups) if (low | group[0]).imp(high & group[1]).valid())
             if low != self.false and (k := next(fitting, None)) is not None:
-                groups[k] = low | groups[k][0], high & groups[k][1], [*groups[k][2], letter]
+                groups[k] = low | groups[k][0], high & groups[k][1], groups[k][2] + runs
             elif low != self.false:
-                groups.append((low, high, [letter]))
+                groups.append((low, high, runs))
         alternatives = []
         for low, high, needed in groups:
-            excluded = [letter for letter, allowed in enumerate(highs) if not low.imp(allowed).valid()]
-            negated = len(excluded) < len(needed)
+            excluded = [run for (_, most), runs in kinds.items() if not low.imp(most).valid() for run in runs]
+            negated = sum(map(len, excluded)) < sum(map(len, needed))
             if negated:
-                high = self.bdds.all_of(allowed for allowed in highs if low.imp(allowed).valid())
-            named = excluded if negated else needed
+                high = self.bdds.all_of(most for _, most in kinds if low.imp(most).valid())
+            named = sorted(chain.from_iterable(excluded if negated else needed))
             listed = any_of(atom(self.vocabulary.names[letter]) for letter in named)
             alternatives.append(and_(not_(listed) if negated else listed, self._plain_term(low, high)))
         return any_of(alternatives)
@@ -109,8 +127,8 @@ class Letters:
         return sorted(classes, key=lambda each: [-number for number in sorted(bdd.smallest_solution(each))])
 
     def letters_in(self, guard: Bdd) -> list[str]:
-        coded = zip(self.vocabulary.names, self._codes, strict=True)
-        return [name for name, code in coded if (code & guard).satisfiable()]
+        names, runs = self.vocabulary.names, (run for run, (rest,) in self._runs(guard) if rest.satisfiable())
+        return list(chain.from_iterable(names[run.start : run.stop] for run in runs))
 
     def word(self, guards: Sequence[Bdd]) -> Word:
         """A word that meets the guards, with as few propositions as it can."""

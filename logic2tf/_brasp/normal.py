@@ -6,8 +6,8 @@ from logic2tf._brasp import vectors
 from logic2tf._brasp.vectors import AHEAD, BACK, AtJ, Attend, AttentionRule, Graph, Mask, Tie, fetch, only_j
 from logic2tf._budget import Meter
 from logic2tf._terms import boolean
-from logic2tf._terms.boolean import FALSE, TRUE, Atom, and_, any_of, atom, connect, ite, not_, or_, replace
-from logic2tf._terms.terms import Term, each, recurse
+from logic2tf._terms.boolean import FALSE, TRUE, Atom, and_, any_of, connect, ite, not_, or_, replace
+from logic2tf._terms.terms import Term, each, postorder, recurse
 from logic2tf._words.vocabulary import Vocabulary
 
 _MAX_SPLIT_WORK = 3_000_000
@@ -22,8 +22,8 @@ def score_cases(score: Term, vocabulary: Vocabulary) -> dict[Term, Term]:
     while pivot := next((boolean.positive(part) for case in cases for part in vectors.parts(case)[0]), None):
         when_true, when_false = {pivot: TRUE, not_(pivot): FALSE}, {pivot: FALSE, not_(pivot): TRUE}
         if vocabulary.letters and isinstance(pivot, Atom):
-            for other in map(atom, vocabulary.names):
-                when_true = {other: FALSE, not_(other): TRUE} | when_true
+            others = [node for node in postorder(cases, boolean.is_connective) if isinstance(node, Atom)]
+            when_true = dict.fromkeys(others, FALSE) | dict.fromkeys(map(not_, others), TRUE) | when_true
         split: dict[Term, Term] = {}
         for case, condition in cases.items():
             meter.tick(100 + 10 * len(case.args))

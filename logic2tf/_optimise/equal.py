@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import islice
 from random import Random
 
 from logic2tf._brasp.evaluate import Batch
@@ -10,7 +11,6 @@ from logic2tf._budget import attempt
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, is_constant, not_
 from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
-from logic2tf._words.vocabulary import Vocabulary
 
 _LENGTHS = [1, 2, 3] * 8 + [4, 5, 6, 7, 8] * 24 + [12, 20] * 16
 _WORK_FOR_ONE_PROOF = 8_000
@@ -18,19 +18,22 @@ _MOST_FAILURES = 6
 _MOST_PROOFS = 150
 _LARGEST_PROVED = 250
 _LARGEST_GRAPH = 5_000
+_MOST_UNREAD_LETTERS = 8
 
 
-def _random_batch(vocabulary: Vocabulary) -> Batch:
-    """Some words are lopsided, so that long runs occur too."""
-    rng = Random(0)
-    letters: list[int] = []
+def _random_batch(graph: Graph) -> Batch:
+    """Some words are lopsided, so that long runs occur too. Letters that are never read must not crowd out the rest."""
+    rng, vocabulary = Random(0), graph.vocabulary
+    read = {node.data for node in postorder([graph.root]) if isinstance(node, Atom)}
+    drawn = read.union(islice((name for name in vocabulary.names if name not in read), _MOST_UNREAD_LETTERS))
+    names = [name for name in vocabulary.names if name in drawn]
+    letters: list[str] = []
     for length in _LENGTHS if vocabulary.letters else ():
-        weights = [rng.random() ** 3 + 0.02 for _ in vocabulary.names]
-        letters += rng.choices(range(len(weights)), weights, k=length)
+        letters += rng.choices(names, [rng.random() ** 3 + 0.02 for _ in names], k=length)
 
     def row(signal: Term) -> int:
         if letters and isinstance(signal, Atom):
-            return bits.pack(letter == vocabulary.index[signal.data] for letter in letters)
+            return bits.pack(letter == signal.data for letter in letters)
         value = 0
         for length in _LENGTHS:
             one, other = rng.getrandbits(length), rng.getrandbits(length + 2)
@@ -44,7 +47,7 @@ def _random_batch(vocabulary: Vocabulary) -> Batch:
 class _Merger:
     def __init__(self, graph: Graph, rules: Collection[AttentionRule]) -> None:
         self.graph, self.rules = graph, rules
-        self.batch = _random_batch(graph.vocabulary)
+        self.batch = _random_batch(graph)
         self.rows: dict[Term, int] = {}
         self.depths = depths([graph.root])
         self.uses = Counter(arg for node in self.depths for arg in node.args)

@@ -14,6 +14,7 @@ _FIRST_BOUND = 4
 _GROWTH = 4
 _EASY_WORK = 5_000_000
 _BDD_WORK = 12_000_000
+_PROOF_WORK = 12_000_000
 
 
 def encode(spec: Spec, word: SymbolicWord) -> Row:
@@ -37,10 +38,14 @@ def _search(question: Question, lengths: range, methods: set[str]) -> Finding | 
         found = None if is_hard else solver.solve(ends, easy_conflicts)
         if found is None and not is_hard:
             from logic2tf._verify.bounded_bdd import shortest_words
+            from logic2tf._verify.goal import is_cleared
 
             if (words := attempt(_BDD_WORK, partial(shortest_words, word, goal))) is not None:
                 methods.add("BDDs")
                 return question.confirm(words[0]) if words else None
+            if attempt(_PROOF_WORK, partial(is_cleared, question, lengths[-1])):
+                methods.add("a search over all lengths")
+                return None
             is_hard = True
         if solver.decide(ends) if found is None else found:
             return question.confirm(word.decode(length, solver.values))

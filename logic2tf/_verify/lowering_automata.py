@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from logic2tf._automata.dfa import Dfa
-from logic2tf._automata.graphs import components
+from logic2tf._automata.graphs import components, representatives
 from logic2tf._automata.languages import cheaper_dfa
-from logic2tf._automata.machine import row_tables
+from logic2tf._automata.machine import minimal_blocks, quotient, row_tables
 from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._spec import At, Spec
 from logic2tf._verify.lowering import Lowering
@@ -76,9 +76,9 @@ def _row(lowering: Lowering, automaton: Dfa) -> int:
             for target in dict.fromkeys(row)
         ]
 
-    prefix, marked, suffix = (
-        list(map(moves, table)) for table in (tables.prefix, tables.marked, tables.suffix)
-    )
+    block = minimal_blocks(list(map(tuple, tables.marked)), tables.prefix)
+    prefix, suffix = list(map(moves, quotient(tables.prefix, block))), list(map(moves, tables.suffix))
+    marked = [moves(tables.marked[state]) for state in representatives(block)]
     states = lowering.network.table(True, prefix)
     later = _accepted_by_loops(lowering, suffix, tables.accepting)
     later = later or _accepted_after(lowering, suffix, tables.accepting)

@@ -46,10 +46,11 @@ class _Parts:
 
         return self.gates.or_(one_side(False, max(low, 0), high), one_side(True, max(-high, 1), -low))
 
-    def _read_at(self, literal: int, anchor: str) -> int:
-        """The row that is everywhere what another is at the first or last position."""
-        there = self.gates.and_(literal, self.network.loop(anchor == "first", HIGH, LOW) ^ 1)
-        return self.gates.or_(there, self.network.loop(anchor == "first", there, HIGH))
+    def _read_at(self, literal: int, place: fo.Position) -> int:
+        """The row that is everywhere what another is at one place, counted from the first or last position."""
+        edge = self.network.loop(place.base == "first", HIGH, LOW) ^ 1
+        there = self.gates.and_(literal, self._at_distance(edge, -place.offset, -place.offset))
+        return self._at_distance(there, -math.inf, math.inf)
 
     def _search(self, variable: str, test: Term, low: float, high: float) -> _Rows:
         """Some position at such a distance passes a test, by cases on what the test reads elsewhere."""
@@ -108,15 +109,16 @@ class _Parts:
         at: At = "every" if kernel.free else "first"
         automaton = language_dfa(replace(self.formula, root=images[kernel], at=at))
         literal = lower_automaton(self.lowering, automaton, at)
-        return literal if kernel.free else self._read_at(literal, "first")
+        return literal if kernel.free else self._read_at(literal, fo.Position("first"))
 
     def row(self, node: Term) -> _Rows:
         if is_connective(node):
             return self.network.connect(node.op, (yield from each(node.args)))
         if isinstance(node, fo.Holds):
             signal, (base, offset) = node.data
-            literal = self._at_distance(self.lowering.signal(signal), offset, offset)
-            return self._read_at(literal, base) if base in fo.ANCHORS else literal
+            if base in fo.ANCHORS:
+                return self._read_at(self.lowering.signal(signal), fo.Position(base, offset))
+            return self._at_distance(self.lowering.signal(signal), offset, offset)
         if isinstance(node, fo.Quantifier):
             joining = [leaf for leaf in boolean.leaves(node.args[0]) if len(leaf.free) > 1]
             comparisons = [leaf for leaf in joining if isinstance(leaf, fo.Comparison)]

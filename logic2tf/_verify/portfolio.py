@@ -8,6 +8,7 @@ from logic2tf._budget import OverBudget, attempt
 from logic2tf._solvers.gates import LOW
 from logic2tf._verify import explicit, reach
 from logic2tf._verify.network import RegisterNetwork
+from logic2tf._verify.obligations import search_obligations
 from logic2tf._verify.problem import Outcome, Problem, make_problem
 from logic2tf._verify.split import Splitter
 from logic2tf._verify.sweep import Sweeper
@@ -18,6 +19,8 @@ _ROUNDS = 5
 _SWEEPING_WORK = 20_000_000
 _MOST_NODES = 2**24
 _LARGEST_UNROLLING = 3_000_000
+_MANY_NODES = 1_000
+_MANY_REGISTERS = 100
 
 Method = Callable[[], Outcome | None]
 
@@ -30,6 +33,10 @@ def _state_searches(problem: Problem, work: int, thorough: bool = True) -> Itera
             yield partial(
                 attempt, work, partial(reach.search_sets, problem, order or [], from_left, capacity)
             )
+
+
+def _by_obligations(problem: Problem, work: int) -> Outcome:
+    return search_obligations(problem, reach.structural_order(problem), min(16 * work, _MOST_NODES))
 
 
 def _first_outcome(methods: Iterator[Method]) -> Outcome | None:
@@ -48,12 +55,18 @@ def _swept(network: RegisterNetwork, goal: int) -> int:
     return network.at_start(Sweeper(network).sweep(goal))
 
 
-def _methods(network: RegisterNetwork, goal: int, compares: bool) -> Iterator[Method]:
+def _methods(network: RegisterNetwork, goal: int, compares: bool, rounds: int) -> Iterator[Method]:
     problem = make_problem(network, [goal])
     unrolling, splitter = Unrolling(problem), Splitter(network, goal)
     longest = int(_LARGEST_UNROLLING * budget.scale() / len(problem.nodes))
-    for effort in (4**number for number in range(_ROUNDS)):
+    # The other methods pay for the whole of a large network at every step.
+    size, is_unswept = len(problem.nodes), compares
+    if compares and size > _MANY_NODES:
+        yield partial(attempt, 100 * size, partial(_refute_by_parts, splitter, network, _FIRST_WORK // 4))
+    for effort in (4**number for number in range(rounds)):
         work = _FIRST_WORK * effort
+        if (awaited := sum(not way for way, _ in problem.registers.values())) > _MANY_REGISTERS:
+            yield partial(attempt, work + awaited**2 // 25, partial(_by_obligations, problem, work))
 
         # Short words are the quickest to find, and a comparison usually has none.
         length = min(4 * effort if compares else 8 * effort, max(4, work // len(problem.nodes)), longest)
@@ -62,8 +75,11 @@ def _methods(network: RegisterNetwork, goal: int, compares: bool) -> Iterator[Me
         if explicit.suits(problem):
             yield partial(attempt, 16 * work, partial(explicit.search_states, network, goal))
         yield partial(attempt, 4 * work, partial(_refute_by_parts, splitter, network, work // 4))
-        if compares and effort == (4 if explicit.suits(problem) else 1):
-            merged = attempt(_SWEEPING_WORK, partial(_swept, network, goal))
+        if is_unswept and effort <= 4:
+            # Over few letters, listing the states may do in the next round what sweeping takes long for.
+            allowance = 16 * work if effort == 1 and explicit.suits(problem) else _SWEEPING_WORK
+            merged = attempt(allowance, partial(_swept, network, goal))
+            is_unswept = merged is None and allowance < _SWEEPING_WORK
             if merged == LOW:
                 yield lambda: Outcome(None)
             if merged is not None and len((smaller := make_problem(network, [merged])).nodes) < len(
@@ -72,9 +88,9 @@ def _methods(network: RegisterNetwork, goal: int, compares: bool) -> Iterator[Me
                 goal, problem, splitter = merged, smaller, Splitter(network, merged)
 
 
-def solve(network: RegisterNetwork, goal: int, compares: bool) -> Outcome:
+def solve(network: RegisterNetwork, goal: int, compares: bool, rounds: int = _ROUNDS) -> Outcome:
     """A shortest word whose first position meets the goal. `compares` says that two sides may share signals."""
-    outcome = Outcome(None) if goal == LOW else _first_outcome(_methods(network, goal, compares))
+    outcome = Outcome(None) if goal == LOW else _first_outcome(_methods(network, goal, compares, rounds))
     if outcome is None:
         raise OverBudget("the search over all lengths")
     return outcome

@@ -3,12 +3,10 @@
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._budget import OverBudget, attempt
 from logic2tf._errors import LimitReached
-from logic2tf._logic.fo import Fo
-from logic2tf._parsing.languages import language_of
-from logic2tf._solvers.gates import HIGH, LOW
-from logic2tf._spec import At, Spec
+from logic2tf._solvers.gates import LOW
+from logic2tf._spec import Spec
 from logic2tf._verify.bounded import search_bounded
-from logic2tf._verify.encodings import ENCODINGS
+from logic2tf._verify.goal import Undecidable, is_direct, lower_question
 from logic2tf._verify.lowering import Lowering
 from logic2tf._verify.portfolio import solve
 from logic2tf._verify.problem import Inputs
@@ -20,57 +18,6 @@ _FALLBACK_LENGTH = 32
 _FALLBACK_WORK = 10_000_000
 _CROSS_CHECK_LENGTH = 6
 _CROSS_CHECK_WORK = 1_000_000
-
-
-class _Undecidable(LimitReached):
-    """These methods cannot settle the question, however long they run."""
-
-
-def _is_direct(spec: Spec) -> bool:
-    return ENCODINGS[spec.kind].network is not None
-
-
-def _lower(lowering: Lowering, spec: Spec, preferred: At) -> tuple[int, At]:
-    encoding = ENCODINGS[spec.kind]
-    if encoding.network:
-        return encoding.network(lowering, spec), spec.at
-    if not encoding.by_automaton:
-        what = encoding.by_program or language_of(spec).title
-        raise _Undecidable(f"{what} can be checked only up to a length; give --max-length")
-    from logic2tf._verify.lowering_automata import lower_by_automaton
-    from logic2tf._verify.lowering_fo import lower_fo
-
-    if isinstance(spec, Fo):
-        return lower_fo(lowering, spec, preferred)
-    return lower_by_automaton(lowering, spec, preferred), preferred
-
-
-def _goal(question: Question, lowering: Lowering) -> tuple[int, bool]:
-    """What must hold at the first position, and whether the network was mirrored to put it there."""
-    network, gates = lowering.network, lowering.gates
-    preferred: At = next((spec.at for spec in question.specs if _is_direct(spec)), "last")
-    sides = [_lower(lowering, spec, preferred) for spec in question.specs]
-    if question.about_rows:
-        mirrored = all(register.rightward for register in network.registers.values())
-    else:
-        mirrored = all(at == "last" for _, at in sides)
-    if mirrored:
-        network.mirror()
-
-    def from_here_on(literal: int) -> int:
-        return gates.or_(literal, network.loop(False, literal, HIGH))
-
-    if question.about_rows:
-        return network.at_start(
-            from_here_on(question.sought(gates, [literal for literal, _ in sides]))
-        ), mirrored
-    answers = [
-        literal
-        if mirrored or at == "first"
-        else from_here_on(gates.and_(literal, network.loop(False, HIGH, LOW) ^ 1))
-        for literal, at in sides
-    ]
-    return network.at_start(question.sought(gates, answers)), mirrored
 
 
 def _decode(lowering: Lowering, inputs: Inputs) -> Word:
@@ -97,7 +44,7 @@ def _search(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
     for predicate in question.predicates:  # a witness needs values even for one that makes no difference
         if predicate.uninterpreted:
             lowering.signal(numerical(predicate))
-    goal, mirrored = _goal(Question(question.mode, stand_ins), lowering)
+    goal, mirrored = lower_question(Question(question.mode, stand_ins), lowering)
     inputs = solve(lowering.network, goal, compares=question.mode != "sat").word
     if inputs is None:
         return None
@@ -107,7 +54,7 @@ def _search(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
     if finding := question.replay(word):
         return finding
     name = lowering.inexact[0].name
-    raise _Undecidable(
+    raise Undecidable(
         f"the answer for all lengths depends on the predicate '{name}', which is not known to be periodic"
     )
 
@@ -119,7 +66,7 @@ def search_all_lengths(question: Question, stand_ins: tuple[Spec, ...]) -> Findi
     """
     try:
         finding = _search(question, stand_ins)
-    except (OverBudget, _Undecidable) as error:
+    except (OverBudget, Undecidable) as error:
         cleared = 0
         for bound in (8, _FALLBACK_LENGTH):
             found = attempt(_FALLBACK_WORK, lambda bound=bound: [search_bounded(question, bound)])  # type: ignore[misc]
@@ -128,7 +75,7 @@ def search_all_lengths(question: Question, stand_ins: tuple[Spec, ...]) -> Findi
             cleared = bound if found else cleared
         progress = f" (there is no witness up to length {cleared})" if cleared else ""
         raise LimitReached(f"{error}{progress}") from None
-    if finding is None and not all(map(_is_direct, question.specs)):
+    if finding is None and not all(map(is_direct, question.specs)):
         # The translator builds its automata in the same way, so short words get a second, independent check.
         missed = attempt(_CROSS_CHECK_WORK, lambda: search_bounded(question, _CROSS_CHECK_LENGTH))
         if missed is not None:

@@ -8,7 +8,9 @@ from hypothesis import given, settings
 import logic2tf as lt
 from logic2tf._terms.terms import fold
 from logic2tf._verify import explicit, reach, unbounded
+from logic2tf._verify.goal import lower_question
 from logic2tf._verify.lowering import Lowering
+from logic2tf._verify.obligations import search_obligations
 from logic2tf._verify.problem import make_problem
 from logic2tf._verify.question import Question
 from logic2tf._verify.split import Splitter
@@ -20,7 +22,7 @@ from tests.verify.test_bounded import random_spec
 
 def network_of(question):
     lowering = Lowering(question.vocabulary)
-    goal, mirrored = unbounded._goal(question, lowering)
+    goal, mirrored = lower_question(question, lowering)
     return lowering, goal, mirrored
 
 
@@ -54,6 +56,7 @@ def test_each_method_alone_agrees_with_the_bounded_check(rng):
     outcomes = [
         reach.search_sets(problem, rng.choice(orders), from_left, 2**20) for from_left in (False, True)
     ]
+    outcomes.append(search_obligations(problem, rng.choice(orders), 2**20))
     outcomes += [explicit.search_states(lowering.network, goal)] if explicit.suits(problem) else []
     outcomes += [outcome for outcome in [Unrolling(problem).search(8, 10**6)] if outcome is not None]
     merged = lowering.network.at_start(Sweeper(lowering.network).sweep(goal))

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 
 import logic2tf as lt
-from logic2tf._verify import lowering_fo, network
+from logic2tf._verify import bounded, lowering_fo, network
+from logic2tf._verify.question import Question
 from tests.automata.test_shortcuts import steps
 from tests.support import FULL, generate
 
@@ -12,8 +13,8 @@ from tests.support import FULL, generate
 def assert_same_verdict(first, second):
     found = lt.check(first, second, all_lengths=True)
     assert found.status != "unknown"
-    bounded = lt.check(first, second, max_length=max(len(found.word or ()), 7))
-    assert (found.word and len(found.word)) == (bounded.word and len(bounded.word))
+    short = lt.check(first, second, max_length=max(len(found.word or ()), 7))
+    assert (found.word and len(found.word)) == (short.word and len(short.word))
 
 
 @settings(max_examples=1500 if FULL else 40)
@@ -49,3 +50,30 @@ def test_three_spellings_of_a_window_are_equivalent():
 
 def test_an_offset_needs_no_automaton():
     assert len(lt.sat("exists x. a(x) & b(x + 30)").word) == 31
+
+
+@pytest.mark.parametrize(("rest", "length"), [("Y b", 601), ("Y(b & H !b)", None)])
+def test_a_long_delay(rest, length):
+    verdict = lt.sat(f"F[600,600](a & {rest})", at="first", budget=0.5)
+    assert (verdict.status, verdict.word and len(verdict.word)) == ("sat" if length else "unsat", length)
+
+
+@pytest.mark.parametrize(("changed", "status"), [(None, "equivalent"), (99, "different")])
+def test_many_parts_that_are_built_alike(changed, status):
+    first = " & ".join(f"G(q{k} -> {'Y ' * (k == changed)}O p{k})" for k in range(100))
+    second = " & ".join(f"(!q{k} W[>=] p{k})" for k in range(100))
+    assert lt.check(first, second, at="first", all_lengths=True).status == status
+
+
+@pytest.mark.parametrize(("bound", "length"), [(10, None), (11, 11)])
+def test_a_hard_bounded_check_is_cleared_only_below_the_shortest_witness(monkeypatch, bound, length):
+    solve = bounded.Solver.solve
+    monkeypatch.setattr(bounded, "_BDD_WORK", 0)
+    monkeypatch.setattr(  # z3 gives up at once wherever it may
+        bounded.Solver, "solve", lambda own, ends=(), most=10**9: solve(own, ends, most) if most > 1 else None
+    )
+    monkeypatch.setattr(bounded, "_EASY_WORK", 0)
+    specs = tuple(lt.parse(text, props="a,b")._spec for text in ("G(a -> F[0,9] b)", "!F(a & G !b)"))
+    methods = set()
+    found = bounded.search_bounded(Question("equivalent", specs), bound, methods)
+    assert (found and len(found.word), methods) == (length, {"a search over all lengths"})
