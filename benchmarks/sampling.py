@@ -18,7 +18,7 @@ def _whole_process(*arguments: str) -> str:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     done = run([sys.executable, "-m", "logic2tf", "sample", *arguments], 300)
     seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    return "no answer" if done.answer is None else f"{seconds:.1f} s, {done.megabytes:.0f} MB"
+    return "no answer" if done.answer is None else f"{seconds:.1f} s"
 
 
 def _growth(spec: str, small: dict[str, Any], large: dict[str, Any]) -> str:

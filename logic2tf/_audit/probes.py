@@ -19,7 +19,7 @@ class Prober:
     def __init__(self, oracle: Oracle, rng: Random) -> None:
         self.oracle, self.rng, self.editor = oracle, rng, Editor(oracle, rng)
         self._kinds: dict[Callable[[int], Codes], int] = {
-            self._uniform: 3, self._skewed: 5, self._toured: 4, self._pumped: 5, self._random: 1, self._runs: 2,
+            self._uniform: 3, self._skewed: 5, self._toured: 7, self._pumped: 5, self._random: 1, self._runs: 2,
         }  # fmt: skip
 
     def _drawn(self, length: int, skewed: bool) -> Codes:

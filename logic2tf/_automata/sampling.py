@@ -228,12 +228,18 @@ class Sampler:
             state = moves[-1].target
         loop, ending = (
             moves[reached_after[state] :],
-            rng.randint(0, rng.choice((1, _SHORT_ENDING, length // 2))),
+            rng.randint(0, rng.choice((2, 3, _SHORT_ENDING, length // 2))),
         )
         repeats = (length - ending - len(moves)) // len(loop)
         if repeats < 0:
             return None
         word = spelt(moves) + (spelt(loop) * repeats if rng.random() < 0.6 else spelt(loop * repeats))
         left = length - len(word)
+        # An ending that would suit another state shows whether a model has confused the two.
+        endings = self._first(left, True).counts
+        if any(endings) and rng.random() < 0.5:
+            return word + self.draw(
+                left, True, rng, rng.choice([q for q, ways in enumerate(endings) if ways])
+            )
         label = rng.choice([label for label in (True, False) if self._first(left, label).counts[state]])
         return word + self.draw(left, label, rng, state)

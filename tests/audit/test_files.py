@@ -61,6 +61,13 @@ def test_propositions_are_matched_by_name(exported):
     assert lt.audit("q S p", model, props="q,p", at="every", max_length=9, count=200).word is not None
 
 
+@pytest.mark.parametrize("text", ["a U b", "a S b"])
+def test_a_bert_export_is_read_at_its_own_end(transformers, tmp_path, text):
+    lt.export(text, tmp_path, format="bert", max_length=8, alphabet="abc")
+    result = lt.audit(text, tmp_path, max_length=8, alphabet="abc", count=200)
+    assert (result.task, result.word) == ("word", None)
+
+
 def test_an_onnx_classifier_from_elsewhere(tmp_path):
     onnx, _ = pytest.importorskip("onnx"), pytest.importorskip("onnxruntime")
     graph = """

@@ -107,7 +107,7 @@ def test_the_margin_leads_to_an_error_that_no_draw_would_find():
     def model(ids):
         return (ids != secret).sum(axis=1) - 0.5 if ids.shape[1] == 40 else np.full(len(ids), 50.0)
 
-    result = lt.audit("true", model, max_length=40, alphabet="ab")
+    result = lt.audit("true", model, max_length=40, alphabet="ab", count=14_000)
     assert str(result.word) == "".join("ab"[k] for k in secret)
 
 
@@ -136,6 +136,15 @@ def test_a_language_without_an_automaton():
         lt.audit(program, lambda ids: (ids == ids[:, ::-1]).all(axis=1), max_length=6, count=80).word is None
     )
     assert len(lt.audit(program, lambda ids: ids[:, 0] == ids[:, -1], max_length=6, count=200).word) == 4
+
+
+def test_a_counting_language():
+    def majority(ids):
+        return (2 * ids.sum(axis=1) < ids.shape[1]) | (ids[:, :20].all(axis=1) & (ids.shape[1] > 20))
+
+    result = lt.audit(corpus.ROOT / "examples" / "majority.ltl", majority, max_length=40, count=600)
+    assert str(result.word)[:20] == "b" * 20
+    assert len(result.word) == 21
 
 
 def test_one_of_our_own_transformers():
