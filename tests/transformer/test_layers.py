@@ -197,7 +197,7 @@ def test_bert_names_each_of_thousands_of_means():
 
 def test_the_limit_is_named_and_holds():
     toy, machine = toy_spec(histogram("j<=i")), EXPORTS["gpt2"].machine
-    seed, too_long, least = (None, 1000, 256) if FULL else (0, 100, 16)  # a rotation brings the limit down
+    seed, too_long, least = (None, 1000, 256) if FULL else (0, 300, 100)  # a rotation brings the limit down
     with pytest.raises(lt.LimitReached, match="cannot be made exact in float32") as caught:
         exports.layered(toy, machine, too_long, seed=seed)
     limit = int(str(caught.value).split("max_length=")[1].split(";")[0])
