@@ -111,7 +111,8 @@ class _Shortener:
         ]
         for rule, score in dict.fromkeys((head.data, head.args[0]) for head in program.heads):
             if score not in barred and depth_of[score] < room:
-                for value in values:
+                # A head that only asks whether there is a match may have a tie that the target forbids.
+                for value in values if rule in self.rules else [TRUE]:
                     line = self.fetch(rule, only_j(score), value)
                     if line not in barred:
                         weights.setdefault(line, 2.0 if value.args else 1.3)

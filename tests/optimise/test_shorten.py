@@ -76,3 +76,9 @@ def test_the_comments_of_an_expression_stay_out_of_its_program(text):
 def test_latex_breaks_between_the_outermost_operands():
     text = lt.translate(" | ".join(f"(left{k} & middle{k} & right{k})" for k in range(4)), to="latex")
     assert re.findall(r"quad \{\}(\\\w+)", text) == [r"\lor"] * 3
+
+
+@pytest.mark.parametrize("text", ["re:.*a.*b.*c.*", "re:a*b+c[ab]*", "re:~(.*a.*b.*)c|b.*a"])
+def test_new_lines_keep_to_the_tie_of_the_target(text):
+    program = lt.translate(text, alphabet="abc", mask="future", tie="leftmost", verify=6)
+    assert "rightmost" not in str(program)
