@@ -7,7 +7,7 @@ from logic2tf._spec import Spec
 from logic2tf._verify.question import Inconsistent
 from logic2tf._verify.symbolic import SymbolicWord
 
-_MOST_CONFLICTS = 200_000
+_MOST_CONFLICTS = 20_000
 
 
 def require_answers(program: Spec, word: SymbolicWord, missing: int) -> None:

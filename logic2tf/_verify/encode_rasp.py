@@ -154,6 +154,12 @@ class _RaspEncoder:
         return [cell.holds(True) for cell in known[root]], self.gates.any_of(failures)
 
 
+def encode_length(spec: Rasp, word: SymbolicWord) -> tuple[int, int]:
+    """For a word of one length and a program with one answer: that it accepts, and that it has no answer."""
+    row, fails = _RaspEncoder(spec, word, word.gates).run(word.bound)
+    return word.read(row, spec.at)[0], fails
+
+
 def encode_rasp(spec: Rasp, word: SymbolicWord) -> Row:
     spec.require_tokens()
     gates, accepted, missing = word.gates, [LOW] * word.bound, LOW

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -21,6 +22,7 @@ from logic2tf._transformer.lowering.quantities import (
     as_amount,
     as_listed,
     decoded,
+    described,
     fixed,
     is_numeric,
     is_plain,
@@ -113,19 +115,26 @@ def _count_of_parts(listed: Listed) -> tuple[int, int]:
     return int((high - low) // gap).bit_length(), len(listed.values) - 1
 
 
+def in_bits(listed: Listed) -> list[tuple[Rational, Linear]]:
+    """A number, less its least value, as a weighted sum of few bits."""
+    low = min(listed.values)
+    digits, cases = _count_of_parts(listed)
+    if cases < digits:
+        return [(v - low, listed.read(partial(operator.eq, v), f"={v}")) for v in listed.values if v != low]
+    gap = common_gap(value - low for value in listed.values) or 1
+
+    def digit(place: int) -> Linear:
+        return listed.read(lambda value: (value - low) // gap >> place & 1, f".digit{place}")
+
+    return [(gap * 2**place, digit(place)) for place in range(digits)]
+
+
 def times(net: Network, name: str, listed: Listed, x: Linear) -> Linear:
     """A product. One factor is written as a sum of bits, and each of those gates the other."""
-    low, high = min(listed.values) + 0, max(listed.values) + 0
-    digits, cases = _count_of_parts(listed)
     if not x.terms:
         return as_amount(listed).form * x.constant
-    if digits <= cases:
-        gap = common_gap(value - low for value in listed.values) or 1
-        steps = listed.map(lambda value: (value - low) // gap)
-        parts = [(gap * 2**k, steps.read(lambda v, k=k: v >> k & 1, f".digit{k}")) for k in range(digits)]  # type: ignore[misc]
-    else:
-        parts = [(value - low, bit) for value, bit in zip(listed.values, _bits(listed), strict=True)]
-    gated = [when(net, f"{name}.part", bit, x) * weight for weight, bit in parts if weight]
+    low, high = min(listed.values) + 0, max(listed.values) + 0
+    gated = [when(net, f"{name}.part", bit, x) * weight for weight, bit in in_bits(listed)]
     corners = [end * other for end in (low, high) for other in (x.low, x.high)]
     return total([x * low, *gated]).within(min(corners), max(corners))
 
@@ -151,17 +160,17 @@ def _product(net: Network, name: str, left: Quantity, right: Quantity) -> Amount
         if factor := _is_multiple(a, width):
             return Amount(name, form, b.unit * size(factor), b.widths - Counter([width]))
     if isinstance(simpler, Listed):
-        simpler = Amount(name, form, common_gap(a.values), points=a.values)
+        simpler = described(a, form)
     return Amount(
         name, form, simpler.unit * b.unit, simpler.widths + b.widths, _points(simpler, b, operator.mul)
     )
 
 
-def sign(net: Network, amount: Amount) -> Listed:
+def sign(net: Network, amount: Quantity) -> Listed:
     """-1, 0 or 1, which needs no list of the values."""
-    if amount.points is not None:
-        return amount.listed(net).map(lambda value: (value > 0) - (value < 0))
-    gap, x = amount.gap(net.length), amount.form
+    if isinstance(amount, Listed) or amount.points is not None:
+        return as_listed(net, amount).map(lambda value: (value > 0) - (value < 0))
+    gap, x = amount.gap, amount.form
     signs = [side for side, occurs in ((-1, x.low < 0), (0, x.low <= 0 <= x.high), (1, x.high > 0)) if occurs]
     source = measured(net, lambda: x, [side * gap for side in signs], ends=True)
     return Listed(amount.name, source, dict(enumerate(signs)))

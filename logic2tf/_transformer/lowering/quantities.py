@@ -118,29 +118,36 @@ def of_token(net: Network, values: Sequence[Any]) -> Listed:
     return _embedded("tokens", partial(by_token, net), values)
 
 
-_NOTHING = Source(lambda _, results: constant(results[0]))
+def _unread() -> Source:
+    """A source that the stream need not hold, since nothing that is read depends on it."""
+    return Source(lambda _, results: constant(results[0]))
 
 
 def fixed(value: Any) -> Listed:
-    return Listed(str(value), _NOTHING, {0: value})
+    return Listed(str(value), _unread(), {0: value})
+
+
+def largest_divisor(widths: Counter[Listed]) -> int:
+    return math.prod(max(1, *width.values) for width in widths.elements())
 
 
 @dataclass(frozen=True, eq=False)
 class Amount:
-    """A multiple of `unit`, divided by the numbers of positions that it was averaged over."""
+    """A multiple of `unit`, divided by each of `widths`."""
 
     name: str
     form: Linear
     unit: Rational
     widths: Counter[Listed] = field(default_factory=Counter)
-    """Those numbers of positions. Where one is 0, it counts as 1."""
+    """Whole numbers, such as how many positions it was averaged over. Where one is 0, it counts as 1."""
     points: Collection[Rational] | None = None
     """Its values, if they are known better than that."""
     _listed: list[Listed] = field(default_factory=list, init=False)
 
-    def gap(self, longest: int) -> Rational:
+    @property
+    def gap(self) -> Rational:
         """No value but 0 is nearer to 0 than this."""
-        return Fraction(self.unit, longest ** self.widths.total()) or 1
+        return Fraction(self.unit, largest_divisor(self.widths)) or 1
 
     def _grid(self, net: Network) -> set[Rational]:
         divisors = {1}
@@ -175,9 +182,18 @@ def as_amount(quantity: Quantity) -> Amount:
     """For a quantity that is always a number."""
     if isinstance(quantity, Amount):
         return quantity
-    points = {value + 0 for value in quantity.values}
-    form = quantity.read(lambda value: value).within(min(points), max(points))
-    return Amount(quantity.name, form, common_gap(points), points=points)
+    form = quantity.read(lambda value: value).within(min(quantity.values), max(quantity.values))
+    return described(quantity, form)
+
+
+def described(listed: Listed, form: Linear) -> Amount:
+    """The amount that has a listed number's values, and that the stream holds as `form`."""
+    points = {value + 0 for value in listed.values}
+    unit = common_gap(points)
+    if unit.denominator in (point.denominator for point in points):
+        return Amount(listed.name, form, unit, points=points)
+    # Values such as 1, 1/2, 1/3, ... have a common denominator that is far larger than any of their own.
+    return Amount(listed.name, form, 1, Counter([listed.map(lambda value: value.denominator)]), points)
 
 
 def is_numeric(quantity: Quantity) -> bool:
@@ -206,4 +222,6 @@ def carried(
         return listed.index(values).read(int) - zero, lambda copy: decoded(net, name, copy + zero, values)
     offset = min(quantity.points or [0]) if default is None else default
     unit, points = common_gap([quantity.unit, offset]), quantity.points and {*quantity.points, offset}
-    return quantity.form - offset, lambda copy: Amount(name, copy + offset, unit, quantity.widths, points)
+    # The widths are those of another position, so they must not be taken for this one's.
+    widths = Counter(replace(width, source=_unread()) for width in quantity.widths.elements())
+    return quantity.form - offset, lambda copy: Amount(name, copy + offset, unit, widths, points)

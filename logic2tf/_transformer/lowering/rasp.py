@@ -23,7 +23,15 @@ from logic2tf._transformer.layers.blocks import steps
 from logic2tf._transformer.layers.heads import Pick, attend, count
 from logic2tf._transformer.layers.linear import Linear, common_gap, total
 from logic2tf._transformer.layers.network import Network, Reference
-from logic2tf._transformer.lowering.elementwise import Meaning, calculate, choose, for_truth, tabulate, times
+from logic2tf._transformer.lowering.elementwise import (
+    Meaning,
+    calculate,
+    choose,
+    for_truth,
+    in_bits,
+    tabulate,
+    times,
+)
 from logic2tf._transformer.lowering.quantities import (
     Amount,
     Listed,
@@ -204,7 +212,7 @@ class _RaspLowering:
             default = min(x.points or [default])
         means = list(self.heads(cases, name, x.form - default, "average"))
         # The values of an earlier mean have a common denominator, though a vast one.
-        earlier = math.lcm(*range(1, net.length + 1)) ** x.widths.total() if x.widths else 1
+        earlier = math.prod(math.lcm(*filter(None, width.values)) for width in x.widths.elements())
         unit = common_gap([Fraction(x.unit, earlier), default])
         if len(cases) > 1:  # each mean becomes a sum, and their total a mean again
             sizes = (self.case_width(selector, case) for case in cases)
@@ -212,7 +220,9 @@ class _RaspLowering:
                 Amount(name, times(net, name, *pair), unit).listed(net)
                 for pair in zip(sizes, means, strict=True)
             ]
-            rounded = total(steps(net, name, part.read(whole), {v: v for v in part.values}) for part in sums)
+            # Going through their digits rounds the sums.
+            digits = total(bit * weight for part in sums for weight, bit in in_bits(part))
+            rounded = digits + sum(part.values[0] for part in sums)
             means = [times(net, name, width.map(lambda w: Fraction(1, w or 1)), rounded)]
         form = (means[0] + default).within(min(x.form.low, default), max(x.form.high, default))
         return Amount(name, form, unit, Counter([width]))
@@ -284,7 +294,7 @@ def lower(program: Rasp, net: Network, show: str | None) -> Reference:
         raise InputError(f"'{name}' is a selector, but a model computes a sequence")
     lowering = _RaspLowering(program, net, root)
     result = recurse(lowering.step, root, lowering.known)
-    if isinstance(result, Amount) and result.widths:
+    if isinstance(result, Amount) and result.widths and result.points is None:
         values = () if net.machine.real_output else result.listed(net).values
         results.number(net, name, result.form, values, mean=True)
     else:

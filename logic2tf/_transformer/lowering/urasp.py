@@ -1,9 +1,12 @@
 """URASP as layers: each attention line is one head, whose score is separated (the survey's Theorem 4.3)."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from fractions import Fraction
+from functools import partial, reduce
 from itertools import pairwise, product
+from operator import or_
 from typing import Any
 
 from logic2tf._brasp.vectors import Mask
@@ -13,9 +16,9 @@ from logic2tf._transformer.layers import results
 from logic2tf._transformer.layers.columns import by_atom
 from logic2tf._transformer.layers.embeddings import by_predicate
 from logic2tf._transformer.layers.heads import Pick, attend
-from logic2tf._transformer.layers.linear import common_gap, constant
+from logic2tf._transformer.layers.linear import Rational, common_gap, constant
 from logic2tf._transformer.layers.network import Network, Reference
-from logic2tf._transformer.lowering.elementwise import calculate, choose, for_truth, tabulate
+from logic2tf._transformer.lowering.elementwise import calculate, choose, for_truth, sign, tabulate
 from logic2tf._transformer.lowering.quantities import (
     Amount,
     Listed,
@@ -26,6 +29,7 @@ from logic2tf._transformer.lowering.quantities import (
     decoded,
     fixed,
     is_numeric,
+    largest_divisor,
     of_position,
     of_token,
 )
@@ -45,6 +49,14 @@ _OTHERS = "use --format bert, onnx or numpy"
 
 Held = Quantity | tuple[Quantity, ...]
 """A tuple of numbers and texts is kept as its parts."""
+
+
+def _least_gap(score: Sequence[tuple[Amount, Amount]]) -> Rational:
+    """Between two scores of one query. Each has the query's divisors, and those of its own key."""
+    queries, keys = (
+        largest_divisor(reduce(or_, (pair[side].widths for pair in score), Counter())) for side in (0, 1)
+    )
+    return Fraction(common_gap(q.unit * k.unit for q, k in score), queries * keys**2) or 1
 
 
 class _UraspLowering:
@@ -141,6 +153,8 @@ class _UraspLowering:
             for query, key in products_of(Separator(self.ranges), line)
             if key.free  # what all positions get alike changes nothing
         ]
+        if len(factors) == 1 and isinstance(key := factors[0][1], Listed):  # only its order matters
+            factors = [(sign(net, factors[0][0]), key.index(key.values))]
         score = [(as_amount(query), as_amount(key)) for query, key in factors]
         # Breaking ties costs softmax most of its precision, so it is done only where there can be one.
         pick: Pick = "any" if net.machine.softmax and self._never_ties(factors) else rule.tie.value
@@ -150,7 +164,7 @@ class _UraspLowering:
         if forms := [form for form, _ in sent]:
             copies = attend(
                 net, name, forms, pick=pick, mask=rule.mask, score=[(q.form, k.form) for q, k in score],
-                gap=common_gap(q.unit * k.unit for q, k in score) or 1,
+                gap=_least_gap(score),
             )  # fmt: skip
             known = {part: read(copy) for part, (_, read), copy in zip(parts, sent, copies, strict=True)}
         known |= {part: self.value(part, name, self.known) for part in ex.one_sided_parts(line.value, "i")}
