@@ -75,7 +75,9 @@ def test_the_tokens_must_be_declared(rasp):
 @pytest.mark.filterwarnings("ignore::logic2tf.Note")
 @pytest.mark.parametrize("length", [6, 14])
 def test_samples_are_balanced_and_varied(length, rasp):
-    program = rasp(DYCK_1 if length == 6 else DYCK_1 + "x = balanced and (tokens[1] == tokens[2]);", alphabet="()")
+    program = rasp(
+        DYCK_1 if length == 6 else DYCK_1 + "x = balanced and (tokens[1] == tokens[2]);", alphabet="()"
+    )
     examples = lt.sample(program, length=length, count=12, seed=1)
     assert [program.accepts(example.word) for example in examples] == [example.label for example in examples]
     assert sum(example.label for example in examples) == 6

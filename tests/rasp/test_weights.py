@@ -72,6 +72,10 @@ RUNNERS = {"numpy": in_numpy, "onnx": in_onnx, "bert": in_transformers, "gpt2": 
 FORMATS = ["numpy", "onnx", "bert"]
 
 
+def printed(value):
+    return f'"{value}"' if isinstance(value, str) and len(value) != 1 else str(value)
+
+
 def assert_agrees(program, folder, formats, show=None, n=N):
     """Returns how many words the program has an answer on."""
     letters, expected = list(program.alphabet), []
@@ -92,9 +96,11 @@ def assert_agrees(program, folder, formats, show=None, n=N):
         for rows in expected:
             found = run(np.array(list(rows), np.int64))
             if isinstance(found, np.ndarray):
-                assert abs(found - np.array(list(rows.values()), float)).max() <= circuit["error"] < 1e-3
+                assert (
+                    abs(found - np.array(list(rows.values()), float)).max() <= circuit["error_bound"] < 1e-3
+                )
             else:
-                spell = repr if format_ == "numpy" else str
+                spell = repr if format_ == "numpy" else printed
                 assert found == [list(map(spell, row)) for row in rows.values()], format_
     return sum(map(len, expected))
 
@@ -195,8 +201,18 @@ def test_only_a_program_that_may_fail_gets_a_note(rasp, example):
         ("x = tokens;", {"max_length": 4}, lt.InputError, "say which"),
         ("x = length;", {"alphabet": "ab"}, lt.InputError, "max_length"),
         ("x = tokens + 1;", {"alphabet": "ab", "max_length": 4}, lt.InputError, "cannot compute"),
-        ("x = tokens;", {"alphabet": "ab", "max_length": 4, "show": "full_s"}, lt.InputError, "is a selector"),
-        (f"x = aggregate({PREFIX}, {SHARE});", {"alphabet": "ab", "max_length": 32}, lt.LimitReached, "holds up to"),
+        (
+            "x = tokens;",
+            {"alphabet": "ab", "max_length": 4, "show": "full_s"},
+            lt.InputError,
+            "is a selector",
+        ),
+        (
+            f"x = aggregate({PREFIX}, {SHARE});",
+            {"alphabet": "ab", "max_length": 32},
+            lt.LimitReached,
+            "holds up to",
+        ),
     ],
 )
 def test_refusals(text, options, error, message):
@@ -207,6 +223,8 @@ def test_refusals(text, options, error, message):
 @pytest.mark.parametrize("name", ["reverse", "sort"])
 def test_models_grow_about_as_fast_as_the_length(name, example):
     spec = lt.load(example(name), alphabet="abcde")._spec
-    models = (exports.hard_attention(exports.layered(spec, EXPORTS["numpy"].machine, n))[0] for n in (32, 256))
+    models = (
+        exports.hard_attention(exports.layered(spec, EXPORTS["numpy"].machine, n))[0] for n in (32, 256)
+    )
     small, large = (model.parameters for model in models)
     assert large <= 12 * small

@@ -11,7 +11,7 @@ from itertools import product
 from typing import Any
 
 from logic2tf._arithmetic.exact import COMPARISONS
-from logic2tf._transformer.layers.blocks import gate, when
+from logic2tf._transformer.layers.blocks import gate, precise, when
 from logic2tf._transformer.layers.linear import Linear, Rational, common_gap, size, total
 from logic2tf._transformer.layers.network import Network
 from logic2tf._transformer.lowering.quantities import (
@@ -32,9 +32,15 @@ from logic2tf._transformer.lowering.quantities import (
 
 Meaning = Callable[..., Any]
 """It gives None where the program fails."""
+SLIGHT = 2.0**-13
+"""An error that a large number may bring into a product."""
 _FINEST = 2**14
 """Numbers with more steps than this from 0 to the largest are better kept in tables, if those are small."""
-_SMALL_TABLE = 2**13
+SMALL_TABLE = 2**13
+
+
+class AlwaysFails(Exception):
+    """An operation has a result for none of the values that its operands can hold."""
 
 
 def _is_fixed(quantity: Quantity) -> bool:
@@ -53,7 +59,7 @@ def _suit_arithmetic(operands: Sequence[Quantity]) -> bool:
     if not all(map(is_numeric, operands)) or _share_a_source(operands):
         return False
     lists = [operand.values if isinstance(operand, Listed) else operand.points for operand in operands]
-    if not 0 < math.prod(len(values or ()) for values in lists) <= _SMALL_TABLE:
+    if not 0 < math.prod(len(values or ()) for values in lists) <= SMALL_TABLE:
         return True
     numbers = [value for values in lists for value in values or ()]
     return max(map(size, numbers)) <= _FINEST * common_gap(numbers)
@@ -74,12 +80,16 @@ def tabulate(net: Network, name: str, meaning: Meaning, *operands: Quantity) -> 
         rows = {point: [table.get(point) for table in tables] for point in first.table}
         results = {point: meaning(*row) for point, row in rows.items() if None not in row}
         defined = {point: result for point, result in results.items() if result is not None}
-        return Listed(name, first.source, defined) if defined else fixed(0)
+        if not defined:
+            raise AlwaysFails
+        return Listed(name, first.source, defined)
     net.meter.tick(200 * math.prod(len(operand.values) for operand in listed))
     outcomes = [meaning(*row) for row in product(*(operand.values for operand in listed))]
     values = ordered(outcome for outcome in outcomes if outcome is not None)
-    if len(values) <= 1:
-        return fixed(values[0] if values else 0)
+    if not values:
+        raise AlwaysFails
+    if len(values) == 1:
+        return fixed(values[0])
     places = {(type(value), value): k for k, value in enumerate(values)}
     cases = [
         (places[type(outcome), outcome], bits)
@@ -131,10 +141,11 @@ def in_bits(listed: Listed) -> list[tuple[Rational, Linear]]:
 
 def times(net: Network, name: str, listed: Listed, x: Linear) -> Linear:
     """A product. One factor is written as a sum of bits, and each of those gates the other."""
-    if not x.terms:
-        return as_amount(listed).form * x.constant
+    if x.low == x.high:
+        return as_amount(listed).form * x.low
     low, high = min(listed.values) + 0, max(listed.values) + 0
-    gated = [when(net, f"{name}.part", bit, x) * weight for weight, bit in in_bits(listed)]
+    parts = [(weight, precise(net, bit, SLIGHT / x.largest)) for weight, bit in in_bits(listed)]
+    gated = [when(net, f"{name}.part", bit, x) * weight for weight, bit in parts]
     corners = [end * other for end in (low, high) for other in (x.low, x.high)]
     return total([x * low, *gated]).within(min(corners), max(corners))
 
@@ -158,7 +169,9 @@ def _product(net: Network, name: str, left: Quantity, right: Quantity) -> Amount
     form = times(net, name, a, b.form)
     for width in b.widths:  # a mean times the number of its positions is a sum again
         if factor := _is_multiple(a, width):
-            return Amount(name, form, b.unit * size(factor), b.widths - Counter([width]))
+            found = Amount(name, form, b.unit * size(factor), b.widths - Counter([width]))
+            is_short = not found.widths and form.high - form.low < SMALL_TABLE * found.unit
+            return replace(found, points=found.listed(net).values) if is_short else found
     if isinstance(simpler, Listed):
         simpler = described(a, form)
     return Amount(

@@ -14,6 +14,7 @@ from typing import Any
 
 from logic2tf._transformer.layers.blocks import steps
 from logic2tf._transformer.layers.embeddings import by_position, by_token
+from logic2tf._transformer.layers.heads import attend
 from logic2tf._transformer.layers.linear import Linear, Rational, common_gap, constant, grouped, size
 from logic2tf._transformer.layers.network import Network
 from logic2tf._transformer.layers.precision import Imprecise
@@ -209,6 +210,16 @@ def decoded(net: Network, name: str, index: Linear, values: Sequence[Any]) -> Li
     """The value whose place in a list the stream holds."""
     places = range(len(values))
     return Listed(name, measured(net, lambda: index.within(0, places[-1]), places), dict(enumerate(values)))
+
+
+def of_length(net: Network) -> Listed:
+    """The length, from a head that looks at the last position. Unlike counting, that takes no units."""
+
+    def form() -> Linear:
+        return attend(net, "length", [by_position(net, "<i+1>", sizes)], pick="rightmost")[0]
+
+    sizes = range(1, net.length + 1)
+    return Listed("length", measured(net, form, sizes), dict(enumerate(sizes)))
 
 
 def carried(

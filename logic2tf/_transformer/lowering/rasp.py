@@ -19,11 +19,14 @@ from logic2tf._rasp.program import Rasp
 from logic2tf._rasp.syntax import Fault
 from logic2tf._terms.terms import Term, each, fold, operands, postorder, recurse
 from logic2tf._transformer.layers import results
-from logic2tf._transformer.layers.blocks import steps
+from logic2tf._transformer.layers.blocks import precise, steps
 from logic2tf._transformer.layers.heads import Pick, attend, count
-from logic2tf._transformer.layers.linear import Linear, common_gap, total
+from logic2tf._transformer.layers.linear import Linear, Rational, common_gap, total
 from logic2tf._transformer.layers.network import Network, Reference
 from logic2tf._transformer.lowering.elementwise import (
+    SLIGHT,
+    SMALL_TABLE,
+    AlwaysFails,
     Meaning,
     calculate,
     choose,
@@ -43,6 +46,7 @@ from logic2tf._transformer.lowering.quantities import (
     is_number,
     is_plain,
     measured,
+    of_length,
     of_position,
     of_token,
     whole,
@@ -97,7 +101,7 @@ class _RaspLowering:
         return names.get(node) or graph.describe(node, names, _LONGEST_NAME)
 
     def may_fail(self, node: Term, cause: str) -> None:
-        self.doubt = self.doubt or f"in '{self.name(node)}', {cause}"
+        self.doubt = f"in '{self.name(node)}', {cause}"
 
     def meaning(self, node: Term) -> Meaning:
         function = pointwise(node)
@@ -125,8 +129,9 @@ class _RaspLowering:
                 )
             case graph.Tabulated(op="fixed"):
                 self.may_fail(node, f"a list needs a word of length {len(node.data)}")
-                listed = dict(zip(self.indices.table, map(atom_of, node.data), strict=False))
-                return replace(self.indices, name=name, table=listed) if listed else fixed(0)
+                if not 0 < len(node.data) <= net.length:
+                    raise AlwaysFails
+                return replace(self.indices, name=name, table=dict(enumerate(map(atom_of, node.data))))
             case Aggregate():
                 yield from self.select(node.args[0], name)
                 return self.aggregate(node, name, (yield node.args[1]))
@@ -188,6 +193,8 @@ class _RaspLowering:
             return self.widths[key]
         if not case.unless and case.mask in (Mask.BEFORE, Mask.UP_TO):
             width = self.indices.map(lambda i: i + (case.mask == Mask.UP_TO))
+        elif not case.unless and case.mask == Mask.NONE:
+            width = of_length(net)
         else:
             sizes = range(0 if case.unless or case.mask == Mask.AFTER else 1, net.length + 1)
             source = measured(
@@ -214,18 +221,30 @@ class _RaspLowering:
         # The values of an earlier mean have a common denominator, though a vast one.
         earlier = math.prod(math.lcm(*filter(None, width.values)) for width in x.widths.elements())
         unit = common_gap([Fraction(x.unit, earlier), default])
-        if len(cases) > 1:  # each mean becomes a sum, and their total a mean again
-            sizes = (self.case_width(selector, case) for case in cases)
-            sums = [
-                Amount(name, times(net, name, *pair), unit).listed(net)
-                for pair in zip(sizes, means, strict=True)
-            ]
-            # Going through their digits rounds the sums.
-            digits = total(bit * weight for part in sums for weight, bit in in_bits(part))
-            rounded = digits + sum(part.values[0] for part in sums)
-            means = [times(net, name, width.map(lambda w: Fraction(1, w or 1)), rounded)]
-        form = (means[0] + default).within(min(x.form.low, default), max(x.form.high, default))
+        form = means[0] if len(cases) == 1 else self._joined(selector, name, means, unit)
+        form = (form + default).within(min(x.form.low, default), max(x.form.high, default))
         return Amount(name, form, unit, Counter([width]))
+
+    def _joined(self, selector: Term, name: str, means: list[Linear], unit: Rational) -> Linear:
+        """The mean over several cases. Each one's mean becomes a sum, and their total a mean again."""
+        net, width = self.net, self.width(selector)
+        sizes = (self.case_width(selector, case) for case in self.selectors[selector].cases)
+        form = total(times(net, name, *pair) for pair in zip(sizes, means, strict=True))
+        sums = Amount(name, form.within(net.length * means[0].low, net.length * means[0].high), unit).listed(
+            net
+        )
+        if len(sums.values) * len(width.values) <= SMALL_TABLE:
+
+            def quotient(amount: Rational, w: int) -> Rational | None:
+                return (
+                    whole(Fraction(amount, w or 1))
+                    if w * means[0].low <= amount <= w * means[0].high
+                    else None
+                )
+
+            return tabulate(net, name, quotient, sums, width).read(whole)
+        rounded = precise(net, total(bit * weight for weight, bit in in_bits(sums)), SLIGHT) + sums.values[0]
+        return times(net, name, width.map(lambda w: Fraction(1, w or 1)), rounded)
 
     def aggregate(self, node: Aggregate, name: str, values: Quantity) -> Quantity:
         net, selector, default = self.net, node.args[0], atom_of(node.data)
@@ -293,7 +312,12 @@ def lower(program: Rasp, net: Network, show: str | None) -> Reference:
     if graph.is_selector(root):
         raise InputError(f"'{name}' is a selector, but a model computes a sequence")
     lowering = _RaspLowering(program, net, root)
-    result = recurse(lowering.step, root, lowering.known)
+    try:
+        result = recurse(lowering.step, root, lowering.known)
+    except AlwaysFails:
+        raise InputError(
+            f"the program fails on every word up to length {net.length}: {lowering.doubt}"
+        ) from None
     if isinstance(result, Amount) and result.widths and result.points is None:
         values = () if net.machine.real_output else result.listed(net).values
         results.number(net, name, result.form, values, mean=True)

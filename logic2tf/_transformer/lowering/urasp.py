@@ -30,6 +30,7 @@ from logic2tf._transformer.lowering.quantities import (
     fixed,
     is_numeric,
     largest_divisor,
+    of_length,
     of_position,
     of_token,
 )
@@ -77,8 +78,7 @@ class _UraspLowering:
             case ex.Given(op="n") if net.machine.causal:
                 raise NotExpressible(f"GPT-2 sees no later position, but '{name}' reads n; {_OTHERS}")
             case ex.Given(op="n"):
-                (last,) = attend(net, name, [self.indices.read(int)], pick="rightmost")
-                return decoded(net, name, last, range(1, net.length + 1))
+                return of_length(net)
             case ex.Given() | ex.AtomTest() if self.letters is not None:
                 is_test = isinstance(node, ex.AtomTest)
                 return self.letters.map(lambda letter: int(letter == node.data)) if is_test else self.letters
