@@ -213,7 +213,7 @@ class _RaspLowering:
                 yield x
 
     def mean(self, selector: Term, name: str, values: Quantity, default: int | Fraction) -> Amount:
-        net, x, width = self.net, as_amount(values), self.width(selector)
+        x, width = as_amount(values), self.width(selector)
         cases = self.selectors[selector].cases_for_mean()
         if 0 not in width.values:
             default = min(x.points or [default])
