@@ -79,18 +79,21 @@ class _SearchedWords:
         return moved
 
     def draw(self, label: bool, rng: Random) -> Codes:
-        word = start = self.latest.get(label) if self.has(label) else None
-        if word is None:
+        start = self.latest.get(label) if self.has(label) else None
+        if start is None:
             while self.label(word := self.random_word(rng)) != label:
                 pass
             return word
+        word = start
         note(
             f"{'accepted' if label else 'rejected'} words are rare, so a random walk draws them, and not uniformly"
         )
         for _ in range(_STEPS_PER_POSITION * self.length):
             moved = self.moved(word, rng)
             word = moved if moved != word and self.label(moved) == label else word
-        self.latest[label] = word = (self.solved(label) or word) if word == start else word
+        if word == start:  # it is stuck, so start afresh if there is another
+            word = self.solved(label) or word
+        self.latest[label] = word
         return word
 
 

@@ -1,0 +1,57 @@
+"""The weights of reverse and sort over five letters, beside those that Tracr compiles."""
+
+import tempfile
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+import logic2tf as lt
+from benchmarks.measure import task
+
+if TYPE_CHECKING:
+    from benchmarks.suites import Setting
+
+_EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+_LETTERS = "abcde"
+_SHORT, _LONG, _WORDS = 32, 256, 10
+_MEANINGS = {"reverse": lambda word: word[::-1], "sort": sorted}
+
+
+def _words(length: int) -> list[list[int]]:
+    rng = Random(0)
+    return [rng.choices(range(len(_LETTERS)), k=length) for _ in range(_WORDS)]
+
+
+def _ours(name: str, length: int) -> tuple[int, int]:
+    """The parameters of the exported file, and how many words it gets wrong."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "model.safetensors"
+        lt.export(_EXAMPLES / f"{name}.rasp", path, format="numpy", alphabet=_LETTERS, max_length=length)
+        model = lt.load(path)
+    words = [[_LETTERS[k] for k in word] for word in _words(length)]
+    return model.parameters, sum(list(model.run(word)) != _MEANINGS[name](word) for word in words)
+
+
+def rasp_weights(setting: "Setting") -> str:
+    rows = []
+    for name, meaning in _MEANINGS.items():
+        (short, wrong), (long, wrong_long) = _ours(name, _SHORT), _ours(name, _LONG)
+        if wrong or wrong_long:
+            raise SystemExit(f"the model of {name} gives a wrong answer")
+        theirs = ["not run"] * 3
+        python, words = setting.peers.tracr, _words(_SHORT)
+        if python and (found := task("tracr_model", 900, python, program=name, words=words).answer):
+            parameters, outputs = found
+            mistakes = sum(output != meaning(word) for word, output in zip(words, outputs, strict=True))
+            theirs = [f"{parameters:,}", f"1/{parameters / short:.0f}", f"{mistakes} of {_WORDS}"]
+        rows.append([name, f"{short:,}", *theirs, f"{long:,}", f"{long / short:.1f}"])
+    header = [
+        "Program",
+        "N = 32",
+        "Tracr, N = 32",
+        "Ratio",
+        "Words that Tracr gets wrong",
+        "N = 256",
+        "Growth",
+    ]
+    return "\n".join("| " + " | ".join(row) + " |" for row in [header, ["---"] * len(header), *rows])
