@@ -43,6 +43,7 @@ def main() -> None:
     parser.add_argument(
         "--spot-python", metavar="PATH", help="a Python that can import spot (default: this one)"
     )
+    parser.add_argument("--tracr-python", metavar="PATH", help="the same for tracr")
     parser.add_argument(
         "--write", action="store_true", help="put the results in docs/benchmarks.md, with the plot"
     )
@@ -50,7 +51,10 @@ def main() -> None:
     if unknown := set(args.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     warnings.simplefilter("ignore")
-    setting, page = Setting(find_peers(args.spot_python), args.corpus), _DOCS / "benchmarks.md"
+    setting, page = (
+        Setting(find_peers(args.spot_python, args.tracr_python), args.corpus),
+        _DOCS / "benchmarks.md",
+    )
     print(
         "Peers found:", ", ".join(name for name, found in setting.peers._asdict().items() if found) or "none"
     )

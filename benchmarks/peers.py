@@ -21,14 +21,23 @@ class Peers(NamedTuple):
     mona: bool
     ltlf2dfa: bool
     reelay: bool
+    tracr: str | None
+    """A Python that can import Tracr."""
 
 
-def find_peers(spot_python: str | None) -> Peers:
+def find_peers(spot_python: str | None, tracr_python: str | None) -> Peers:
     def has(module: str, python: str = sys.executable) -> bool:
         return subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode == 0
 
     spot, mona = spot_python or sys.executable, shutil.which("mona") is not None
-    return Peers(spot if has("spot", spot) else None, mona, mona and has("ltlf2dfa"), has("reelay"))
+    tracr = tracr_python or sys.executable
+    return Peers(
+        spot if has("spot", spot) else None,
+        mona,
+        mona and has("ltlf2dfa"),
+        has("reelay"),
+        tracr if has("tracr", tracr) else None,
+    )
 
 
 def _parsed(text: str) -> Ltl:

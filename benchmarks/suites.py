@@ -15,6 +15,7 @@ from benchmarks.families import FAMILIES
 from benchmarks.faults import planted_faults
 from benchmarks.measure import Measurement, run, task
 from benchmarks.peers import Peers, for_spot, mona_check
+from benchmarks.rasp_weights import rasp_weights
 from benchmarks.sampling import sampling_rows
 from tests.support import generate
 
@@ -291,6 +292,7 @@ SUITES = {
         bounded,
         running,
         translation,
+        rasp_weights,
         sampling,
         audits,
         counting,

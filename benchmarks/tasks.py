@@ -103,6 +103,25 @@ def spot_check(first: str, second: str) -> Work:
     return work
 
 
+def tracr_model(program: str, words: list[list[int]]) -> Work:
+    """Its parameters, and what it gives on the words. Tracr's own library sorts numbers, so letters are those."""
+    from tracr.compiler import compiling, lib
+    from tracr.rasp import rasp
+
+    length, letters = len(words[0]), {letter for word in words for letter in word}
+    if program == "reverse":
+        sequence = lib.make_reverse(rasp.tokens)
+    else:
+        sequence = lib.make_sort(rasp.tokens, rasp.tokens, max_seq_len=length, min_key=1)
+
+    def work() -> list[Any]:
+        model = compiling.compile_rasp_to_model(sequence, letters, length, compiler_bos="BOS")
+        parameters = sum(array.size for module in model.params.values() for array in module.values())
+        return [parameters, [model.apply(["BOS", *word]).decoded[1:] for word in words]]
+
+    return work
+
+
 if __name__ == "__main__":
     timed = globals()[sys.argv[1]](**json.load(sys.stdin))
     began = time.perf_counter()
