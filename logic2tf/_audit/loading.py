@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from logic2tf._audit.blackbox import BlackBox, Ids, Interface, places_in
+from logic2tf._budget import Meter
 from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, shorten
 from logic2tf._files import opened
@@ -61,6 +62,7 @@ def _plain(model: object, interface: Interface) -> BlackBox:
 def load_model(model: object, interface: Interface) -> BlackBox:
     """From a folder, a file, one of our own specifications, or a function of int64 codes `[batch, n]`."""
     interface.validate()
+    Meter("loading the model").tick()
     if not interface.vocabulary.letters and len(interface.vocabulary.names) > _MOST_PROPOSITIONS:
         raise InputError(
             f"a model's input holds at most {_MOST_PROPOSITIONS} propositions, as the bits of an int64"
