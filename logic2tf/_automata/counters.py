@@ -41,7 +41,7 @@ def _recurring_pairs(step: Table, group: Sequence[int]) -> dict[int, list[int]]:
     import numpy as np
 
     size, meter = len(group), Meter("looking for a counter")
-    meter.tick(size * size * len(step[0]) // 4)
+    meter.tick(size * size * len(step[0]) // 8)
     local = {state: number for number, state in enumerate(group)}
     table = np.array([[local.get(target, -1) for target in step[state]] for state in group])
 
@@ -49,16 +49,19 @@ def _recurring_pairs(step: Table, group: Sequence[int]) -> dict[int, list[int]]:
         one, other = table[pairs // size], table[pairs % size]
         return np.where((one != other) & (one >= 0) & (other >= 0), one * size + other, -1)
 
-    # Peel off the pairs that no remaining pair leads to. The last cell stands for -1, which is no pair.
-    entering = np.zeros(size * size + 1, dtype=np.int32)
-    for first in range(size):
-        np.add.at(entering, successors(np.arange(first * size, (first + 1) * size)), 1)
-    unreached = np.flatnonzero(entering[:-1] == 0)
-    while len(unreached):
-        targets, counts = np.unique(successors(unreached), return_counts=True)
-        entering[targets] -= counts
-        unreached = targets[(entering[targets] == 0) & (targets >= 0)]
-    left = np.flatnonzero(entering[:-1])
+    # Peel off the pairs that no remaining pair leads to.
+    sources = np.array(
+        [np.bincount(column[column >= 0], minlength=size) for column in table.T], dtype=np.int32
+    )
+    entering = (sources.T @ sources).ravel()
+    entering[:: size + 1] = 0
+    pending = np.array_split(np.flatnonzero(entering == 0), 1 + size // 100)
+    while pending:
+        targets = successors(pending.pop(0))
+        targets = targets[targets >= 0]
+        np.subtract.at(entering, targets, np.int32(1))
+        pending += [np.unique(freed)] if len(freed := targets[entering[targets] == 0]) else []
+    left = np.flatnonzero(entering)
     meter.tick(len(left) * len(step[0]))
     return dict(zip(left.tolist(), successors(left).tolist(), strict=True))
 

@@ -8,7 +8,9 @@ The formulas here are first-order formulas part-way through translation. They us
 - `exists`, for a quantifier that no pattern has removed.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from functools import partial
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from logic2tf._brasp import vectors
@@ -19,10 +21,11 @@ from logic2tf._logic import fo
 from logic2tf._logic.fo import Position, order
 from logic2tf._terms import boolean
 from logic2tf._terms.boolean import FALSE, TRUE, all_of, and_, any_of, ite, not_, or_
-from logic2tf._terms.terms import Family, Term, postorder
+from logic2tf._terms.terms import Family, Term, postorder, recurse
 from logic2tf._words.vocabulary import Vocabulary
 
 _MAX_SHIFT = 200_000
+_WIDEST_WRITTEN_OUT = 8
 _MAX_CASES = 400
 _MAX_CASE_DEPTH = 60
 
@@ -152,6 +155,11 @@ class Eliminator:
         high = max([0, *(pivot for _, pivot in pivots)])
         Meter("writing an offset as single steps", _MAX_SHIFT).tick(high - low)
         spans = any(isinstance(leaf, Between) for leaf in atoms)
+        if spans and high - low > _WIDEST_WRITTEN_OUT:
+            here = self._by_cases(self._pair(formula, x, 0, 0), lambda where: where)
+            return or_(
+                *self._stepwise(formula, x, BACK, -low), here, *self._stepwise(formula, x, AHEAD, high)
+            )
         before, after = self._pair(formula, x, low - 1, -low), self._pair(formula, x, high + 1, high)
         exact = {d: self._pair(formula, x, d, abs(d)) for d in range(low, high + 1)}
         if not spans and low == high:
@@ -162,6 +170,33 @@ class Eliminator:
             *near,
             self._by_cases(after, lambda where: shift(self._reach(AHEAD, where), high)),
         )
+
+    def _stepwise(self, formula: Term, x: str, rule: AttentionRule, far: int) -> Iterator[Term]:
+        """The cases on one side, for each run of distances with the same score. Beyond `far` it no longer changes."""
+        sign = 1 if rule == AHEAD else -1
+        for score, run in groupby(range(1, far + 2), lambda d: self._pair(formula, x, sign * d, 0)):
+            distances = list(run)
+            yield self._by_cases(score, partial(self._reach_within, rule, distances, distances[-1] > far))
+
+    def _reach_within(self, rule: AttentionRule, distances: Sequence[int], endless: bool, goal: Term) -> Term:
+        """Like `_reach`, at one of some consecutive distances or, if `endless`, beyond. Each step takes a head."""
+        meter = Meter("writing an offset as single steps", _MAX_SHIFT)
+
+        def onward(key: tuple[Term, int, int]) -> Generator[tuple[Term, int, int], Term, Term]:
+            """Read `passed` steps on, where the first `decided` flags see nothing new."""
+            goal, passed, decided = key
+            meter.tick()
+            flags = [leaf for leaf in boolean.leaves(goal) if isinstance(leaf, _Seen)]
+            if passed and decided < len(flags):
+                seen = yield boolean.replace(goal, {flags[decided]: TRUE}), passed, 0
+                return ite(flags[decided].data, seen, (yield goal, passed, decided + 1))
+            if endless and passed + 1 == distances[0]:
+                return self._reach(rule, goal)
+            met = boolean.replace(goal, dict.fromkeys(flags, FALSE)) if passed + 1 >= distances[0] else FALSE
+            later = (yield goal, passed + 1, 0) if passed + 1 < distances[-1] else FALSE
+            return vectors.fetch(rule, TRUE, or_(met, later))
+
+        return recurse(onward, (goal, 0, 0))
 
     def _in_one_look(self, before: Term, here: Term, after: Term) -> Term:
         """With only `<` and `=` between the variables, the formula itself can be the score."""

@@ -1,6 +1,6 @@
 """Automata as networks. Regular expressions and automaton files are checked through theirs."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache, partial
 
 from logic2tf._automata.dfa import Dfa
@@ -67,18 +67,20 @@ def _row(lowering: Lowering, automaton: Dfa) -> int:
     gates, tables = lowering.gates, row_tables(automaton)
 
     @cache
-    def guard(letters: tuple[int, ...]) -> int:
-        return lowering.condition(tables.classes.term(letters, letters))
+    def guard(needed: tuple[int, ...], spare: tuple[int, ...]) -> int:
+        return lowering.condition(tables.classes.term(needed, needed + spare))
 
-    def moves(row: Sequence[int]) -> list[tuple[int, int]]:
-        return [
-            (guard(tuple(a for a, q in enumerate(row) if q == target)), target)
-            for target in dict.fromkeys(row)
-        ]
+    def moves(row: Sequence[int], sure: Container[int] = ()) -> list[tuple[int, int]]:
+        """A letter that leads to a `sure` state makes the row true, so any guard may take it in to be shorter."""
+        spare = tuple(a for a, q in enumerate(row) if q in sure)
+        ways = {target: tuple(a for a, q in enumerate(row) if q == target) for target in row}
+        return [(guard(letters, spare), target) for target, letters in ways.items()]
 
+    sure = {q for q, row in enumerate(tables.suffix) if tables.accepting[q] and set(row) == {q}}
     block = minimal_blocks(list(map(tuple, tables.marked)), tables.prefix)
-    prefix, suffix = list(map(moves, quotient(tables.prefix, block))), list(map(moves, tables.suffix))
-    marked = [moves(tables.marked[state]) for state in representatives(block)]
+    prefix = list(map(moves, quotient(tables.prefix, block)))
+    marked = [moves(tables.marked[state], sure) for state in representatives(block)]
+    suffix = [moves(row, sure) for row in tables.suffix]
     states = lowering.network.table(True, prefix)
     later = _accepted_by_loops(lowering, suffix, tables.accepting)
     later = later or _accepted_after(lowering, suffix, tables.accepting)

@@ -119,13 +119,13 @@ class _Parts:
             if base in fo.ANCHORS:
                 return self._read_at(self.lowering.signal(signal), fo.Position(base, offset))
             return self._at_distance(self.lowering.signal(signal), offset, offset)
+        if isinstance(node, fo.Quantifier) and node.op == "forall":
+            return (yield fo.quantified("exists", node.data, not_(node.args[0]))) ^ 1
         if isinstance(node, fo.Quantifier):
             joining = [leaf for leaf in boolean.leaves(node.args[0]) if len(leaf.free) > 1]
             comparisons = [leaf for leaf in joining if isinstance(leaf, fo.Comparison)]
             if comparisons == joining:
-                flip = node.op == "forall"
-                body = not_(node.args[0]) if flip else node.args[0]
-                return (yield from self._exists(node.data, body, comparisons)) ^ flip
+                return (yield from self._exists(node.data, node.args[0], comparisons))
         return (yield from self._by_automaton(node))
 
 
