@@ -22,8 +22,8 @@ _WINDOWS = {
     "`H(a -> O[0,200] b)`": ["H(a -> O[0,200] b)"],
     "200 chains of `Y`": [f"H(a -> {_chain('Y', 200)})"],
     "first-order, `x <= y + 200`": ["forall x. a(x) -> exists y. y < x & x <= y + 200 & b(y)"],
-    "`G(a -> F[10,100] b)`": ["G(a -> F[10,100] b)"],
-    "`G(a -> F[0,40] G[0,10] b)`": ["G(a -> F[0,40] G[0,10] b)"],
+    "`G(a -> F[3,100] b)`": ["G(a -> F[3,100] b)"],
+    "`G(a -> F[0,100] G[0,3] b)`": ["G(a -> F[0,100] G[0,3] b)"],
     "`G(a -> F[0,20] b & O[0,20] c)`": ["G(a -> F[0,20] b & O[0,20] c)", "--at", "first"],
 }
 _COMMANDS = (["classify"], ["sample", "--length", "300", "--count", "10"], ["check", "--all-lengths"])

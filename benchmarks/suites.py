@@ -11,6 +11,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.counting import counting
+from benchmarks.everyday import other_rows, window_rows
 from benchmarks.families import FAMILIES
 from benchmarks.faults import planted_faults
 from benchmarks.measure import Measurement, run, task
@@ -283,6 +284,11 @@ def audits(_: Setting) -> str:
     return _table(["Fault", "Models", "Found by `audit`", "Found by uniform sampling"], planted_faults())
 
 
+def everyday(setting: Setting) -> str:
+    header, *rows = window_rows()
+    return f"{_table(header, rows)}\n\n{_table(['Command', 'Result'], other_rows(setting.corpus))}"
+
+
 SUITES = {
     suite.__name__: suite
     for suite in (
@@ -290,6 +296,7 @@ SUITES = {
         satisfiability,
         equivalence,
         bounded,
+        everyday,
         running,
         translation,
         rasp_weights,
