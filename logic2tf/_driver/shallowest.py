@@ -31,7 +31,7 @@ from logic2tf._translate.targets import Target
 from logic2tf._verify.question import Finding, Question
 from logic2tf._words.words import Word
 
-WORK_TO_SEARCH = 36_000_000
+WORK_TO_SEARCH = 27_000_000
 _WORK_FOR_A_PERIOD = 8_000_000
 _WORK_TO_PROVE = 20_000_000
 _WORK_FOR_A_ROUTE = 3_000_000
