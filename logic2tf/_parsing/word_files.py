@@ -54,26 +54,36 @@ def _token_lines(source: Source, reader: WordReader) -> Iterator[Entry]:
             yield Entry(reader.text(source, start, start + len(text)))
 
 
-def _learner_sample(source: Source, reader: WordReader) -> Iterator[Entry]:
+class LearnerSample:
     """A `.trace` file. Between lines `---`: accepted words, rejected ones, operators, and the bits' names."""
-    sections: list[list[tuple[int, str]]] = [[]]
-    for start, text in _lines(source):
-        if re.fullmatch(r"\s*-{3,}\s*", text):
-            sections.append([])
-        elif text.strip() and not text.lstrip().startswith("#"):
-            sections[-1].append((start, text))
-    names = None
-    if len(sections) > 3 and sections[3]:
-        listed = [name.strip() for name in sections[3][0][1].split(",")]
-        # Some learners have a formula's depth here instead.
-        names = listed if all(re.fullmatch(r"[^\W\d][\w-]*", name) for name in listed) else None
-    labels = (True, False) if len(sections) > 1 else (None,)
-    for label, section in zip(labels, sections, strict=False):
-        for start, text in section:
-            if re.fullmatch(r"[\d\s,;:]+", text):
-                yield Entry(reader.bits(source, start, text, names), label=label)
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        sections: list[list[tuple[int, str]]] = [[]]
+        for start, text in _lines(source):
+            if re.fullmatch(r"\s*-{3,}\s*", text):
+                sections.append([])
+            elif text.strip() and not text.lstrip().startswith("#"):
+                sections[-1].append((start, text))
+        self.names = None
+        if len(sections) > 3 and sections[3]:
+            listed = [name.strip() for name in sections[3][0][1].split(",")]
+            # Some learners have a formula's depth here instead.
+            self.names = listed if all(re.fullmatch(r"[^\W\d][\w-]*", name) for name in listed) else None
+        labels = (True, False) if len(sections) > 1 else (None,)
+        self.rows = [(*line, label) for label, lines in zip(labels, sections, strict=False) for line in lines]
+        """Each word's offset, text and label."""
+
+    @staticmethod
+    def is_bits(text: str) -> bool:
+        return re.fullmatch(r"[\d\s,;:]+", text) is not None
+
+    def entries(self, reader: WordReader) -> Iterator[Entry]:
+        for start, text, label in self.rows:
+            if self.is_bits(text):
+                yield Entry(reader.bits(self.source, start, text, self.names), label=label)
             else:
-                yield Entry(reader.text(source, start, start + len(text)), label=label)
+                yield Entry(reader.text(self.source, start, start + len(text)), label=label)
 
 
 def read_words(
@@ -87,7 +97,7 @@ def read_words(
         yield read_table(path, reader, case, activity)
         return
     if suffix == ".trace":
-        blocks = iter([_learner_sample(read_source(path, MAX_DATA_BYTES), reader)])
+        blocks = iter([LearnerSample(read_source(path, MAX_DATA_BYTES)).entries(reader)])
     else:
         read = _token_lines if suffix == ".tok" else _plain_lines
         blocks = (read(source, reader) for source in stream_lines(path))
