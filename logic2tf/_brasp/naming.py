@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from itertools import product
 
@@ -10,10 +10,12 @@ from logic2tf._arithmetic.predicates import Numerical, name_of, predicates_in
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Head, unwrap
 from logic2tf._brasp.vectors import AHEAD, BACK, Attend, Graph, Label, Mask, Tie, heads_in, only_j
+from logic2tf._errors import InputError
 from logic2tf._terms.boolean import (
     FALSE,
     TRUE,
     Atom,
+    BooleanOp,
     is_connective,
     is_constant,
     junction,
@@ -42,6 +44,14 @@ _SIDES = {
 }
 """For each mask, its words in a name and in a comment."""
 _BRACKETS = {"(": "lparen", ")": "rparen", "[": "lbrack", "]": "rbrack", "{": "lbrace", "}": "rbrace"}
+_JUNCTION: dict[bool, BooleanOp] = {False: "and", True: "or"}
+_SETTLING = {
+    (False, True): Label("wrong", "this rules the word out"),
+    (False, False): Label("allowed", "this must always hold"),
+    (True, True): Label("found", "this is enough to accept"),
+    (True, False): Label("plain", "the word is accepted if this ever fails"),
+}
+"""By the verdict that a condition settles, and by whether it does so where it holds or where it fails."""
 _RESULT = Label("result")
 _NEIGHBOUR = re.compile(r"(not )?(after|before)_([^\W_]+)")
 
@@ -132,39 +142,36 @@ class Purposes:
         self.labels: dict[Term, Label] = {}
         self.settling: list[Term] = []
         """The conditions that settle the verdict wherever they hold."""
-        heads = [
+        unnamed = (
             head for head in heads_in(graph.root) if graph.labels.get(head, _RESULT).name == _RESULT.name
-        ]
-        for accepts in (False, True) if graph.at != "every" else ():
-            for part in junction(graph.root, "or" if accepts else "and"):
-                if isinstance(head := positive(part), Attend) and head in heads:
-                    self._note_search(head, accepts, accepts == (head is part))
-        for head in (head for head in heads if head is not graph.root):  # its comment is the whole input
+        )
+        heads = dict.fromkeys(unnamed)
+        if graph.at != "every" and list(heads) != [graph.root]:  # a lone head is explained by the input
+            self._note_searches(heads, accepts=False)
+            self._note_searches(heads, accepts=True)
+        for head in (head for head in heads if head is not graph.root):
             score, value = (positive(only_j(operand) or TRUE) for operand in head.args[:2])
             self.labels.setdefault(score, Label("marked"))
             self.labels.setdefault(value, Label("payload"))
 
-    def _note_search(self, head: Attend, accepts: bool, decisive: bool) -> None:
-        """`decisive` is the head's value that settles the verdict."""
-        score, rule = only_j(head.args[0]), head.data
-        sees_word = rule.looks_left if self.graph.at == "last" else rule.looks_right
-        if score is None or not sees_word or head.args[1:] != ((TRUE, FALSE) if decisive else (FALSE, TRUE)):
-            return
-        parts = junction(self.graph.root, "or" if accepts else "and")
-        is_everywhere = not rule.strict or set(
-            junction(score if accepts else not_(score), "or" if accepts else "and")
-        ) <= set(parts)
-        where = "" if is_everywhere else f", except at the {self.graph.at} position"
-        self.settling.append(score)
-        if score is positive(score):
-            label = ("found", "this is enough to accept") if accepts else ("wrong", "this rules the word out")
-        else:
-            label = (
-                ("plain", "the word is accepted if this ever fails")
-                if accepts
-                else ("allowed", "this must always hold")
-            )
-        self.labels.setdefault(positive(score), Label(label[0], label[1] + where))
+    def _note_searches(self, heads: Container[Term], accepts: bool) -> None:
+        """Label the scores of those heads for which any match settles the verdict."""
+        at, op = self.graph.at, _JUNCTION[accepts]
+        parts = dict.fromkeys(junction(self.graph.root, op))
+        for part in parts:
+            head = positive(part)
+            if not isinstance(head, Attend) or head not in heads:
+                continue
+            score, rule = only_j(head.args[0]), head.data
+            sees_word = rule.looks_left if at == "last" else rule.looks_right
+            outcomes = (TRUE, FALSE) if accepts == (head is part) else (FALSE, TRUE)
+            if score is not None and sees_word and head.args[1:] == outcomes:
+                here = junction(score if accepts else not_(score), op)
+                is_everywhere = not rule.strict or all(each in parts for each in here)
+                name, comment = _SETTLING[accepts, score is positive(score)]
+                comment += "" if is_everywhere else f", except at the {at} position"
+                self.settling.append(score)
+                self.labels.setdefault(positive(score), Label(name, comment))
 
     @cached_property
     def _words(self) -> tuple[list[tuple[str, ...]], Batch] | None:
@@ -199,7 +206,10 @@ class Purposes:
         ):
             return ""
         words, batch = self._words
-        rows = batch.run([vector, settled])
+        try:
+            rows = batch.run([vector, settled])
+        except InputError:  # a predicate has no value on these words, which is for `run` to report
+            return ""
         open_ = ~batch.fetch(rule, rows[settled], rows[settled]) & (
             -1 if vector in self.settling else ~rows[settled]
         )

@@ -29,6 +29,8 @@ class Examples:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         inputs = inputs_of(graph.root)
+        if graph.vocabulary.letters and len(graph.vocabulary.names) > 2**_MOST_PROPOSITIONS:
+            raise TooLarge("too many letters to try each")
         self.letters = Letters(graph.vocabulary, inputs)
         if graph.vocabulary.letters:
             self.atoms = [atom(name) for name in graph.vocabulary.names]

@@ -7,6 +7,7 @@ matters, and it is written anew to agree there. An automaton then proves the res
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -24,6 +25,7 @@ from logic2tf._brasp.vectors import (
     somewhere,
 )
 from logic2tf._budget import attempt
+from logic2tf._errors import InputError
 from logic2tf._optimise.booleans import tidy
 from logic2tf._optimise.examples import Examples
 from logic2tf._optimise.parts import Part, Parts, head_operands
@@ -253,7 +255,9 @@ def shorten(graph: Graph, rules: Collection[AttentionRule]) -> Graph:
         mirrored = graph.mirrored()
         short = shorten(mirrored, [rule.mirrored() for rule in rules])
         return graph if short is mirrored else short.mirrored()
-    root = attempt(_ALL_WORK, lambda: _Shortener(graph, rules).run())
+    root = None
+    with suppress(InputError):  # a predicate has no value on some word, which is for `run` to report
+        root = attempt(_ALL_WORK, lambda: _Shortener(graph, rules).run())
     if root is None or root is graph.root:
         return graph
     # A line that stands for a subformula is easier to read, and is worth an operand.
