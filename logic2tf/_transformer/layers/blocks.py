@@ -142,7 +142,7 @@ def steps(net: Network, name: str, x: Linear, results: Mapping[Rational, Rationa
         return constant(points[0][1])
     units = _staircase(resolved(net, name, x, min(gaps)), points)
     like = _like(results.values())
-    if len(gaps) > _FEW_STEPS and net.machine.sum_error(units, points[0][1]) > like.gap / 5:
+    if len(gaps) > _FEW_STEPS and 1 / 5 < net.machine.sum_error(units, points[0][1]) / like.gap < 1.5:
         # Too many roundings for one sum. Each half has a coordinate, which a reader can round on its own.
         middle = len(points) // 2
         upper = {at: result - points[middle][1] for at, result in points[middle:]}

@@ -62,7 +62,9 @@ _EVERYWHERE = Select.of("==", constant(1), constant(1))
 _START = Select.of("==", INDICES, constant(0))
 _IS_START = Elementwise.of("indicator", Elementwise.of("==", INDICES, constant(0)))
 
-Step = Generator[Term, Any, Quantity]
+Request = tuple[Term, bool]
+"""A sequence, and whether its values reach the result as they are. Only there does True differ from 1."""
+Step = Generator[Request, Any, Quantity]
 
 
 def _counted(node: Term) -> Term | None:
@@ -75,22 +77,13 @@ def _counted(node: Term) -> Term | None:
     return chosen if node is Elementwise.of("-", Elementwise.of("/", constant(1), share), forced) else None
 
 
-def _printed(root: Term) -> set[Term]:
-    """The sequences whose values reach the result as they are. Only there does True differ from 1."""
-    found = {root}
-    for node in reversed(postorder([root])):
-        if node in found and node.op in ("if", "aggregate"):
-            found.update(node.args[::2] if node.op == "if" else node.args[1:])
-    return found
-
-
 class _RaspLowering:
-    def __init__(self, program: Rasp, net: Network, root: Term) -> None:
-        self.program, self.net, self.printed = program, net, _printed(root)
+    def __init__(self, program: Rasp, net: Network) -> None:
+        self.program, self.net = program, net
         self.length = dict(program.library)["length"]
         self.indices = of_position(net)
         self.tokens = of_token(net, program.tokens(to_word(net.vocabulary, list(range(net.tokens)))))
-        self.known: dict[Term, Quantity] = {}
+        self.known: dict[Request, Quantity] = {}
         self.selectors: dict[Term, Selector] = {}
         self.widths: dict[object, Listed] = {}
         self.doubt: str | None = None
@@ -115,7 +108,8 @@ class _RaspLowering:
 
         return unless_it_fails
 
-    def step(self, node: Term) -> Step:
+    def step(self, request: Request) -> Step:
+        node, printed = request
         net, name = self.net, self.name(node)
         if selector := _EVERYWHERE if node is self.length else _counted(node):
             yield from self.select(selector, name)
@@ -134,8 +128,10 @@ class _RaspLowering:
                 return replace(self.indices, name=name, table=dict(enumerate(map(atom_of, node.data))))
             case Aggregate():
                 yield from self.select(node.args[0], name)
-                return self.aggregate(node, name, (yield node.args[1]))
-        args = yield from each(node.args)
+                return self.aggregate(node, name, (yield node.args[1], printed), printed)
+        args = yield from each(
+            (arg, printed and node.op == "if" and k != 1) for k, arg in enumerate(node.args)
+        )
         if node.op == "if":
             return choose(net, name, args[0], for_truth(net, args[1]).map(bool), args[2])
         if node.op == "indicator":
@@ -146,11 +142,11 @@ class _RaspLowering:
             )
         return calculate(net, name, node.op, self.meaning(node), *args)
 
-    def select(self, root: Term, user: str) -> Generator[Term, Any, None]:
+    def select(self, root: Term, user: str) -> Generator[Request, Any, None]:
         if root in self.selectors:
             return
         keys, queries = graph.keys_and_queries(root)
-        found = yield from each([*keys, *queries])
+        found = yield from each((node, False) for node in [*keys, *queries])
         listed = {node: as_listed(self.net, q) for node, q in zip([*keys, *queries], found, strict=True)}
         for node in postorder([root], lambda part: isinstance(part, SelectorLogic)):
             kinds = {is_number(value) for arg in node.args if arg in listed for value in listed[arg].values}
@@ -170,7 +166,7 @@ class _RaspLowering:
         def single(node: Term, below: Any) -> bool:
             if node.op != "==":
                 return node.op == "and" and any(below)
-            keys = self.known[node.args[0]]
+            keys = self.known[node.args[0], False]
             by_place = isinstance(keys, Listed) and keys.source is self.indices.source
             return isinstance(keys, Listed) and by_place and len(set(keys.values)) == len(keys.table)
 
@@ -246,14 +242,14 @@ class _RaspLowering:
         rounded = precise(net, total(bit * weight for weight, bit in in_bits(sums)), SLIGHT) + sums.values[0]
         return times(net, name, width.map(lambda w: Fraction(1, w or 1)), rounded)
 
-    def aggregate(self, node: Aggregate, name: str, values: Quantity) -> Quantity:
+    def aggregate(self, node: Aggregate, name: str, values: Quantity, printed: bool) -> Quantity:
         net, selector, default = self.net, node.args[0], atom_of(node.data)
         cases, width = self.selectors[selector].cases, self.width(selector)
         if not cases:
             return fixed(default)
         if node.args[1] is _IS_START and (selector is _EVERYWHERE or _START in operands(selector, "or")):
             return tabulate(net, name, lambda w: whole(Fraction(1, w)) if w else None, width)
-        if node not in self.printed:
+        if not printed:
             values = values.map(_plain) if isinstance(values, Listed) else values
             default = _plain(default)
         numbers = values.map(_number_or_0) if isinstance(values, Listed) else values
@@ -311,9 +307,9 @@ def lower(program: Rasp, net: Network, show: str | None) -> Reference:
     name, root = program.named(show)
     if graph.is_selector(root):
         raise InputError(f"'{name}' is a selector, but a model computes a sequence")
-    lowering = _RaspLowering(program, net, root)
+    lowering = _RaspLowering(program, net)
     try:
-        result = recurse(lowering.step, root, lowering.known)
+        result = recurse(lowering.step, (root, True), lowering.known)
     except AlwaysFails:
         raise InputError(
             f"the program fails on every word up to length {net.length}: {lowering.doubt}"
