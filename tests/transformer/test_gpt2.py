@@ -42,7 +42,10 @@ class Loaded:
     def assert_recognises(self, formula, words, lengths):
         """On the prefixes of these lengths. Every coordinate must also be as near a bit as the bound says."""
         labels, residual = self.run(np.array(words))
-        bits = np.delete(residual, self.circuit["coordinates"]["<position>"]["index"], axis=-1)
+        numbers = [
+            entry["index"] for name, entry in self.circuit["coordinates"].items() if name == "<position>"
+        ]
+        bits = np.delete(residual, numbers, axis=-1)
         assert np.minimum(abs(bits), abs(bits - 1)).max() < 1e-3
         for n in lengths:
             prefixes = [formula._runner.read(np.array(word[:n])) for word in words]
