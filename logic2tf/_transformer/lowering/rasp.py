@@ -1,15 +1,12 @@
-"""RASP as layers: each sequence becomes a quantity, and each aggregation one head for each case of its selector."""
+"""RASP as layers: each sequence becomes a quantity, and each selector some heads."""
 
-import math
-from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import islice, product
 from typing import Any
 
-from logic2tf._brasp.vectors import Mask
 from logic2tf._errors import InputError
 from logic2tf._rasp import graph
 from logic2tf._rasp.atoms import Atom
@@ -19,39 +16,29 @@ from logic2tf._rasp.program import Rasp
 from logic2tf._rasp.syntax import Fault
 from logic2tf._terms.terms import Term, each, fold, operands, postorder, recurse
 from logic2tf._transformer.layers import results
-from logic2tf._transformer.layers.blocks import precise, steps
-from logic2tf._transformer.layers.heads import Pick, attend, count
-from logic2tf._transformer.layers.linear import Linear, Rational, common_gap, total
 from logic2tf._transformer.layers.network import Network, Reference
+from logic2tf._transformer.lowering.aggregation import Aggregator
 from logic2tf._transformer.lowering.elementwise import (
-    SLIGHT,
-    SMALL_TABLE,
     AlwaysFails,
     Meaning,
     calculate,
     choose,
     for_truth,
-    in_bits,
     tabulate,
-    times,
 )
 from logic2tf._transformer.lowering.quantities import (
     Amount,
     Listed,
     Quantity,
-    as_amount,
     as_listed,
-    carried,
     fixed,
     is_number,
-    is_plain,
-    measured,
-    of_length,
+    is_numeric,
     of_position,
     of_token,
     whole,
 )
-from logic2tf._transformer.lowering.selectors import Case, Selector, excluded_pairs
+from logic2tf._transformer.lowering.selectors import Selector
 from logic2tf._words.codes import to_word
 from logic2tf._words.witness import NotExpressible
 from logic2tf._words.words import Word
@@ -84,7 +71,7 @@ class _RaspLowering:
         self.indices = of_position(net)
         self.tokens = of_token(net, program.tokens(to_word(net.vocabulary, list(range(net.tokens)))))
         self.known: dict[Request, Quantity] = {}
-        self.selectors: dict[Term, Selector] = {}
+        self.aggregators: dict[Term, Aggregator] = {}
         self.widths: dict[object, Listed] = {}
         self.doubt: str | None = None
         """Why the program may fail on some word."""
@@ -113,7 +100,7 @@ class _RaspLowering:
         net, name = self.net, self.name(node)
         if selector := _EVERYWHERE if node is self.length else _counted(node):
             yield from self.select(selector, name)
-            return replace(self.width(selector), name=name)
+            return replace(self.aggregators[selector].width, name=name)
         match node:
             case graph.ConstantSequence():
                 return fixed(atom_of(node))
@@ -143,7 +130,7 @@ class _RaspLowering:
         return calculate(net, name, node.op, self.meaning(node), *args)
 
     def select(self, root: Term, user: str) -> Generator[Request, Any, None]:
-        if root in self.selectors:
+        if root in self.aggregators:
             return
         keys, queries = graph.keys_and_queries(root)
         found = yield from each((node, False) for node in [*keys, *queries])
@@ -158,137 +145,36 @@ class _RaspLowering:
                 f"GPT-2 sees no later position, but the selector '{self.name(root)}' of '{user}' may select one; "
                 "use --format bert, onnx or numpy"
             )
-        self.selectors[root] = selector
+        self.aggregators[root] = Aggregator(self.name(root), selector, self.widths)
 
     def is_single(self, selector: Term) -> bool:
         """Whether the selector is seen to select one position at most."""
 
-        def single(node: Term, below: Any) -> bool:
+        def single(node: Term, below: Sequence[bool]) -> bool:
             if node.op != "==":
                 return node.op == "and" and any(below)
             keys = self.known[node.args[0], False]
-            by_place = isinstance(keys, Listed) and keys.source is self.indices.source
-            return isinstance(keys, Listed) and by_place and len(set(keys.values)) == len(keys.table)
+            if isinstance(keys, Amount) or keys.source is not self.indices.source:
+                return False
+            return len(set(keys.values)) == len(keys.table)
 
-        return bool(fold([selector], single, lambda node: node.op == "and")[selector])
-
-    def width(self, selector: Term) -> Listed:
-        cases = self.selectors[selector].cases
-        if len(cases) == 1:
-            return self.case_width(selector, cases[0])
-        parts = [self.case_width(selector, case) for case in cases]
-        if selector not in self.widths:
-            sizes = range(self.net.length + 1 if cases else 1)
-            source = measured(self.net, lambda: total(part.read(int) for part in parts), sizes)
-            self.widths[selector] = Listed(f"{self.name(selector)}.width", source, dict(enumerate(sizes)))
-        return self.widths[selector]
-
-    def case_width(self, selector: Term, case: Case) -> Listed:
-        net, name, key = self.net, f"{self.name(selector)}.width", (case.mask, *case.unless)
-        if key in self.widths:
-            return self.widths[key]
-        if not case.unless and case.mask in (Mask.BEFORE, Mask.UP_TO):
-            width = self.indices.map(lambda i: i + (case.mask == Mask.UP_TO))
-        elif not case.unless and case.mask == Mask.NONE:
-            width = of_length(net)
-        else:
-            sizes = range(0 if case.unless or case.mask == Mask.AFTER else 1, net.length + 1)
-            source = measured(
-                net, lambda: count(net, name, mask=case.mask, unless=excluded_pairs(net, case)), sizes
-            )
-            width = Listed(name, source, dict(enumerate(sizes)))
-        return self.widths.setdefault(key, width)
-
-    def heads(self, cases: list[Case], name: str, x: Linear, pick: Pick) -> Iterator[Linear]:
-        for case in cases:
-            if x.terms or x.constant:
-                yield from attend(
-                    self.net, name, [x], pick=pick, mask=case.mask, unless=excluded_pairs(self.net, case)
-                )
-            else:
-                yield x
-
-    def mean(self, selector: Term, name: str, values: Quantity, default: int | Fraction) -> Amount:
-        x, width = as_amount(values), self.width(selector)
-        cases = self.selectors[selector].cases_for_mean()
-        if 0 not in width.values:
-            default = min(x.points or [default])
-        means = list(self.heads(cases, name, x.form - default, "average"))
-        # The values of an earlier mean have a common denominator, though a vast one.
-        earlier = math.prod(math.lcm(*filter(None, width.values)) for width in x.widths.elements())
-        unit = common_gap([Fraction(x.unit, earlier), default])
-        form = means[0] if len(cases) == 1 else self._joined(selector, name, means, unit)
-        form = (form + default).within(min(x.form.low, default), max(x.form.high, default))
-        return Amount(name, form, unit, Counter([width]))
-
-    def _joined(self, selector: Term, name: str, means: list[Linear], unit: Rational) -> Linear:
-        """The mean over several cases. Each one's mean becomes a sum, and their total a mean again."""
-        net, width = self.net, self.width(selector)
-        sizes = (self.case_width(selector, case) for case in self.selectors[selector].cases)
-        form = total(times(net, name, *pair) for pair in zip(sizes, means, strict=True))
-        sums = Amount(name, form.within(net.length * means[0].low, net.length * means[0].high), unit).listed(
-            net
-        )
-        if len(sums.values) * len(width.values) <= SMALL_TABLE:
-
-            def quotient(amount: Rational, w: int) -> Rational | None:
-                return (
-                    whole(Fraction(amount, w or 1))
-                    if w * means[0].low <= amount <= w * means[0].high
-                    else None
-                )
-
-            return tabulate(net, name, quotient, sums, width).read(whole)
-        rounded = precise(net, total(bit * weight for weight, bit in in_bits(sums)), SLIGHT) + sums.values[0]
-        return times(net, name, width.map(lambda w: Fraction(1, w or 1)), rounded)
+        return fold([selector], single, lambda node: node.op == "and")[selector]
 
     def aggregate(self, node: Aggregate, name: str, values: Quantity, printed: bool) -> Quantity:
-        net, selector, default = self.net, node.args[0], atom_of(node.data)
-        cases, width = self.selectors[selector].cases, self.width(selector)
-        if not cases:
-            return fixed(default)
+        selector, default, single = node.args[0], atom_of(node.data), self.is_single(node.args[0])
+        aggregator = self.aggregators[selector]
         if node.args[1] is _IS_START and (selector is _EVERYWHERE or _START in operands(selector, "or")):
-            return tabulate(net, name, lambda w: whole(Fraction(1, w)) if w else None, width)
+            # The paper's way to count: the first position takes one equal share of the attention.
+            return tabulate(self.net, name, lambda w: whole(Fraction(1, w)) if w else None, aggregator.width)
+        if not single and not is_numeric(values):
+            self.may_fail(node, "several strings could be selected, and they have no mean")
         if not printed:
-            values = values.map(_plain) if isinstance(values, Listed) else values
-            default = _plain(default)
-        numbers = values.map(_number_or_0) if isinstance(values, Listed) else values
-        several = not self.is_single(selector)
-        if several and isinstance(values, Listed):
-            if not all(map(is_number, values.values)):
-                self.may_fail(node, "several strings could be selected, and they have no mean")
-            averaged = [value for value in values.values if is_number(value)]
-            is_own_mean = len(averaged) == len(cases) == 1 and not isinstance(averaged[0], bool)
-            several = bool(averaged) and not is_own_mean
-        if not several:
-            x, copied = carried(net, name, values, default if 0 in width.values else None)
-            return copied(total(self.heads(cases, name, x, "any")))
-        mean = self.mean(selector, name, numbers, _number_or_0(default))
-        if is_plain(values) and is_plain(fixed(default)):
-            return mean
-        if is_plain(values):
-            return choose(net, name, mean, width.map(bool), fixed(default))
-        # One position gives its value as it is, which a mean cannot hold.
-        x, copied = carried(net, name, values, default)
-        x = (
-            total(self.heads(cases, name, x, "leftmost"))
-            if len(cases) == 1
-            else self._clamped(cases, name, x)
-        )
-        return choose(net, name, mean, width.map(lambda w: w > 1), copied(x))
-
-    def _clamped(self, cases: list[Case], name: str, x: Linear) -> Linear:
-        """Several cases may each find a position, and their total must still stand for some value."""
-        places = range(min(int(x.low), 0), max(int(x.high), 0) + 1)
-        return steps(self.net, name, total(self.heads(cases, name, x, "leftmost")), {k: k for k in places})
+            values, default = values.map(_plain) if isinstance(values, Listed) else values, _plain(default)
+        return aggregator.aggregate(name, values, default, single)
 
 
 def _plain(value: Atom) -> Atom:
     return int(value) if isinstance(value, bool) else value
-
-
-def _number_or_0(value: Atom) -> int | Fraction:
-    return 0 if isinstance(value, str) else value + 0
 
 
 def _caveat(program: Rasp, net: Network, name: str, doubt: str) -> str:
