@@ -59,22 +59,24 @@ def _methods(network: RegisterNetwork, goal: int, compares: bool, rounds: int) -
     problem = make_problem(network, [goal])
     unrolling, splitter = Unrolling(problem), Splitter(network, goal)
     longest = int(_LARGEST_UNROLLING * budget.scale() / len(problem.nodes))
-    # The other methods pay for the whole of a large network at every step.
-    size, is_unswept = len(problem.nodes), compares
-    if compares and size > _MANY_NODES:
-        yield partial(attempt, 100 * size, partial(_refute_by_parts, splitter, network, _FIRST_WORK // 4))
+    is_large, is_unswept = compares and len(problem.nodes) > _MANY_NODES, compares
+    if is_large:  # splitting goes first, since the other methods pay for the whole network at every step
+        yield partial(unrolling.search, 2, 100)
+        allowance = max(100 * len(problem.nodes), 4 * _FIRST_WORK)
+        yield partial(attempt, allowance, partial(_refute_by_parts, splitter, network, _FIRST_WORK // 4))
     for effort in (4**number for number in range(rounds)):
         work = _FIRST_WORK * effort
-        if (awaited := sum(not way for way, _ in problem.registers.values())) > _MANY_REGISTERS:
-            yield partial(attempt, work + awaited**2 // 25, partial(_by_obligations, problem, work))
 
         # Short words are the quickest to find, and a comparison usually has none.
         length = min(4 * effort if compares else 8 * effort, max(4, work // len(problem.nodes)), longest)
         yield partial(unrolling.search, length, 2_000 * effort)
+        if (awaited := sum(not way for way, _ in problem.registers.values())) > _MANY_REGISTERS:
+            yield partial(attempt, work + awaited**2 // 25, partial(_by_obligations, problem, work))
         yield from _state_searches(problem, work)
         if explicit.suits(problem):
             yield partial(attempt, 16 * work, partial(explicit.search_states, network, goal))
-        yield partial(attempt, 4 * work, partial(_refute_by_parts, splitter, network, work // 4))
+        if effort > 1 or not is_large:
+            yield partial(attempt, 4 * work, partial(_refute_by_parts, splitter, network, work // 4))
         if is_unswept and effort <= 4:
             # Over few letters, listing the states may do in the next round what sweeping takes long for.
             allowance = 16 * work if effort == 1 and explicit.suits(problem) else _SWEEPING_WORK
