@@ -12,7 +12,7 @@ class Classification(Displayed, Memberships):
     """The classes that a language is in. Printing it says what each answer means.
 
     Attributes:
-        star_free, fo_mod, stutter_invariant, leftmost_only, unmasked: True, False, or None if unknown.
+        star_free, fo_mod, stutter_invariant, leftmost_only, unmasked, c_rasp: True, False, or None if unknown.
         states: The size of the smallest complete automaton that is right on all non-empty words.
         period: The least m for which predicates on i % m suffice.
         witnesses: By the name of each class that is False, the words that show it.

@@ -15,7 +15,7 @@ from logic2tf._api.objects import DisplayedRun, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, wrap
 from logic2tf._driver.eos import with_eos
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import COUNTING, Target, compile_program
 from logic2tf._errors import InputError, require_choice
 from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
@@ -188,7 +188,7 @@ def transformer(
 
     Args:
         spec: text, a path or a parsed object. A B-RASP program keeps its lines, unless `mask` is given.
-        max_length: the longest word, for RASP and URASP. Other models hold at any length.
+        max_length: the longest word, for counts, RASP and URASP. Other models hold at any length.
         mask, periodic: the attention and the predicates allowed, as for `translate`.
         show, rotate: as for `export`.
 
@@ -229,7 +229,7 @@ def export(
         spec: text, a path, a parsed object or a `Transformer`.
         path: the file to write, or for `gpt2` and `bert` the folder.
         format: `numpy` is a .safetensors file that `load` reads, and `gpt2` and `bert` are for transformers.
-        max_length: the longest word; needed for `gpt2`, `bert`, RASP, and for predicates that must be tabulated.
+        max_length: the longest word; needed for `gpt2`, `bert`, counts, RASP and tabulated predicates.
         mask, periodic: the attention and the predicates allowed, as for `translate`.
         eos: put a letter `<eos>` after the word, and read the answer there.
         show: for RASP, the sequence to compute in place of the last.
@@ -257,5 +257,6 @@ def export(
             target = Target(
                 "future" if EXPORTS[format].machine.causal and mask == "any" else mask, periodic=periodic
             )
-            source = compile_program(with_eos(source, target), target)
+            source = with_eos(source, target)
+            source = source if source.kind in COUNTING else compile_program(source, target)
         return export_to(Path(path), format, source, max_length, mask, periodic, show, rotate)

@@ -7,6 +7,7 @@ from itertools import product
 from logic2tf._automata.counters import Counter, Counters
 from logic2tf._automata.graphs import components, shortest_paths
 from logic2tf._automata.machine import Classes, Machine
+from logic2tf._automata.potentials import merging_pair, new_meter, separate
 from logic2tf._budget import Meter
 from logic2tf._errors import shorten
 from logic2tf._words.witness import Witness
@@ -89,6 +90,32 @@ class Classifier:
         pair = "w (y x)^m u and w x (y x)^m u" if self.mirrored else "u (x y)^m w and u (x y)^m x w"
         claim = f"{pair} get different answers however large m is"
         return self._witness("cycle", claim, u + x + y + w, u + x + y + x + w, u=u, x=x, y=y, w=w)
+
+    def beyond_counts(self) -> Witness | None:
+        """Two states on a cycle that no nesting of counts tells apart."""
+        machine, meter = self.machine, new_meter()
+        if merging := merging_pair(machine.step):
+            p, q, letter = merging
+            u, met = machine.path(0, p), machine.step[p][letter]
+            x, y, w = (
+                [letter, *machine.path(met, p)],
+                [letter, *machine.path(met, q)],
+                machine.separating(p, q),
+            )
+            claim = (
+                "a mix of x and y between u and w is accepted by which comes last, and no count tells that"
+            )
+            return self._witness("reset", claim, [*u, *y, *x, *w], [*u, *x, *y, *w], u=u, x=x, y=y, w=w)
+        pairs = (separate(machine.step, group, meter).together for group in components(machine.step))
+        if (together := next(filter(None, pairs), None)) is None:
+            return None
+        p, q = together
+        u, x, y, w = machine.path(0, p), machine.path(p, q), machine.path(q, p), machine.separating(p, q)
+        claim = (
+            "u and u x lead to two states on a cycle, which y closes; over all the ways between them, "
+            "no sum of counts, however nested, keeps track of which it is"
+        )
+        return self._witness("balance", claim, u + w, u + x + w, u=u, x=x, y=y, w=w)
 
     def _after(self, letter: int) -> Iterator[tuple[int, list[int]]]:
         """The states that a word with this letter in it reaches, each with such a word."""

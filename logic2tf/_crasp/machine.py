@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logic2tf._arithmetic.counts import ONE, Count, Inequality, combine, count
+from logic2tf._arithmetic.counts import ONE, Count, Inequality, combine
 from logic2tf._arithmetic.exact import COMPARISONS
 from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._budget import Meter, TooLarge
 from logic2tf._crasp.cases import linear_form, without_choices
 from logic2tf._crasp.evaluate import Array, integer_type, position_wise
+from logic2tf._crasp.moving import read_at_last
 from logic2tf._crasp.program import Crasp
-from logic2tf._terms.boolean import TRUE, Atom, and_, is_connective, junction, positive
+from logic2tf._terms.boolean import Atom, is_connective, junction, positive
 from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
 from logic2tf._words.codes import atoms_of
@@ -57,9 +58,7 @@ class StateGraph(NamedTuple):
 class CounterMachine:
     def __init__(self, program: Crasp, n: int) -> None:
         """It is right on words of length n, and unless a predicate reads the length, on shorter ones."""
-        root = program.root
-        if program.at == "first":
-            root = Inequality.of("==", count(and_(Inequality.of("==", count(TRUE), ONE), root)), ONE)
+        root = read_at_last(program).root
         self.root, self.n, self.vocabulary = without_choices(root), n, program.vocabulary
         self.nodes, self.meter = postorder([self.root]), Meter("listing the states of the counts", _MOST_WORK)
         self.rank = {node: k for k, node in enumerate(self.nodes)}

@@ -12,6 +12,7 @@ from typing import Any
 from logic2tf._arithmetic.counts import Count, Span, number_layout, row_of, with_operands
 from logic2tf._arithmetic.predicates import Predicate, Signal, predicates_in
 from logic2tf._brasp.program import Line, Ref, listing, ref, signal_name
+from logic2tf._brasp.vectors import Label
 from logic2tf._spec import Spec, input_values
 from logic2tf._terms import layout
 from logic2tf._terms.boolean import atom, is_connective
@@ -78,6 +79,11 @@ class Crasp(Spec):
     @property
     def root(self) -> Term:
         return self.vectors[self.output]
+
+    @property
+    def labels(self) -> dict[Term, Label]:
+        """The name and the comment of the first line that computes each vector."""
+        return {self.vectors[line.name]: Label(line.name, line.comment) for line in reversed(self.lines)}
 
     @cached_property
     def layers(self) -> dict[str, int]:

@@ -7,16 +7,19 @@ from types import MappingProxyType
 from typing import Any
 
 from logic2tf._automata.classes import Classifier
+from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.machine import language_machine
 from logic2tf._budget import OverBudget
-from logic2tf._driver.eos import ended_automaton
+from logic2tf._driver.eos import ended_automaton, with_eos
+from logic2tf._driver.pipeline import COUNTING
 from logic2tf._errors import Error, InputError
 from logic2tf._logic.ended import Ended
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._translate.sources import exact_automaton
+from logic2tf._translate.targets import Request, Target
 from logic2tf._verify.question import Inconsistent
-from logic2tf._words.witness import Witness
+from logic2tf._words.witness import NotExpressible, Witness
 from logic2tf._words.words import positions
 
 
@@ -61,6 +64,10 @@ CLASSES = Table("a class", {
         "unmasked", Classifier.order, f"{_UHAT} without masks or position embeddings", " (translate --mask none)",
         ignores_eos=True,
     ),
+    "c_rasp": LanguageClass(
+        "C-RASP", Classifier.beyond_counts, "C-RASP program without windows or numerical predicates",
+        " (translate --to crasp)",
+    ),
 })  # fmt: skip
 
 PLACEMENTS: dict[str, Callable[[Any], tuple[dict[str, object], str]]] = {
@@ -91,6 +98,7 @@ class Memberships:
     _ran_out: bool = False
     _needs_empty_word: bool = False
     """Whether the automaton that rejects the empty word has one state more."""
+    c_rasp: bool | None = None
 
     def __post_init__(self) -> None:
         for name in ("witnesses", "model"):
@@ -150,8 +158,8 @@ class Memberships:
         return "\n".join(lines + self._why_unknown())
 
 
-def _classify_language(spec: Spec, eos: bool) -> Memberships:
-    automaton = exact_automaton(spec)
+def _classify_language(spec: Spec, eos: bool, automaton: Dfa | None = None) -> Memberships:
+    automaton = automaton or exact_automaton(spec)
     if automaton is None:
         return Memberships(
             reason="a numerical predicate is not known to be periodic, so the language need not be regular; "
@@ -179,9 +187,29 @@ def _classify_language(spec: Spec, eos: bool) -> Memberships:
     return Memberships(**fields, period=chosen[1].period, witnesses=witnesses)
 
 
+def _classify_counting(spec: Spec, eos: bool) -> Memberships:
+    from logic2tf._driver.counting import to_crasp
+    from logic2tf._driver.counting_classes import finite_automaton, is_plain
+
+    reason = "the counts are not known to stay bounded, so the language need not be regular"
+    try:
+        program = to_crasp(spec, Request())
+    except NotExpressible:
+        return Memberships(
+            reason="the formula has counts and no C-RASP program of its own, so nothing was proved"
+        )
+    if automaton := finite_automaton(program):
+        return _classify_language(spec, eos, automaton)
+    if is_plain(to_crasp(with_eos(program, Target()), Request()) if eos else program):
+        return Memberships(c_rasp=True, reason=reason)
+    return Memberships(reason=f"{reason}, and its own program needs a window or a predicate")
+
+
 def memberships(spec: Spec, eos: bool = False) -> Memberships:
     if spec.at == "every":
         raise InputError("classify is about languages, but this is a row; give --at first or --at last")
+    if spec.kind in COUNTING:
+        return _classify_counting(spec, eos)
     if spec.kind not in PLACEMENTS:
         return _classify_language(spec, eos)
     model, text = PLACEMENTS[spec.kind](spec)

@@ -1,4 +1,4 @@
-"""The outputs that counting formulas and C-RASP programs have."""
+"""The routes to C-RASP, and the outputs that counting formulas and C-RASP programs have."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +13,7 @@ from logic2tf._parsing.languages import ByLanguage
 from logic2tf._parsing.specs import parse_text
 from logic2tf._spec import Spec
 from logic2tf._translate.ltl_to_crasp import ltl_to_crasp
+from logic2tf._translate.sources import ROUTES, required_automaton
 from logic2tf._translate.targets import Request
 
 
@@ -20,13 +21,22 @@ def _tidied(program: Crasp, request: Request) -> Crasp:
     """Without the lines that the output does not need, and with each count only once."""
     if not request.optimise:
         return program
-    labels = {program.vectors[line.name]: Label(line.name, line.comment) for line in reversed(program.lines)}
-    return assemble_counts(program.vocabulary, program.at, program.root, labels)
+    return assemble_counts(program.vocabulary, program.at, program.root, program.labels)
+
+
+def _from_automaton(source: Spec, request: Request) -> Crasp:
+    from logic2tf._automata.machine import language_machine
+    from logic2tf._translate.dfa_to_crasp import machine_to_crasp
+
+    describe = ROUTES[source.kind].describe
+    result = Label("result", describe(source) if describe else "").only_at("last", whole_word=True)
+    return machine_to_crasp(*language_machine(required_automaton(source)), result, request.target.periodic)
 
 
 CRASP_ROUTES: ByLanguage[Callable[[Any, Request], Crasp]] = ByLanguage("translated to C-RASP", {
     "counting": lambda formula, _: ltl_to_crasp(formula),
     "crasp": _tidied,
+    **dict.fromkeys(("ltl", "fo", "brasp", "urasp", "regex", "att"), _from_automaton),
 })  # fmt: skip
 
 

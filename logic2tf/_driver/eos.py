@@ -10,14 +10,14 @@ from logic2tf._arithmetic.predicates import Numerical, Predicate, numerical
 from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.vectors import BACK, Attend, AttentionRule, Graph, Label, Mask, Tie
-from logic2tf._driver.pipeline import compile_graph
+from logic2tf._driver.pipeline import COUNTING, compile_graph
 from logic2tf._errors import InputError
 from logic2tf._logic.ended import EOS, Ended
 from logic2tf._spec import Spec
 from logic2tf._terms.boolean import TRUE, and_, atom, leaves, map_leaves, not_
 from logic2tf._terms.terms import Term, fold
 from logic2tf._translate.sources import automaton_of, needs_automaton
-from logic2tf._translate.targets import Target
+from logic2tf._translate.targets import Request, Target
 
 if TYPE_CHECKING:
     from logic2tf._automata.dfa import Dfa
@@ -108,6 +108,11 @@ def with_eos(spec: Spec, target: Target, optimise: bool = True) -> Spec:
             f"with {flag}, a program cannot tell one end marker from several, and a marker lets it recognise "
             "nothing new; leave out --eos"
         )
+    if spec.kind in COUNTING:
+        from logic2tf._crasp.moving import ended_program
+        from logic2tf._driver.counting import to_crasp
+
+        return ended_program(to_crasp(spec, Request()), _not_counting_end)
     if not needs_automaton(spec):
         return assemble(_ended_graph(compile_graph(spec, Target(), optimise), ended))
     from logic2tf._automata.files import to_automaton

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.eos import with_eos
 from logic2tf._driver.pipeline import COUNTING, compile_graph, compile_program
-from logic2tf._errors import InputError, LimitReached
+from logic2tf._errors import InputError
 from logic2tf._logic.ended import Ended
 from logic2tf._logic.fo import Fo
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
-from logic2tf._translate.sources import exact_automaton
+from logic2tf._translate.sources import required_automaton
 from logic2tf._translate.targets import Request
 
 if TYPE_CHECKING:
@@ -90,14 +90,7 @@ def _figures(program: Brasp) -> dict[str, object]:
 def to_automaton(source: Spec, _request: Request | None = None) -> "Automaton":
     from logic2tf._automata import files
 
-    if source.at == "every":
-        raise InputError("an automaton defines a language, not a row; give --at first or --at last")
-    automaton = exact_automaton(source)
-    if automaton is None:
-        raise LimitReached(
-            "a numerical predicate is not known to be periodic, so the language may have no automaton"
-        )
-    return files.to_automaton(automaton)
+    return files.to_automaton(required_automaton(source))
 
 
 def _to_ltl(source: Spec, request: Request) -> Spec:

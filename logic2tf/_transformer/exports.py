@@ -30,6 +30,7 @@ from logic2tf._transformer.selftest import LONG, Outputs, self_test
 
 LOWERINGS: ByLanguage[Callable[[Any, Network, str | None], Reference]] = ByLanguage("exported", {
     "brasp": Lazy("logic2tf._transformer.lowering.brasp:lower"),
+    "crasp": Lazy("logic2tf._transformer.lowering.crasp:lower"),
     "rasp": Lazy("logic2tf._transformer.lowering.rasp:lower"),
     "urasp": Lazy("logic2tf._transformer.lowering.urasp:lower"),
 })  # fmt: skip

@@ -7,7 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from logic2tf._brasp.program import Brasp
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._crasp.moving import read_at_last
+from logic2tf._driver.counting import to_crasp
+from logic2tf._driver.pipeline import COUNTING, Target, compile_program
 from logic2tf._errors import InputError, note
 from logic2tf._parsing.specs import holds_weights
 from logic2tf._spec import Spec
@@ -17,6 +19,7 @@ from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.files.stock import BERT_LAYOUT, GPT2_LAYOUT
 from logic2tf._transformer.layers.precision import BERT, GPT2, HARD, Machine
+from logic2tf._translate.targets import Request
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,11 @@ def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXP
                 f"the predicate '{predicate.name}' is uninterpreted, so it has no position embedding; "
                 f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
             )
+    if spec.kind in COUNTING:
+        if mask not in ("any", "future"):
+            raise InputError(f"a count looks only back, so its --mask is future, not {mask!r}")
+        program = to_crasp(spec, Request(optimise=False))
+        return read_at_last(program) if entry.machine.causal else program
     if spec.kind in exports.LOWERINGS and not isinstance(spec, Brasp) and mask == "any":
         if spec.kind in _B_RASP_FIRST:
             with suppress(InputError):

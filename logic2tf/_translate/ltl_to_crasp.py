@@ -42,14 +42,14 @@ def _opposite(node: Term) -> Term:
     return Inequality.of(_OPPOSITES[node.op], *node.args) if isinstance(node, Inequality) else not_(node)
 
 
-def _negated(node: Term, levels: int = 2) -> Term:
+def negated(node: Term, levels: int = 2) -> Term:
     """The negation goes inside the outer connectives, so `!(!a | x = 0)` reads `a & x > 0`."""
     if node.op not in ("and", "or") or not levels:
         return _opposite(node)
-    return connect("or" if node.op == "and" else "and", [_negated(arg, levels - 1) for arg in node.args])
+    return connect("or" if node.op == "and" else "and", [negated(arg, levels - 1) for arg in node.args])
 
 
-def _words(condition: Term) -> str:
+def condition_words(condition: Term) -> str:
     """A simple condition as part of a name, such as `a` or `b_or_c`; otherwise nothing."""
     parts = condition.args if condition.op in ("and", "or") else [condition]
     if not all(isinstance(positive(part), Signal) for part in parts):
@@ -90,7 +90,7 @@ class _CountingTranslator:
     def count(self, condition: Term, span: Span, name: str, comment: str) -> Term:
         """`name` is for a condition that is too long to name the line."""
         counted = count(condition, span)
-        if words := _words(condition):
+        if words := condition_words(condition):
             name = f"{'count' if span.high is None else 'recent'}_{words}"
         self.labels.setdefault(counted, Label(name, comment))
         return counted
@@ -108,7 +108,7 @@ class _CountingTranslator:
         self.steps.tick(high - low)
 
         def held(steps: int) -> Term:
-            return _negated(self.somewhere(_negated(hold), Span(0, steps - 1), node, True)) if steps else TRUE
+            return negated(self.somewhere(negated(hold), Span(0, steps - 1), node, True)) if steps else TRUE
 
         return any_of(and_(self.somewhere(goal, Span(k, k), node), held(k)) for k in range(low, high + 1))
 
@@ -116,7 +116,7 @@ class _CountingTranslator:
         if node in self.known:
             return self.known[node]
         if is_connective(node):
-            return _negated(args[0]) if node.op == "not" else connect(node.op, args)
+            return negated(args[0]) if node.op == "not" else connect(node.op, args)
         if isinstance(node, Count):
             name = "count" if node.data.high is None else "recent"
             return self.count(args[0], node.data, name, ltl.describe(node, limit=_LONGEST_COMMENT))
@@ -127,7 +127,7 @@ class _CountingTranslator:
         if node.op in ("O", "Y"):
             return self.somewhere(args[0], _steps(node), node)
         if node.op in ("H", "Z"):
-            return _negated(self.somewhere(_negated(args[0]), _steps(node), node, True))
+            return negated(self.somewhere(negated(args[0]), _steps(node), node, True))
         if node is ltl.LAST or isinstance(node, ltl.Temporal | ltl.Window):
             raise _refusal(node)
         return with_operands(node, args)
@@ -141,7 +141,7 @@ class _CountingTranslator:
         """A formula at the last position, or at any other one, so that an outer `last` has a value."""
         return interpret(
             formula,
-            lambda op, args: _negated(args[0]) if op == "not" else connect(op, args),
+            lambda op, args: negated(args[0]) if op == "not" else connect(op, args),
             lambda leaf: constant(is_last) if leaf is ltl.LAST else self.past(leaf),
         )
 
@@ -155,7 +155,7 @@ class _CountingTranslator:
             late = Inequality.of(">", _LENGTH, number(low)) if low else TRUE
             within = late if high is None else and_(late, Inequality.of("<=", _LENGTH, number(high + 1)))
         is_universal = node.op in ("G", "wX")
-        flip = _negated if is_universal else lambda term: term
+        flip = negated if is_universal else lambda term: term
         earlier, here = (and_(within, flip(self.placed(body, is_last))) for is_last in (False, True))
         if earlier is here:
             return flip(self.somewhere(here, SO_FAR, node, is_universal))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph, Label
-from logic2tf._errors import shorten
+from logic2tf._errors import InputError, LimitReached, shorten
 from logic2tf._logic import fo, ltl
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._spec import Spec
@@ -90,3 +90,15 @@ def exact_automaton(spec: Spec) -> "Dfa | None":
     from logic2tf._automata.languages import resolve_predicates
 
     return resolve_predicates(automaton_of(spec))
+
+
+def required_automaton(spec: Spec) -> "Dfa":
+    """The same, for a translation that cannot do without it."""
+    if spec.at == "every":
+        raise InputError("an automaton defines a language, not a row; give --at first or --at last")
+    automaton = exact_automaton(spec)
+    if automaton is None:
+        raise LimitReached(
+            "a numerical predicate is not known to be periodic, so the language may have no automaton"
+        )
+    return automaton

@@ -30,8 +30,8 @@ ENCODINGS = ByLanguage("checked", {
     "regex": Encoding(Lazy("logic2tf._verify.encode_regex:encode_regex"), by_automaton=True, quadratic=True),
     "att": Encoding(Lazy("logic2tf._verify.encode_att:encode_att"), by_automaton=True),
     "ended": Encoding(Lazy("logic2tf._verify.encode_ended:encode_ended")),
-    "counting": Encoding(Lazy("logic2tf._verify.encode_ltl:encode_ltl")),
-    "crasp": Encoding(Lazy("logic2tf._verify.encode_counts:encode_crasp")),
+    "counting": Encoding(Lazy("logic2tf._verify.encode_ltl:encode_ltl"), lambda net, spec: net.counting(spec.root)),
+    "crasp": Encoding(Lazy("logic2tf._verify.encode_counts:encode_crasp"), lambda net, spec: net.counting(spec.root)),
     "urasp": Encoding(
         Lazy("logic2tf._verify.encode_urasp:encode_urasp"), by_program="a URASP program of infinite type"
     ),

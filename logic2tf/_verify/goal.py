@@ -7,6 +7,7 @@ from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._spec import At, Spec
 from logic2tf._verify.encodings import ENCODINGS
 from logic2tf._verify.lowering import Lowering
+from logic2tf._verify.lowering_counts import FIRST_LIMIT, CountLowering
 from logic2tf._verify.portfolio import solve
 from logic2tf._verify.question import Question
 
@@ -66,7 +67,9 @@ def is_cleared(question: Question, max_length: int) -> bool:
     """Whether a short search over all lengths shows that there is no finding up to one. It uses no automaton."""
     if not all(map(is_direct, question.specs)):
         return False
-    lowering = Lowering(question.vocabulary)
+    lowering = CountLowering(question.vocabulary, FIRST_LIMIT)
     goal, _ = lower_question(question, lowering)
+    if lowering.guesses:
+        return False
     shortest = solve(lowering.network, goal, question.mode != "sat", rounds=2).word
     return shortest is None or len(shortest) > max_length

@@ -84,25 +84,25 @@ class Lowering:
         flip, hold = node.op in ("G", "H"), args[0] if len(args) == 2 else HIGH  # G a is !F !a
         return self.within(node.op in ltl.PAST, args[-1] ^ flip, *node.data, hold) ^ flip
 
-    def formula(self, formula: ltl.Ltl) -> int:
+    def operator(self, node: Term, args: Sequence[int]) -> int:
+        """One node of a formula, from its operands' literals."""
         gates, network = self.gates, self.network
+        if is_connective(node):
+            return network.connect(node.op, args)
+        if node is ltl.FIRST or node is ltl.LAST:
+            return network.loop(node is ltl.FIRST, HIGH, LOW) ^ 1
+        if isinstance(node, ltl.Window):
+            return self._window(node, args)
+        if not isinstance(node, ltl.Temporal):
+            return self.signal(node)
+        edge = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
+        beyond = network.recurrence(
+            node.op in ltl.PAST, edge, lambda own: recurrence(gates, node.op, args, own)
+        )
+        return beyond if reads_neighbour(node) else recurrence(gates, node.op, args, beyond)
 
-        def literal(node: Term, args: Sequence[int]) -> int:
-            if is_connective(node):
-                return self.network.connect(node.op, args)
-            if node is ltl.FIRST or node is ltl.LAST:
-                return network.loop(node is ltl.FIRST, HIGH, LOW) ^ 1
-            if isinstance(node, ltl.Window):
-                return self._window(node, args)
-            if not isinstance(node, ltl.Temporal):
-                return self.signal(node)
-            edge = HIGH if node.op in TRUE_AT_THE_EDGE else LOW
-            beyond = network.recurrence(
-                node.op in ltl.PAST, edge, lambda own: recurrence(gates, node.op, args, own)
-            )
-            return beyond if reads_neighbour(node) else recurrence(gates, node.op, args, beyond)
-
-        return fold([formula.root], literal)[formula.root]
+    def formula(self, formula: ltl.Ltl) -> int:
+        return fold([formula.root], self.operator)[formula.root]
 
     def _choice(self, head: Head, match: int, value: int, default: int) -> int:
         """The value at the chosen match, or the default."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from logic2tf import _budget as budget
 from logic2tf._budget import OverBudget, attempt
@@ -96,3 +97,11 @@ def solve(network: RegisterNetwork, goal: int, compares: bool, rounds: int = _RO
     if outcome is None:
         raise OverBudget("the search over all lengths")
     return outcome
+
+
+def solve_by_states(network: RegisterNetwork, goal: int) -> Outcome | None:
+    """The same with BDDs alone, which suit counters where z3 does not. None if they give up."""
+    problem = make_problem(network, [goal])
+    return _first_outcome(
+        chain(_state_searches(problem, _FIRST_WORK), _state_searches(problem, 8 * _FIRST_WORK, False))
+    )

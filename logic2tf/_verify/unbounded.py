@@ -1,14 +1,18 @@
 """Checking words of all lengths."""
 
+from functools import partial
+
 from logic2tf._arithmetic.predicates import numerical
-from logic2tf._budget import OverBudget, attempt
+from logic2tf._budget import OverBudget, attempt, scale
 from logic2tf._errors import LimitReached
 from logic2tf._solvers.gates import LOW
+from logic2tf._solvers.horn import has_no_word
 from logic2tf._spec import Spec
 from logic2tf._verify.bounded import search_bounded
 from logic2tf._verify.goal import Undecidable, is_direct, lower_question
 from logic2tf._verify.lowering import Lowering
-from logic2tf._verify.portfolio import solve
+from logic2tf._verify.lowering_counts import FIRST_LIMIT, CountLowering
+from logic2tf._verify.portfolio import solve, solve_by_states
 from logic2tf._verify.problem import Inputs
 from logic2tf._verify.question import Finding, Inconsistent, Question
 from logic2tf._words import bits
@@ -18,6 +22,10 @@ _FALLBACK_LENGTH = 32
 _FALLBACK_WORK = 10_000_000
 _CROSS_CHECK_LENGTH = 6
 _CROSS_CHECK_WORK = 1_000_000
+_LIMITS = FIRST_LIMIT, 16, 64, 256, 1024
+"""How far the sums of counts are followed, in turn."""
+_LIMIT_BEFORE_HORN, _MOST_COMBINATIONS = 16, 40_000
+_WORK_FOR_A_LIMIT, _HORN_WORK = 3_000_000, 3_000_000
 
 
 def _decode(lowering: Lowering, inputs: Inputs) -> Word:
@@ -39,12 +47,51 @@ def _decode(lowering: Lowering, inputs: Inputs) -> Word:
     return Word(lowering.vocabulary, len(inputs), atoms, chosen)
 
 
-def _search(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
-    lowering = Lowering(question.vocabulary)
+def _lowered(
+    question: Question, stand_ins: tuple[Spec, ...], limit: int | None
+) -> tuple[CountLowering, int, bool]:
+    lowering = CountLowering(question.vocabulary, limit)
     for predicate in question.predicates:  # a witness needs values even for one that makes no difference
         if predicate.uninterpreted:
             lowering.signal(numerical(predicate))
-    goal, mirrored = lower_question(Question(question.mode, stand_ins), lowering)
+    return lowering, *lower_question(Question(question.mode, stand_ins), lowering)
+
+
+def _search_with_guesses(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
+    """Follow the sums of counts further and further. Where that does not soon help, look for an invariant."""
+
+    def within(limit: int) -> list[Word] | None:
+        """A shortest word that may be a finding, if there is one."""
+        lowering, goal, mirrored = _lowered(question, stand_ins, limit)
+        is_small = limit == FIRST_LIMIT or lowering.combinations <= _MOST_COMBINATIONS * scale()
+        outcome = solve_by_states(lowering.network, goal) if is_small else None
+        if outcome is None:
+            return None
+        return [] if outcome.word is None else [_decode(lowering, outcome.word[:: -1 if mirrored else 1])]
+
+    def has_invariant() -> bool:
+        lowering, goal, mirrored = _lowered(question, stand_ins, None)
+        return has_no_word(lowering.system(goal, mirrored), _HORN_WORK)
+
+    words: list[Word] | None = []
+    for limit in _LIMITS:
+        if words is not None:
+            words = attempt(_WORK_FOR_A_LIMIT, partial(within, limit))
+        if words == []:
+            return None
+        if words and (finding := question.replay(words[0])):
+            return finding
+        if limit == _LIMIT_BEFORE_HORN and attempt(4 * _HORN_WORK, has_invariant):
+            return None
+    raise Undecidable(
+        "no proof for all lengths was found; with counts that is undecidable, but a greater --budget may help"
+    )
+
+
+def _search(question: Question, stand_ins: tuple[Spec, ...]) -> Finding | None:
+    lowering, goal, mirrored = _lowered(question, stand_ins, FIRST_LIMIT)
+    if lowering.guesses:
+        return _search_with_guesses(question, stand_ins)
     inputs = solve(lowering.network, goal, compares=question.mode != "sat").word
     if inputs is None:
         return None

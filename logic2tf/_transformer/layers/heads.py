@@ -170,19 +170,27 @@ def attend(
     return fetched
 
 
+def bos_share(net: Network, name: str, mask: Mask, unless: Pairs = ()) -> Linear:
+    """1 / (w + 1), where w positions are left. It must be read against the gaps between such shares."""
+    machine, longest = net.machine, net.length
+    if not machine.softmax:
+        return (
+            1
+            - attend(
+                net, name, [_ONE], pick="average", mask=mask, unless=unless, bos=constant(0), roles=["share"]
+            )[0]
+        )
+    # The share is small, and so is its error, where the shares lie close together.
+    mask, unless, _, _ = _masked(net, name, mask, unless, (), ())
+    scoring, tilt = _scoring(net, name, "average", mask, unless, (), constant(0))
+    relative = tilt + machine.mean_error(net.bos, longest + 1) + machine.error(net.bos)
+    error = relative / longest + (machine.noise if machine.rotated else 0)
+    head = _place(net, name, scoring, (), 0)
+    return _copy(net, head, f"{name}.bos_share", net.bos, replace(net.bos, gap=0), error)
+
+
 def count(net: Network, name: str, *, mask: Mask = Mask.NONE, unless: Pairs = ()) -> Linear:
     """How many positions are left. With BOS among them, w positions get w / (w + 1) of the attention."""
-    machine, longest = net.machine, net.length
-    if machine.softmax:  # BOS's own share is small, and so is its error, where the shares lie close together
-        mask, unless, _, _ = _masked(net, name, mask, unless, (), ())
-        scoring, tilt = _scoring(net, name, "average", mask, unless, (), constant(0))
-        relative = tilt + machine.mean_error(net.bos, longest + 1) + machine.error(net.bos)
-        error = relative / longest + (machine.noise if machine.rotated else 0)
-        head = _place(net, name, scoring, (), 0)
-        share = 1 - _copy(net, head, f"{name}.bos_share", net.bos, replace(net.bos, gap=0), error)
-    else:
-        (share,) = attend(
-            net, name, [_ONE], pick="average", mask=mask, unless=unless, bos=constant(0), roles=["share"]
-        )
+    share, longest = 1 - bos_share(net, name, mask, unless), net.length
     widths = interpolate(net, name, share, {Fraction(w, w + 1): w for w in range(longest + 1)})
     return resolved(net, name, widths, 1)

@@ -1,0 +1,48 @@
+"""What can be proved about the classes of a language that is given with counts."""
+
+from logic2tf._arithmetic.counts import Count
+from logic2tf._automata.dfa import Dfa, Moves, explore
+from logic2tf._automata.letters import Letters
+from logic2tf._budget import attempt
+from logic2tf._crasp.machine import CounterMachine
+from logic2tf._crasp.program import Crasp
+from logic2tf._terms.boolean import Atom, all_of, atom, not_
+from logic2tf._terms.terms import postorder
+from logic2tf._words.codes import atoms_of
+
+_MOST_STEPS, _WORK = 256, 2_000_000
+
+
+def is_plain(program: Crasp) -> bool:
+    """Whether the output needs no window and no predicate. `j<i` is a count less the position's own share."""
+    nodes = postorder([program.root])
+    spans = (node.data for node in nodes if isinstance(node, Count))
+    has_window = any(low > 1 if high is None else high > 0 for low, high in spans)
+    return not has_window and not set(program.inputs).difference(map(atom, program.vocabulary.names)) & set(
+        nodes
+    )
+
+
+def _finite_automaton(program: Crasp) -> Dfa | None:
+    nodes, vocabulary = postorder([program.root]), program.vocabulary
+    widest = max((max(n.data.low, n.data.high or 0) for n in nodes if isinstance(n, Count)), default=0)
+    if widest >= _MOST_STEPS or program.predicates:
+        return None
+    graph = CounterMachine(program, _MOST_STEPS).graph()
+    if graph.within[-1] > graph.within[-2]:
+        return None
+    read = [node for node in nodes if isinstance(node, Atom)]
+    letters, guards = Letters(vocabulary, read), []
+    for move in graph.moves:
+        present = list(map(atom, atoms_of(vocabulary, move)))
+        guards.append(letters.guard(all_of([*present, *(not_(a) for a in read if a not in present)])))
+
+    def moves(state: int) -> Moves[int]:
+        return zip(guards, graph.successors[state].tolist(), strict=True)
+
+    return explore(letters, 0, moves, graph.accepting.tolist().__getitem__)
+
+
+def finite_automaton(program: Crasp) -> Dfa | None:
+    """The automaton, if the sums that the program compares take few values until its verdict is sealed."""
+    return attempt(_WORK, lambda: _finite_automaton(program))
