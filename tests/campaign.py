@@ -316,9 +316,8 @@ def main():
             if kinds.total() % 1000 == 0:
                 print(f"{kinds.total()} inputs, {len(failed)} failed", flush=True)
     for route, counts in sorted(outcomes.items()):
-        print(
-            f"{route:18}{counts.total():7} inputs{1000 * seconds[route] / counts.total():7.1f} ms each  {dict(counts)}"
-        )
+        mean = 1000 * seconds[route] / counts.total()
+        print(f"{route:18}{counts.total():7} inputs{mean:7.1f} ms each  {dict(counts)}")
     print(f"{args.count} inputs, {1000 * seconds.total() / args.count:.1f} ms of CPU each: {dict(kinds)}")
     print(f"failing seeds: {failed or 'none'}")
     return int(bool(failed))

@@ -58,7 +58,7 @@ def test_copies_are_whole(copier):
 
 @pytest.mark.parametrize("copier", COPIERS)
 @pytest.mark.parametrize(
-    ("spec", "options"), [("re:.*a.{12}b", {"budget": 1e-4}), ("re:(aa)+", {}), ("a &", {})]
+    ("spec", "options"), [("re:.*a.{12}b.{12}a.*", {"budget": 1e-4}), ("re:(aa)+", {}), ("a &", {})]
 )
 def test_a_copied_error_says_the_same(copier, spec, options):
     with pytest.raises(lt.Error) as caught:
