@@ -2,21 +2,43 @@
 
 from collections.abc import Generator, Sequence
 
+from logic2tf._arithmetic.arithmetic import calculate, compare, number, variable
+from logic2tf._arithmetic.predicates import Predicate, numerical
 from logic2tf._brasp.vectors import AHEAD, BACK, Attend, Graph, at_j, attend, only_j, rebuild
 from logic2tf._budget import Meter
-from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, connect, is_connective, not_, or_
+from logic2tf._terms.boolean import FALSE, TRUE, all_of, and_, any_of, connect, is_connective, not_, or_
 from logic2tf._terms.terms import Term, each, fold, recurse
 
 _MAX_WORK = 200_000
+# A score that reads k things at i costs a check, or a transformer, 2^k cases.
+_MOST_PHASES_LISTED = 8
+
+
+def _digit(place: int, offset: int, period: int) -> Term:
+    """A binary digit of (i + offset) % period."""
+    position = calculate("+", variable("i"), number(offset)) if offset else variable("i")
+    lower_digits = calculate("%", calculate("%", position, number(period)), number(2 << place))
+    name = f"{f'i_plus_{offset}' if offset else 'i'}_mod_{period}_bit_{place}"
+    return numerical(Predicate(name, compare(lower_digits, ">=", number(1 << place))))
+
+
+def _in_step(offset: int, phases: Sequence[Term]) -> Term:
+    """The score that says that j is i + offset, modulo the number of phases."""
+    period = len(phases)
+    if period <= _MOST_PHASES_LISTED:
+        return any_of(and_(phase, at_j(phases[(r + offset) % period])) for r, phase in enumerate(phases))
+    return all_of(
+        connect("iff", [_digit(place, offset % period, period), at_j(_digit(place, 0, period))])
+        for place in range((period - 1).bit_length())
+    )
 
 
 def shifted(vector: Term, offset: int, phases: Sequence[Term]) -> Term:
     """A vector's value at i + offset, or false outside the word. `phases[r]` says that i % m is r."""
     if offset == 0:
         return vector
-    period = len(phases)
-    in_step = any_of(and_(phase, at_j(phases[(r + offset) % period])) for r, phase in enumerate(phases))
-    return attend(BACK if offset < 0 else AHEAD, TRUE if abs(offset) == 1 else in_step, at_j(vector), FALSE)
+    score = TRUE if abs(offset) == 1 else _in_step(offset, phases)
+    return attend(BACK if offset < 0 else AHEAD, score, at_j(vector), FALSE)
 
 
 def _step(node: Term) -> int:

@@ -39,6 +39,7 @@ def test_only_level_two_searches(cli):
     [
         ("re:(10)+", "any"),
         ("Y[8] a", "any"),
+        ("Y[9] a | Y[3] a", "future"),
         ("re:(aab)+", "past"),
         ("re:[ab]*a[ab]{3}", "future"),
         ("X X (a & X b)", "past"),
