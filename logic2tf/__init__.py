@@ -20,6 +20,7 @@ if _TYPE_CHECKING:
     from logic2tf._api.drawing import Picture, draw, explore
     from logic2tf._api.explanation import Explanation, Part
     from logic2tf._api.fixing import Fixing, fix
+    from logic2tf._api.learning import Learned, learn
     from logic2tf._api.least_depth import Depth, depth
     from logic2tf._api.loading import load, parse
     from logic2tf._api.objects import Formula, Program, Specification, Trace
@@ -39,6 +40,7 @@ _ON_DEMAND = {
     "Classification": "classifying", "classify": "classifying",
     "CraspProgram": "crasp", "CraspTrace": "crasp",
     "Picture": "drawing", "draw": "drawing", "explore": "drawing",
+    "Learned": "learning", "learn": "learning",
     "Depth": "least_depth", "depth": "least_depth",
     "Explanation": "explanation", "Part": "explanation",
     "Fixing": "fixing", "fix": "fixing",
@@ -63,6 +65,7 @@ __all__ = [
     "Fixing",
     "Formula",
     "InputError",
+    "Learned",
     "LimitReached",
     "NotExpressible",
     "Note",
@@ -88,6 +91,7 @@ __all__ = [
     "explore",
     "export",
     "fix",
+    "learn",
     "load",
     "parse",
     "sample",

@@ -26,6 +26,7 @@ COMMANDS = {
     "depth": "bound the least depth of a program for the language, with proofs",
     "sample": "draw a balanced, labelled data set",
     "audit": "search for words that a trained model gets wrong",
+    "learn": "find a small program that fits labelled words, or a model's automaton",
     "export": "write transformer weights",
     "draw": "write a picture, as SVG or HTML",
     "fix": "find the fewest letters that settle membership",

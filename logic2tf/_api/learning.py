@@ -1,0 +1,198 @@
+"""`learn`: a program from labelled words, or an automaton and a program from a model."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Unpack, overload
+
+from logic2tf._api.classifying import Classification
+from logic2tf._api.objects import Displayed, Formula, Program, Recogniser, Specification
+from logic2tf._api.options import Common, limits_of, reading_of, require_count, with_options
+from logic2tf._api.reading import wrap
+from logic2tf._api.sampling import Example
+from logic2tf._audit.blackbox import Interface
+from logic2tf._driver.outputs import OUTPUTS
+from logic2tf._errors import InputError, require_choice, shorten
+from logic2tf._learn.data import read_data
+from logic2tf._learn.results import Extraction, from_model, own_vocabulary, program_from_data, written
+from logic2tf._parsing.header import declared_vocabulary
+from logic2tf._spec import Spec
+from logic2tf._translate.targets import MaskOption, Target
+from logic2tf._words.words import Word, positions
+
+Labelled = str | os.PathLike[str] | Iterable[Example | tuple[Any, Any]]
+Model = str | os.PathLike[str] | Recogniser | Callable[[Any], Any]
+KINDS = OUTPUTS.names(lambda output: "length" not in output.options)
+_USUAL_COUNT = 5_000
+
+
+class _Options(Common, total=False):
+    mask: MaskOption
+
+
+class _ModelOptions(_Options, total=False):
+    max_length: int | None
+    task: Literal["word", "prefix", "next"] | None
+    count: int | None
+    seed: int | None
+    scores: Literal["sigmoid", "softmax"] | None
+    threshold: float | None
+
+
+@dataclass(frozen=True, repr=False)
+class Learned(Displayed):
+    """What a model seems to compute. It may differ from this on words that it was not asked."""
+
+    _found: Extraction
+    _result: Spec | str | None
+
+    @property
+    def automaton(self) -> Formula:
+        """The automaton that was learned, made minimal."""
+        return Formula(self._found.automaton)
+
+    @property
+    def classification(self) -> Classification:
+        """The classes that the automaton's language is in."""
+        return Classification(**vars(self._found.classes))
+
+    @property
+    def program(self) -> Program | None:
+        """The automaton's program, or None if it has none with this mask or the budget ran out."""
+        return Program(self._found.program) if self._found.program else None
+
+    @property
+    def result(self) -> Specification | str | None:
+        """What `to` asked for. By default that is the program."""
+        return wrap(self._result) if isinstance(self._result, Spec) else self._result
+
+    @property
+    def tested(self) -> int:
+        """How many different words the model was given."""
+        return self.agreed + len(self._found.differing)
+
+    @property
+    def agreed(self) -> int:
+        """On how many of them the automaton agrees with the model."""
+        return len(self._found.agreeing)
+
+    @property
+    def word(self) -> Word | None:
+        """The shortest of them on which it does not, or None."""
+        return min((word for word, _ in self._found.differing), key=len, default=None)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "automaton": str(self.automaton),
+            "classification": self.classification.to_json(),
+            "program": self.program and str(self.program),
+            "reason": self._found.why_none and str(self._found.why_none),
+            "tested": self.tested,
+            "agreed": self.agreed,
+            "word": self.word and positions(self.word),
+            "max_length": self._found.max_length,
+        }
+
+    def _report(self) -> list[str]:
+        found = self._found
+        share = f"{self.agreed:,} of the" if self.word else "all"
+        lines = [
+            f"learned: it agrees with the model on {share} {self.tested:,} words tried, "
+            f"of length 1 to {found.max_length:,}, and may differ on others",
+            *([f"the shortest on which they differ: {shorten(str(self.word))}"] if self.word else []),
+            "automaton:",
+            *(f"  {line}" for line in str(self.automaton).splitlines()),
+            *str(self.classification).splitlines(),
+        ]
+        return lines + (f"no program: {found.why_none}".splitlines() if found.why_none else [])
+
+    def __repr__(self) -> str:
+        if self._found.program is None:
+            return "\n".join(self._report())
+        return replace(self._found.program, remarks=tuple(self._report())).text()
+
+
+@overload
+def learn(data: Labelled, *, to: Literal["brasp"] = ..., **options: Unpack[_Options]) -> Program: ...
+@overload
+def learn(data: Labelled, *, to: Literal["ltl", "fo", "dfa"], **options: Unpack[_Options]) -> Formula: ...
+@overload
+def learn(data: Labelled, *, to: str, **options: Unpack[_Options]) -> Specification | str: ...
+@overload
+def learn(*, model: Model, to: str = ..., **options: Unpack[_ModelOptions]) -> Learned: ...
+@with_options
+def learn(
+    data: Labelled | None = None,
+    *,
+    model: Model | None = None,
+    to: str = "brasp",
+    mask: MaskOption = "any",
+    max_length: int | None = None,
+    task: Literal["word", "prefix", "next"] | None = None,
+    count: int | None = None,
+    seed: int | None = None,
+    scores: Literal["sigmoid", "softmax"] | None = None,
+    threshold: float | None = None,
+    **options: Unpack[Common],
+) -> Specification | str | Learned:
+    """Find a small program that fits labelled words, or the automaton of a model. Neither is proved right.
+
+    Args:
+        data: What `sample` gives or writes, a FLaRe folder, a `.trace` file, or pairs of word and label.
+        model: In place of data: anything that `audit` takes. Unless it is our own, give `alphabet` too.
+        to: The kind of result, as for `translate`.
+        mask: The attention allowed, as for `translate`.
+        max_length: The longest word to ask a model: by default 32, or what its context holds.
+        task: What the model scores, as for `audit`.
+        count: How many words an automaton must survive, in an audit of the model: by default 5,000.
+        seed: The same seed asks the model the same words.
+        scores: For a language model, as for `audit`.
+        threshold: For a language model, as for `audit`.
+
+    Returns:
+        For data, a `Program` with as few attention lines as could be found, or what `to` asks for.
+        For a model, a `Learned`, with its automaton, class and program.
+
+    Raises:
+        InputError: If the data is malformed or contradicts itself, or if the model cannot be loaded or has the
+            wrong vocabulary, context or output shape.
+        LimitReached: If no small program is found within the budget, or time runs out.
+
+    Example:
+        >>> learn([("ab", True), ("aab", True), ("ba", False), ("aa", False)]).accepts("bb")
+        True
+    """
+    with limits_of(options):
+        require_choice("--to", to, KINDS)
+        target, vocabulary = Target(mask), declared_vocabulary(reading_of(options))
+        if (data is None) == (model is None):
+            raise InputError("give either labelled words or --model")
+        unused = {name: options.get(name) for name in ("predicate", "predicates", "dialect", "at", "from_")}
+        if model is None:
+            unused |= {"max-length": max_length, "task": task, "count": count, "seed": seed}
+            unused |= {"scores": scores, "threshold": threshold}
+        for name, value in unused.items():
+            if value is not None:
+                source = "labelled words" if model is None else "a model"
+                raise InputError(f"--{name.rstrip('_')} does not apply to learning from {source}")
+        if model is None:
+            read = read_data(data, vocabulary)
+            result = written(program_from_data(read, target), to, target, read.examples)
+            return result if isinstance(result, str) else wrap(result)
+        for name, number, least in (
+            ("--max-length", max_length, 1),
+            ("--count", count, 1),
+            ("--seed", seed, 0),
+        ):
+            if number is not None:
+                require_count(name, number, least)
+        given = model._spec if isinstance(model, Recogniser) else model
+        interface = Interface(
+            vocabulary if vocabulary.declared else own_vocabulary(given), task, scores, threshold
+        )
+        # A model has position embeddings, so its program may have periodic predicates.
+        target = replace(target, periodic=not target.restricted)
+        found = from_model(given, interface, target, max_length, int(count or _USUAL_COUNT), int(seed or 0))
+        origin = found.program if "mask" in OUTPUTS[to].options else found.automaton
+        return Learned(found, origin and written(origin, to, target, found.agreeing))

@@ -1,0 +1,1 @@
+"""Learning a program from labelled words, and an automaton from a model."""
