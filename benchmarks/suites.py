@@ -11,6 +11,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.counting import counting
+from benchmarks.depth import depth
 from benchmarks.everyday import other_rows, window_rows
 from benchmarks.families import FAMILIES
 from benchmarks.faults import planted_faults
@@ -293,6 +294,7 @@ SUITES = {
     suite.__name__: suite
     for suite in (
         programs,
+        depth,
         satisfiability,
         equivalence,
         bounded,
