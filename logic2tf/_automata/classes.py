@@ -8,12 +8,13 @@ from logic2tf._automata.counters import Counter, Counters
 from logic2tf._automata.graphs import components, shortest_paths
 from logic2tf._automata.machine import Classes, Machine
 from logic2tf._automata.potentials import merging_pair, new_meter, separate
-from logic2tf._budget import Meter
+from logic2tf._budget import Meter, attempt
 from logic2tf._errors import shorten
 from logic2tf._words.witness import Witness
 
 _Letters = Sequence[int]
 _MAX_WORK = 20_000_000
+_COUNTER_WORK = 500_000
 
 
 class Classifier:
@@ -109,11 +110,13 @@ class Classifier:
         pairs = (separate(machine.step, group, meter).together for group in components(machine.step))
         if (together := next(filter(None, pairs), None)) is None:
             return None
+        if counter := attempt(_COUNTER_WORK, self.any_counter):  # it is the plainer reason
+            return counter
         p, q = together
         u, x, y, w = machine.path(0, p), machine.path(p, q), machine.path(q, p), machine.separating(p, q)
         claim = (
-            "u and u x lead to two states on a cycle, which y closes; over all the ways between them, "
-            "no sum of counts, however nested, keeps track of which it is"
+            "x and y lead back and forth between the states after u and after u x, which w tells apart, "
+            "and no counts, however nested, tell these two apart along all the cycles through them"
         )
         return self._witness("balance", claim, u + w, u + x + w, u=u, x=x, y=y, w=w)
 

@@ -99,6 +99,7 @@ class Memberships:
     _needs_empty_word: bool = False
     """Whether the automaton that rejects the empty word has one state more."""
     c_rasp: bool | None = None
+    _has_counts: bool = False
 
     def __post_init__(self) -> None:
         for name in ("witnesses", "model"):
@@ -142,7 +143,8 @@ class Memberships:
         size = f"minimal automaton: {self.states} state{'' if self.states == 1 else 's'}"
         if self._needs_empty_word:
             size += f" if it may accept the empty word ({self.states + 1} if not, as it is drawn)"
-        return [size]
+        bounded = "the counts stay bounded; give the commands below its automaton, from translate --to dfa"
+        return [size, bounded] if self._has_counts else [size]
 
     def _why_unknown(self) -> list[str]:
         return [f"unknown because {self.reason}"] if self.reason else []
@@ -199,7 +201,7 @@ def _classify_counting(spec: Spec, eos: bool) -> Memberships:
             reason="the formula has counts and no C-RASP program of its own, so nothing was proved"
         )
     if automaton := finite_automaton(program):
-        return _classify_language(spec, eos, automaton)
+        return replace(_classify_language(spec, eos, automaton), _has_counts=True)
     if is_plain(to_crasp(with_eos(program, Target()), Request()) if eos else program):
         return Memberships(c_rasp=True, reason=reason)
     return Memberships(reason=f"{reason}, and its own program needs a window or a predicate")

@@ -1,6 +1,7 @@
 """What can be proved about the classes of a language that is given with counts."""
 
 from logic2tf._arithmetic.counts import Count
+from logic2tf._arithmetic.predicates import predicates_in
 from logic2tf._automata.dfa import Dfa, Moves, explore
 from logic2tf._automata.letters import Letters
 from logic2tf._budget import attempt
@@ -18,9 +19,7 @@ def is_plain(program: Crasp) -> bool:
     nodes = postorder([program.root])
     spans = (node.data for node in nodes if isinstance(node, Count))
     has_window = any(low > 1 if high is None else high > 0 for low, high in spans)
-    return not has_window and not set(program.inputs).difference(map(atom, program.vocabulary.names)) & set(
-        nodes
-    )
+    return not has_window and not predicates_in(nodes)
 
 
 def _finite_automaton(program: Crasp) -> Dfa | None:

@@ -127,6 +127,7 @@ _COUNTS_AS_LTL = {
     "crasp": Output(Lazy("logic2tf._driver.counting:to_formula"), options=("verify",)),
 }
 _COUNTS_AS_RASP = Output(_to_crasp, Lazy("logic2tf._driver.counting:to_rasp"), options=("verify",))
+_COUNTS_AS_DFA = Output(Lazy("logic2tf._driver.counting:to_automaton"), options=("verify",))
 _COUNTS_AS_LATEX = Output(_to_crasp, Lazy("logic2tf._show.latex:latex"), options=("verify",))
 
 OUTPUTS = Table("--to", {
@@ -140,7 +141,9 @@ OUTPUTS = Table("--to", {
     ),
     "ltl": Output(_to_ltl, extensions=(".ltl", ".ltlf", ".pltl"), by_language=_COUNTS_AS_LTL),
     "fo": Output(_to_fo, extensions=(".fo",)),
-    "dfa": Output(to_automaton, extensions=(".att",), options=("verify",)),
+    "dfa": Output(
+        to_automaton, extensions=(".att",), options=("verify",), by_language=dict.fromkeys(COUNTING, _COUNTS_AS_DFA)
+    ),
     "dot": Output(
         to_automaton, Lazy("logic2tf._show.dot:automaton_dot"), (".dot", ".gv"), ("verify",), picture_of="dfa"
     ),

@@ -73,7 +73,10 @@ def has_no_word(system: CounterSystem, work: int) -> bool:
     granted = int(max(1, min(work * budget.scale(), budget.allowance_left() / 2, _UNLIMITED)))
     solver.set(rlimit=granted, timeout=int(max(1, min(1000 * budget.seconds_left() + 1, _UNLIMITED))))
     solver.set(ctrl_c=threading.current_thread() is threading.main_thread())
-    answer = solver.check()
+    try:
+        answer = solver.check()
+    except z3.Z3Exception:  # some of its steps report the end of the budget in this way
+        answer = z3.unknown
     if answer == z3.unknown and "keyboard" in solver.reason_unknown():
         raise KeyboardInterrupt  # z3 catches the signal itself
     meter.tick(granted if answer == z3.unknown else 0)

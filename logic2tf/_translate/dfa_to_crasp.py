@@ -124,7 +124,8 @@ class _Writer:
     def height(self, states: Sequence[int], potential: Potential, entries: Mapping[int, Term]) -> None:
         """Add the number that follows a potential, from 0 at the region's first entry."""
         step, origin = self.machine.step, potential[next(iter(entries))]
-        potential = {q: value - origin for q, value in potential.items()}
+        sign = 1 if sum(potential.values()) >= origin * len(potential) else -1
+        potential = {q: sign * (value - origin) for q, value in potential.items()}
         rises = {
             (p, a): potential[q] - potential[p]
             for p in states
@@ -183,14 +184,16 @@ class _Writer:
             presence.append((states, begun, exits[0] if len(exits) == 1 else left))
 
         def anywhere(edges: _Edges) -> Term:
-            return any_of(
-                and_(
-                    begun,
-                    negated(entered[left] if isinstance(left, int) else left),
-                    self.taken(states, edges),
-                )
-                for states, begun, left in presence
-            )
+            spans: list[tuple[Term, Term, Term]] = []
+            only_ways = {entered[q] for q, moves in arrivals.items() if len(moves) == 1}
+            for states, begun, left in presence:
+                test = self.taken(states, edges)
+                if (
+                    spans and spans[-1][1:] == (begun, test) and begun in only_ways
+                ):  # one test for both regions
+                    begun = spans.pop()[0]
+                spans.append((begun, entered[left] if isinstance(left, int) else left, test))
+            return any_of(and_(begun, negated(left), test) for begun, left, test in spans)
 
         faults = anywhere(lambda p, a: step[p][a] in dead)
         has_failed = self.ever(faults, "faults", "earlier letters after which no longer word is accepted")

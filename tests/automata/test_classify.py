@@ -29,13 +29,21 @@ def replay(subject, name, witness):
     accepted, rejected = witness.words
     assert (accepts(subject, accepted), accepts(subject, rejected)) == (True, False)
     parts = {key: list(word) for key, word in witness.parts.items()}
-    if name == "star_free":
+    if witness.kind == "reset":
+        x, y = parts["x"], parts["y"]
+        after_x, after_y = (
+            {accepts(subject, parts["u"], *mix, end, parts["w"]) for mix in product([[], x, y], repeat=2)}
+            for end in (x, y)
+        )
+        assert after_x | after_y == {True, False}
+        assert not after_x & after_y
+    elif name == "star_free" or (name, witness.kind) == ("c_rasp", "counter"):
         assert len({accepts(subject, parts["u"], parts["v"] * m, parts["w"]) for m in range(4, 11)}) == 2
     elif name == "fo_mod":
         assert len(parts["v"]) == len(parts["x"])
         is_connective_on_j = ((parts["x"] * (6 - m), parts["v"] * m) for m in range(7))
         assert len({accepts(subject, parts["u"], *mix, parts["w"]) for mix in is_connective_on_j}) == 2
-    elif name == "leftmost_only":
+    elif name in ("leftmost_only", "c_rasp"):
         start = parts["u"] + (parts["x"] + parts["y"]) * 4
         assert accepts(subject, start, parts["w"]) != accepts(subject, start, parts["x"], parts["w"])
     else:
@@ -73,6 +81,7 @@ def test_each_yes_compiles_and_each_no_has_a_witness(rng):
         (result.star_free and result.stutter_invariant, {"mask": "future", "non_strict": True}),
         (result.leftmost_only, {"mask": "future", "tie": "leftmost"}),
         (result.unmasked, {"mask": "none"}),
+        (result.c_rasp, {"to": "crasp"}),
     ]
     for expressible, options in targets:
         if expressible:
