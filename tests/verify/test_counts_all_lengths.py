@@ -64,7 +64,9 @@ def test_no_method_misses_a_word_or_a_proof_of_one_word(rng):
         text = counting.formula(rng, names, 2, unary=("!", "H", "Y", "F", "G", "X"), binary=("U", "S"))
     subject = lt.parse(text, **options)
     word = subject._runner.read(generate.word(rng, options, rng.randint(1, 6)))
-    cells = [" & ".join(f"{'!' * (a not in atoms)}{a}" for a in subject._spec.vocabulary.names) for atoms in word]
+    cells = [
+        " & ".join(f"{'!' * (a not in atoms)}{a}" for a in subject._spec.vocabulary.names) for atoms in word
+    ]
     only = " & Y(".join(cells[::-1]) + " & first" + ")" * (len(cells) - 1)
     specs = subject._spec, lt.parse(only, at="last", **options)._spec
     question, accepts = Question("sat", specs), subject._spec.meaning(word)[0]
