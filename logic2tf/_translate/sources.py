@@ -48,7 +48,8 @@ ROUTES = ByLanguage("translated", {
     "regex": Routes(None, lambda spec: shorten(" ".join(spec.written.split()), 100)),
     "att": Routes(None, result="the automaton accepts"),
 }, {
-    "rasp": "a RASP program can average and count, which B-RASP cannot; it can be run and drawn",
+    "rasp": "a RASP program can average and count, which B-RASP cannot; "
+    "it can be run, drawn, sampled, exported without --mask, and checked against another input",
     "counting": f"a formula with counts {_COUNTS}", "crasp": f"a C-RASP program {_COUNTS}",
 })  # fmt: skip
 

@@ -178,7 +178,8 @@ def _require_finite(program: Urasp, ranges: Ranges) -> None:
         raise InputError(
             f"this needs a URASP program of finite type, but '{line.text()[:80]}' {verdict}. "
             "Another program for the same language may still be finite. "
-            "This one works with run, fix, circuits, sat --max-length N, and check --max-length N against another input"
+            "This one works with run, fix, circuits, sat and export with --max-length N, "
+            "and check --max-length N against another input"
         )
 
 

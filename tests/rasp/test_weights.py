@@ -200,7 +200,17 @@ def test_only_a_program_that_may_fail_gets_a_note(rasp, example):
     assert model.run("aba") == (Fraction(1, 2),) * 3
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        lt.transformer(lt.load(example("reverse"), alphabet="ab"), max_length=4)
+        for name in ("reverse", "sort"):
+            lt.transformer(lt.load(example(name), alphabet="ab"), max_length=4)
+
+
+@pytest.mark.parametrize("on_keys", ["<", "<=", ">", "!="])
+@pytest.mark.parametrize("on_places", ["<", ">=", "==", "!="])
+def test_counts_are_taken_for_ranks_only_if_they_are_distinct(on_keys, on_places, rasp, tmp_path):
+    text = f"""twin = select(tokens, tokens, ==) and select(indices, indices, {on_places});
+        rank = selector_width(select(tokens, tokens, {on_keys}) or twin);
+        x = aggregate(select(rank, indices, ==), indices);"""
+    assert assert_agrees(rasp(text, alphabet="ab"), tmp_path, ["numpy"], n=4)
 
 
 @pytest.mark.parametrize(
@@ -208,6 +218,7 @@ def test_only_a_program_that_may_fail_gets_a_note(rasp, example):
     [
         ("x = tokens;", {"max_length": 4}, lt.InputError, "say which"),
         ("x = length;", {"alphabet": "ab"}, lt.InputError, "max_length"),
+        ("x = sort(tokens, tokens);", {"alphabet": "ab", "max_length": 10**5}, lt.LimitReached, "budget"),
         ("x = tokens + 1;", {"alphabet": "ab", "max_length": 4}, lt.InputError, "cannot compute"),
         (
             "x = tokens;",

@@ -111,6 +111,7 @@ def _embedded(name: str, column: Callable[[str, list[Rational]], Linear], values
 
 def of_position(net: Network) -> Listed:
     """The position. Its functions are columns of the position embedding, and cost no layer."""
+    net.meter.tick(1000 * net.length)
     return _embedded("indices", partial(by_position, net), range(net.length))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from logic2tf._errors import InputError
 from logic2tf._rasp import graph
-from logic2tf._rasp.atoms import Atom
+from logic2tf._rasp.atoms import OPERATIONS, Atom
 from logic2tf._rasp.evaluate import pointwise
 from logic2tf._rasp.graph import INDICES, Aggregate, Elementwise, Select, SelectorLogic, atom_of, constant
 from logic2tf._rasp.program import Rasp
@@ -64,6 +64,29 @@ def _counted(node: Term) -> Term | None:
     return chosen if node is Elementwise.of("-", Elementwise.of("/", constant(1), share), forced) else None
 
 
+def _is_rank(node: Term) -> bool:
+    """Whether it counts the positions that come first by one key and then by place, so no two counts are equal."""
+    selector = _counted(node)
+    if selector is None:
+        return False
+    keys, queries = graph.keys_and_queries(selector)
+    if keys != queries or len(set(keys) - {INDICES}) > 1:
+        return False
+
+    def selects(by_key: int, by_place: int) -> bool:
+        """Given the signs of the differences between j and i."""
+
+        def holds(part: Term, below: Sequence[Atom]) -> Atom:
+            if isinstance(part, Select):
+                return OPERATIONS[part.op](by_place if part.args[0] is INDICES else by_key, 0)
+            return pointwise(part)(*below)
+
+        return bool(fold([selector], holds, lambda part: isinstance(part, SelectorLogic))[selector])
+
+    key_decides = selects(-1, -1) == selects(-1, 1) != selects(1, -1) == selects(1, 1)
+    return key_decides and selects(0, -1) != selects(0, 1)
+
+
 class _RaspLowering:
     def __init__(self, program: Rasp, net: Network) -> None:
         self.program, self.net = program, net
@@ -73,6 +96,8 @@ class _RaspLowering:
         self.known: dict[Request, Quantity] = {}
         self.aggregators: dict[Term, Aggregator] = {}
         self.widths: dict[object, Listed] = {}
+        self.waiting: list[Term] = []
+        """The selectors whose keys and queries are being lowered."""
         self.doubt: str | None = None
         """Why the program may fail on some word."""
 
@@ -133,7 +158,9 @@ class _RaspLowering:
         if root in self.aggregators:
             return
         keys, queries = graph.keys_and_queries(root)
+        self.waiting.append(root)
         found = yield from each((node, False) for node in [*keys, *queries])
+        self.waiting.pop()
         listed = {node: as_listed(self.net, q) for node, q in zip([*keys, *queries], found, strict=True)}
         for node in postorder([root], lambda part: isinstance(part, SelectorLogic)):
             kinds = {is_number(value) for arg in node.args if arg in listed for value in listed[arg].values}
@@ -141,9 +168,12 @@ class _RaspLowering:
                 self.may_fail(node, "a string could be ordered with a number")
         selector = Selector(self.net, root, listed, self.indices)
         if self.net.machine.causal and selector.looks_ahead():
+            reader = (
+                f", and the selector '{self.name(self.waiting[-1])}' depends on it" if self.waiting else ""
+            )
             raise NotExpressible(
-                f"GPT-2 sees no later position, but the selector '{self.name(root)}' of '{user}' may select one; "
-                "use --format bert, onnx or numpy"
+                f"GPT-2 sees no later position, but the selector '{self.name(root)}' of '{user}' may select one"
+                f"{reader}; use --format bert, onnx or numpy"
             )
         self.aggregators[root] = Aggregator(self.name(root), selector, self.widths)
 
@@ -155,7 +185,7 @@ class _RaspLowering:
                 return node.op == "and" and any(below)
             keys = self.known[node.args[0], False]
             if isinstance(keys, Amount) or keys.source is not self.indices.source:
-                return False
+                return _is_rank(node.args[0])
             return len(set(keys.values)) == len(keys.table)
 
         return fold([selector], single, lambda node: node.op == "and")[selector]

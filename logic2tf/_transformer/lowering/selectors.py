@@ -139,6 +139,8 @@ class Selector:
         self.net, self.root, self.indices = net, root, indices
         parts = postorder([root], lambda node: isinstance(node, SelectorLogic))
         selects = {node: [operands[arg] for arg in node.args] for node in parts if isinstance(node, Select)}
+        for keys, queries in selects.values():  # before the rows of bits are allocated
+            net.meter.tick(max(len(keys.table), len(queries.table)) ** 2 // 4)
         self.relations: dict[Term, _Relation] = {
             node: _relation(keys, queries, node.op) for node, (keys, queries) in selects.items()
         }
