@@ -122,6 +122,7 @@ def to_rasp(program: Brasp) -> Spec:
 _to_urasp = Lazy("logic2tf._driver.constructions:to_urasp")
 _to_circuit = Lazy("logic2tf._driver.circuits:to_circuit")
 _to_crasp = Lazy("logic2tf._driver.counting:to_crasp")
+_to_dot = Lazy("logic2tf._show.dot:automaton_dot")
 _COUNTS_AS_LTL = {
     "counting": Output(lambda source, _: source, options=("verify",)),
     "crasp": Output(Lazy("logic2tf._driver.counting:to_formula"), options=("verify",)),
@@ -145,7 +146,8 @@ OUTPUTS = Table("--to", {
         to_automaton, extensions=(".att",), options=("verify",), by_language=dict.fromkeys(COUNTING, _COUNTS_AS_DFA)
     ),
     "dot": Output(
-        to_automaton, Lazy("logic2tf._show.dot:automaton_dot"), (".dot", ".gv"), ("verify",), picture_of="dfa"
+        to_automaton, _to_dot, (".dot", ".gv"), ("verify",), picture_of="dfa",
+        by_language=dict.fromkeys(COUNTING, replace(_COUNTS_AS_DFA, write=_to_dot)),
     ),
     "latex": Output(
         _to_program, Lazy("logic2tf._show.latex:latex"), (".tex",),

@@ -32,7 +32,8 @@ class Routes(NamedTuple):
 
 _urasp_to_brasp = Lazy("logic2tf._translate.urasp_to_brasp:urasp_to_brasp")
 _COUNTS = (
-    "is not compiled to B-RASP or to an automaton, which cannot count; it translates to crasp, ltl and rasp"
+    "is not compiled to B-RASP, which cannot count; it translates to crasp, ltl and rasp, "
+    "and to dfa if its counts stay bounded"
 )
 ROUTES = ByLanguage("translated", {
     "ltl": Routes(

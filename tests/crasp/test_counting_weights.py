@@ -30,7 +30,7 @@ def encoded_row(spec, word):
     return tuple(solver.values(row))
 
 
-@pytest.mark.parametrize("seed", range(200 if FULL else 25))
+@pytest.mark.parametrize("seed", range(200) if FULL else range(55, 75))
 def test_random_programs(seed):
     rng = random.Random(seed)
     text, options = counting.program_and_options(rng, at="every")

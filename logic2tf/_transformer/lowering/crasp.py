@@ -38,8 +38,10 @@ class _CraspLowering:
     def delayed(self, name: str, x: Linear, distance: int) -> Linear:
         """x that many positions back, or 0. That is the latest position with the right remainder."""
         net, period = self.net, distance + 1
-        if distance == 0 or distance >= net.length:
-            return x if distance == 0 else constant(0)
+        if distance == 0 or x == constant(0):
+            return x
+        if distance >= net.length:
+            return constant(0)
 
         def remainder(rest: int) -> Linear:
             label = f"<i%{period}={rest}>"
