@@ -1,1 +1,1 @@
-"""Text and files to specifications and words. The only layer that imports lark."""
+"""Text and files to specifications and words."""

@@ -3,13 +3,11 @@
 from collections.abc import Generator, Iterator, Sequence
 from typing import cast
 
-from lark import TextSlice, Token
-
 from logic2tf._arithmetic import arithmetic
 from logic2tf._arithmetic.arithmetic import ComparisonChain, IntegerOp, calculate
 from logic2tf._arithmetic.exact import COMPARISONS, ComparisonOp
 from logic2tf._errors import LimitReached, Source
-from logic2tf._parsing.engine import Node, Tree, TreeReader, parse_tree
+from logic2tf._parsing.engine import Node, Token, Tree, TreeReader, parse_tree
 from logic2tf._terms.terms import Term, each, recurse
 
 _MAX_SIZE = 100_000
@@ -115,5 +113,5 @@ def read_body(source: Source, start: int, end: int) -> Term:
 
     if not source.text[start:end].strip():
         raise source.error("expected the predicate's body, as in 'i % 2 == 0'", end)
-    body = parse_tree("fo", source, TextSlice(source.text, start, end), _PHRASES, python_only)
+    body = parse_tree("fo", source, source.text[:end], _PHRASES, python_only, start)
     return recurse(step, body.children[0])

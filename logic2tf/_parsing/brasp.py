@@ -4,13 +4,11 @@ import re
 from collections.abc import Generator
 from typing import cast
 
-from lark import Token
-
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._brasp.program import FORMAT_VERSION, Brasp, Head, Line, Ref, ref
 from logic2tf._brasp.vectors import AttentionRule, at_j
 from logic2tf._errors import did_you_mean
-from logic2tf._parsing.engine import Node, Tree, parse_tree
+from logic2tf._parsing.engine import Node, Token, Tree, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.programs import (
     MASK_HINT,

@@ -5,15 +5,13 @@ from collections.abc import Generator, Iterator
 from functools import partial, reduce
 from typing import cast
 
-from lark import Token
-
 from logic2tf._arithmetic.counts import ONE, ZERO, CombinationOp, Number, Span, combine, count
 from logic2tf._brasp.program import Line, Ref, ref
 from logic2tf._crasp.program import FORMAT_VERSION, Crasp
 from logic2tf._parsing.arithmetic import operand_trees
 from logic2tf._parsing.brasp import BraspReader
 from logic2tf._parsing.counts import ARITHMETIC, CountReader
-from logic2tf._parsing.engine import Node, Tree, parse_tree
+from logic2tf._parsing.engine import Node, Token, Tree, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.programs import end_lines, split_read
 from logic2tf._terms.boolean import FALSE, TRUE, BooleanOp, Connective

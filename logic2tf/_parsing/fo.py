@@ -5,8 +5,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial, reduce
 from itertools import count, pairwise
 
-from lark import Token
-
 from logic2tf._arithmetic import arithmetic
 from logic2tf._arithmetic.arithmetic import calculate, number, variable
 from logic2tf._arithmetic.exact import ComparisonOp
@@ -24,7 +22,7 @@ from logic2tf._parsing.arithmetic import (
     integer_op,
     operand_trees,
 )
-from logic2tf._parsing.engine import Node, Tree, TreeReader, offset_of, parse_tree, retyped
+from logic2tf._parsing.engine import Node, Token, Tree, TreeReader, offset_of, parse_tree, retyped
 from logic2tf._parsing.fo_thresholds import conjunction, threshold
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Notes, Scope, read_macros

@@ -4,15 +4,13 @@ import re
 from collections.abc import Generator
 from typing import cast
 
-from lark import Token
-
 from logic2tf._arithmetic.counts import ONE, SO_FAR, ZERO, Number, count
 from logic2tf._arithmetic.predicates import numerical
 from logic2tf._errors import did_you_mean
 from logic2tf._logic.ltl import FIRST, FUTURE, LAST, PAST, Ltl, TemporalOp, describe, formula_of, temporal
 from logic2tf._parsing.arithmetic import operand_trees
 from logic2tf._parsing.counts import ARITHMETIC, CountReader
-from logic2tf._parsing.engine import Tree, TreeReader, offset_of, parse_tree
+from logic2tf._parsing.engine import Token, Tree, TreeReader, offset_of, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import LTL_DIALECTS, dialect_of
 from logic2tf._parsing.ltl_grouping import Infix, group, is_disputed
@@ -165,7 +163,7 @@ class _LtlReader(TreeReader):
             raise context.source.error(
                 "plain X stands beside X[!], which suggests that X is meant to be weak; "
                 "use --dialect spot for that, or write X[!] and wX",
-                self.nexts["plain"].start_pos or 0,
+                self.nexts["plain"].start_pos,
             )
         self.names.note_doubtful_atoms()
         return root

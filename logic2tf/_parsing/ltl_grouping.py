@@ -5,8 +5,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
-from lark import Token
-
+from logic2tf._parsing.engine import Token
 from logic2tf._parsing.ltl_dialects import TEMPORAL, Dialect, Level
 from logic2tf._terms.boolean import Connective
 from logic2tf._terms.terms import Term

@@ -4,9 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from lark import Token
-
-from logic2tf._parsing.engine import offset_of, retyped
+from logic2tf._parsing.engine import Token, offset_of, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import dialect_of
 from logic2tf._parsing.ltl_words import INFIX_WORDS, PREFIX_WORDS
@@ -85,7 +83,7 @@ class Names:
         if token[0] != self.dialect.name_quote:
             return retyped(token, "UNEXPECTED")
         name = re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] == "{" else token[1:-1]
-        return token.update("QUOTED", quote(name))
+        return token.respelt("QUOTED", quote(name))
 
     def _unglue(self, token: Token, after_operand: bool) -> Iterator[Token]:
         if (

@@ -3,10 +3,9 @@
 import re
 from typing import cast, get_args
 
-from lark import Token
-
 from logic2tf._arithmetic.counts import Span
 from logic2tf._logic.ltl import WindowOp, temporal, window
+from logic2tf._parsing.engine import Token
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.ltl_dialects import dialect_of
 from logic2tf._parsing.macros import Notes
@@ -24,7 +23,7 @@ def _steps(op: str, count: int, operand: Term) -> Term:
 
 
 def read_span(context: Context, bounds: Token) -> Span:
-    match, offset = _RANGE.fullmatch(bounds), bounds.start_pos or 0
+    match, offset = _RANGE.fullmatch(bounds), bounds.start_pos
     if not match or match[4]:
         raise context.source.error("expected a window of two whole numbers, as in count[0,5](a)", offset)
     if match[3] and int(match[3]) < int(match[1]):
@@ -33,7 +32,7 @@ def read_span(context: Context, bounds: Token) -> Span:
 
 
 def read_window(context: Context, notes: Notes, op: str, bounds: Token, *operands: Term) -> Term:
-    dialect, offset = dialect_of(context), bounds.start_pos or 0
+    dialect, offset = dialect_of(context), bounds.start_pos
     if op in _STEP_WINDOWS:
         match = _STEPS.fullmatch(bounds)
         if not match or not (match[1] or match[2]) or (match[2] and op != "X"):

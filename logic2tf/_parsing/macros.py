@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from lark import Token
-
 from logic2tf._budget import Meter
 from logic2tf._errors import note, shorten
-from logic2tf._parsing.engine import Node, Tree, TreeReader, retyped
+from logic2tf._parsing.engine import Node, Token, Tree, TreeReader, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._terms.terms import Term
 

@@ -4,8 +4,6 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
-from lark import Token
-
 from logic2tf._arithmetic.arithmetic import Integer, Unknown, calculate, number, substitute, variable
 from logic2tf._arithmetic.exact import ComparisonOp
 from logic2tf._arithmetic.predicates import name_of
@@ -13,7 +11,7 @@ from logic2tf._budget import Meter
 from logic2tf._errors import did_you_mean, note
 from logic2tf._logic import fo
 from logic2tf._parsing import fo_atoms
-from logic2tf._parsing.engine import Node, Tree, offset_of, parse_tree
+from logic2tf._parsing.engine import Node, Token, Tree, offset_of, parse_tree
 from logic2tf._parsing.fo import FormulaReader, Key, Reading
 from logic2tf._parsing.fo_thresholds import conjunction
 from logic2tf._parsing.header import Context
@@ -303,7 +301,7 @@ class _MonaReader(FormulaReader):
                 while fresh in self.words:
                     fresh += "_"
                 self.words.add(self.renamed.setdefault(str(token), fresh))
-                token = token.update(value=self.renamed[token])
+                token = token.respelt("NAME", self.renamed[token])
             yield token
 
 

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
-from lark import Token
-
 from logic2tf._brasp.vectors import Mask, Tie
 from logic2tf._errors import did_you_mean
-from logic2tf._parsing.engine import TreeReader, offset_of, retyped
+from logic2tf._parsing.engine import Token, TreeReader, offset_of, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._spec import READ_POSITIONS, At
 from logic2tf._words.vocabulary import unquote

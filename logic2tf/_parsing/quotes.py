@@ -11,11 +11,9 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from lark import Token
-
 from logic2tf._arithmetic import arithmetic
 from logic2tf._errors import collected_notes
-from logic2tf._parsing.engine import Node, Tree
+from logic2tf._parsing.engine import Node, Token, Tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Scope
 from logic2tf._spec import Origin, Passage, Spec
@@ -149,7 +147,7 @@ class SourceText(Origin):
                 alone = re.search(r"[(,]\s*$", before) and re.match(r"\s*[,)]", self._code[token.end_pos :])
                 pieces += [before, " " * before[-1:].isalnum()]
                 pieces.append(f"({argument})" if len(value.args) > 1 and not alone else argument)
-                start = token.end_pos or start
+                start = token.end_pos
         text = "".join([*pieces, self._code[start:end]])
         return re.sub(rf"({QUOTED})|\s+", lambda match: match[1] or " ", text)
 

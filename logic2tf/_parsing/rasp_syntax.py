@@ -3,11 +3,9 @@
 from collections.abc import Generator, Iterator
 from functools import partial
 
-from lark import Token
-
 from logic2tf._arithmetic.exact import COMPARISONS
 from logic2tf._errors import Source, note
-from logic2tf._parsing.engine import Node, offset_of, parse_tree
+from logic2tf._parsing.engine import Node, Token, offset_of, parse_tree
 from logic2tf._rasp.syntax import Place, Syntax
 from logic2tf._terms.terms import each, recurse
 
@@ -35,15 +33,15 @@ def _end_examples(text: str, tokens: Iterator[Token]) -> Iterator[Token]:
     for token in tokens:
         if depth == 0 and "\n" in text[end : token.start_pos]:
             depth = None
-            yield Token("_END_OF_LINE", "", end, end_pos=end)
+            yield Token("_END_OF_LINE", "", end, end)
         if token.type == "_SET_EXAMPLE":
             depth = 0
         elif depth is not None and token.type != "STRING":
             depth += (token[-1] in "([{") - (token in (")", "]", "}"))
-        end = token.end_pos or end
+        end = token.end_pos
         yield token
     if depth == 0:
-        yield Token("_END_OF_LINE", "", end, end_pos=end)
+        yield Token("_END_OF_LINE", "", end, end)
 
 
 def _surprise(node: Syntax) -> str | None:
@@ -77,7 +75,7 @@ def read_syntax(source: Source) -> Syntax:
     surprises: dict[str, int] = {}
 
     def leaf(token: Token) -> Syntax:
-        return Syntax(token.type.lower(), str(token), [], Place(source, token.start_pos or 0))
+        return Syntax(token.type.lower(), str(token), [], Place(source, token.start_pos))
 
     def build(node: Node) -> Generator[Node, Syntax, Syntax]:
         branches = iter((yield from each(child for child in node.children if isinstance(child, Node))))

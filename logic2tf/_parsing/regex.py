@@ -3,11 +3,9 @@
 import re
 from collections.abc import Generator
 
-from lark import Token
-
 from logic2tf._errors import InputError, note
 from logic2tf._logic import regex
-from logic2tf._parsing.engine import Node, Tree, TreeReader, offset_of, parse_tree
+from logic2tf._parsing.engine import Node, Token, Tree, TreeReader, offset_of, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Notes
 from logic2tf._parsing.regex_symbols import PLUS_AS_UNION, Symbols

@@ -5,9 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import chain
 
-from lark import Token
-
-from logic2tf._parsing.engine import offset_of, retyped
+from logic2tf._parsing.engine import Token, offset_of, retyped
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import Notes
 from logic2tf._words.vocabulary import quote

@@ -3,12 +3,10 @@
 import re
 from dataclasses import replace
 
-from lark import Token
-
 from logic2tf._brasp.vectors import AttentionRule, Mask
 from logic2tf._errors import did_you_mean, note
 from logic2tf._parsing.arithmetic import COMPARISON_SPELLINGS, POWER_HINT
-from logic2tf._parsing.engine import Node, Tree, parse_tree
+from logic2tf._parsing.engine import Node, Token, Tree, parse_tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.programs import MASK_HINT, MASK_SPELLINGS, end_lines, read_tie
 from logic2tf._parsing.urasp_expressions import ATTENDING, INITIAL, POSITION_WISE, ExpressionReader

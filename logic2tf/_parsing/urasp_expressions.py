@@ -6,12 +6,10 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import cast
 
-from lark import Token
-
 from logic2tf._arithmetic.exact import ComparisonOp
 from logic2tf._errors import did_you_mean, note
 from logic2tf._parsing.arithmetic import comparison_symbol
-from logic2tf._parsing.engine import Tree
+from logic2tf._parsing.engine import Token, Tree
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.programs import ProgramReader, split_read
 from logic2tf._terms.terms import Term, each, recurse
