@@ -45,7 +45,7 @@ def _keyword(flag: re.Match[str]) -> str:
     return f"{'from_' if name == 'from' else name.replace('-', '_')}={value}"
 
 
-def _as_spelt(message: str) -> str:
+def as_spelt(message: str) -> str:
     """For a Python caller, `--mask future` becomes `mask='future'`."""
     return re.sub(_FLAG, _keyword, message) if _IN_PYTHON.get() else message
 
@@ -54,7 +54,7 @@ class Error(Exception):
     """The root of every error that logic2tf raises on purpose."""
 
     def __str__(self) -> str:
-        return _as_spelt(super().__str__())
+        return as_spelt(super().__str__())
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy skips __init__, which in some subclasses would word the finished message again.
@@ -100,7 +100,7 @@ def note(message: str) -> None:
     level, frame = 1, inspect.currentframe()
     while frame is not None and frame.f_globals.get("__name__", "").startswith("logic2tf."):
         level, frame = level + 1, frame.f_back
-    warnings.warn(Note(_as_spelt(message)), stacklevel=level)
+    warnings.warn(Note(as_spelt(message)), stacklevel=level)
 
 
 def shorten(text: str, limit: int = 80) -> str:

@@ -1,7 +1,6 @@
 """`audit`: a search for words that a trained model gets wrong."""
 
 import os
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -57,7 +56,9 @@ class Audit(Displayed):
         from logic2tf._show.svg_accuracy import accuracy_figure
 
         figure = accuracy_figure(self.accuracy, self.max_length, len(self.word) if self.word else None)
-        figure = figure._replace(remarks=[*self._findings(80), *figure.remarks])
+        figure = figure._replace(
+            remarks=[*self._findings(lambda word: f"“{shorten(word)}”"), *figure.remarks]
+        )
         return document(figure, "accuracy by length", f"Accuracy on {self._scope()}")
 
     def to_json(self) -> dict[str, Any]:
@@ -78,11 +79,11 @@ class Audit(Displayed):
     def _scope(self) -> str:
         return f"words of length 1 to {self.max_length:,} over {self._vocabulary}, task {self.task}"
 
-    def _findings(self, longest: int | None = None) -> list[str]:
+    def _findings(self, spelt: Callable[[str], str] = str) -> list[str]:
         if self.word is None or self._outcome.mistake is None:
             return [f"no error found in {self.tested:,} words; this is a search, so others may be wrong"]
         return [
-            f"different: {shorten(str(self.word), longest or sys.maxsize)}",
+            f"different: {spelt(str(self.word))}",
             self._outcome.mistake.explanation,
         ]
 

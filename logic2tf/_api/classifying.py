@@ -1,13 +1,16 @@
 """`classify`: which kinds of transformer can recognise a language."""
 
-from typing import Unpack
+from dataclasses import dataclass, field, replace
+from typing import Any, Unpack
 
 from logic2tf._api.objects import Displayed
 from logic2tf._api.options import Common, limits_of, with_options
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._driver.classifying import Memberships, memberships
+from logic2tf._spec import Spec
 
 
+@dataclass(frozen=True, repr=False)
 class Classification(Displayed, Memberships):
     """The classes that a language is in. Printing it says what each answer means.
 
@@ -20,11 +23,18 @@ class Classification(Displayed, Memberships):
         model: For a URASP program, where its text places it among the survey's models.
     """
 
+    _spec: Spec | None = field(default=None, compare=False)
+    """What was classified, for the heading."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The input may hold a Python function, which does not pickle.
+        return Memberships.__reduce__(replace(self, _spec=None))
+
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
 
         return notebook.classification(
-            self._model_text, list(self._rows()), self._size() + self._why_unknown()
+            self._spec, self._model_text, list(self._rows()), self._size() + self._why_unknown()
         )
 
 
@@ -48,4 +58,5 @@ def classify(spec: SpecLike, *, eos: bool = False, **options: Unpack[Common]) ->
         False
     """
     with limits_of(options):
-        return Classification(**vars(memberships(resolve(spec, options), eos)))
+        parsed = resolve(spec, options)
+        return Classification(**vars(memberships(parsed, eos)), _spec=parsed)

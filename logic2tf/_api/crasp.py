@@ -40,9 +40,8 @@ class CountingFormula(Formula):
     def trace(self, word: object) -> "CraspTrace":
         """The values on `word` of each line of its C-RASP program, or if it has none, of each subformula."""
         traced = traceable(self._spec, Target())
-        return CraspTrace(
-            CraspProgram(traced) if isinstance(traced, Crasp) else self, self._runner.read(word)
-        )
+        program = CraspProgram(traced) if isinstance(traced, Crasp) else self
+        return CraspTrace(program, self._runner.read(word), self)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -51,6 +50,8 @@ class CraspTrace(DisplayedRun[int]):
 
     program: CraspProgram | Formula
     word: Word
+    _explained: Formula | None = None
+    """The formula that the program was compiled from, if it was that which was traced."""
 
     @cached_property
     def _shown(self) -> "Run":
@@ -64,3 +65,8 @@ class CraspTrace(DisplayedRun[int]):
 
     def _run(self) -> "Run":
         return self._shown
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import notebook
+
+        return notebook.trace((self._explained or self.program)._spec, self.word, self._run())

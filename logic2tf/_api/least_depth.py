@@ -1,7 +1,7 @@
 """`depth`: how many attention layers a language needs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Unpack
 
 from logic2tf._api.objects import Displayed, Program
@@ -10,6 +10,7 @@ from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._driver.depth import Bounds, bounds
 from logic2tf._errors import require_choice
 from logic2tf._parsing.header import option_predicates
+from logic2tf._spec import Spec
 from logic2tf._translate.targets import Target
 from logic2tf._words.witness import Witness
 from logic2tf._words.words import positions
@@ -20,6 +21,7 @@ class Depth(Displayed):
     """Bounds on the least depth of a B-RASP program for a language. Printing it gives the evidence for both."""
 
     _bounds: Bounds
+    _spec: Spec = field(compare=False)
 
     @property
     def lower(self) -> int:
@@ -65,7 +67,7 @@ class Depth(Displayed):
     def _view(self) -> dict[str, str]:
         from logic2tf._show.depth import depth_bundle
 
-        return depth_bundle(self._bounds)
+        return depth_bundle(self._spec, self._bounds)
 
 
 @with_options
@@ -103,4 +105,4 @@ def depth(
     with limits_of(options):
         require_choice("--mask", mask, ("any", "future", "past"))
         parsed, declared = resolve(spec, options), option_predicates(reading_of(options).predicates)
-        return Depth(bounds(parsed, Target(mask, periodic=periodic), eos, list(declared)))
+        return Depth(bounds(parsed, Target(mask, periodic=periodic), eos, list(declared)), parsed)

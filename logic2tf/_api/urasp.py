@@ -55,3 +55,9 @@ class UraspTrace(DisplayedRun[Any]):
         from logic2tf._show.urasp import urasp_run
 
         return urasp_run(self.program._spec, self.word, self._evaluation)
+
+    def _view(self) -> dict[str, str]:
+        from logic2tf._show import fragments, grid, notebook
+
+        table = fragments.run_html(self._run(), grid.NOTEBOOK)
+        return notebook.html_bundle(fragments.subject(self.program._spec), table)

@@ -1,8 +1,9 @@
 """The tests that place a minimal machine in the classes of transformer. Each gives a witness for its "no"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import chain, count, product
 
 from logic2tf._automata.counters import Counter, Counters
 from logic2tf._automata.graphs import components, shortest_paths
@@ -11,10 +12,21 @@ from logic2tf._automata.potentials import merging_pair, new_meter, separate
 from logic2tf._budget import Meter, attempt
 from logic2tf._errors import shorten
 from logic2tf._words.witness import Witness
+from logic2tf._words.words import Word
 
 _Letters = Sequence[int]
 _MAX_WORK = 20_000_000
 _COUNTER_WORK = 500_000
+
+
+def _variable(name: str, atoms: Sequence[str]) -> str:
+    """A spelling of a variable that cannot be taken for a letter."""
+    spellings = chain([name, name.upper()], (f"{name}{k}" for k in count(1)))
+    return next(spelling for spelling in spellings if spelling not in atoms)
+
+
+def _quoted(word: Word, longest: int) -> str:
+    return f"'{shorten(str(word), longest)}'" if len(word) else "the empty word"
 
 
 class Classifier:
@@ -38,10 +50,10 @@ class Classifier:
         ranked = (one, other) if self._accepts(one) else (other, one)
         accepted, rejected = (self.classes.word(word[::order]) for word in ranked)
         pieces = {name: self.classes.word(word[::order]) for name, word in parts.items()}
-        named = ", ".join(
-            f"{name} = {shorten(str(word)) or 'the empty word'}" for name, word in pieces.items()
-        )
-        example = f"{shorten(str(accepted), 200)} is accepted and {shorten(str(rejected), 200)} is not"
+        variables = {name: _variable(name, self.classes.letters.vocabulary.names) for name in (*parts, "m")}
+        claim = re.sub(r"\b[a-z]\b", lambda found: variables.get(found[0], found[0]), claim)
+        named = ", ".join(f"{variables[name]} = {_quoted(word, 80)}" for name, word in pieces.items())
+        example = f"{_quoted(accepted, 200)} is accepted and {_quoted(rejected, 200)} is not"
         text = f"with {named}, {claim}: {example}" if named else f"{example}, though {claim}"
         return Witness(kind, text, (accepted, rejected), parts=pieces)
 

@@ -12,7 +12,7 @@ from logic2tf._automata.machine import language_machine
 from logic2tf._budget import OverBudget
 from logic2tf._driver.eos import ended_automaton, with_eos
 from logic2tf._driver.pipeline import COUNTING
-from logic2tf._errors import Error, InputError
+from logic2tf._errors import Error, InputError, as_spelt
 from logic2tf._logic.ended import Ended
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
@@ -130,7 +130,7 @@ class Memberships:
         if entry.also_needs and not getattr(self, entry.also_needs[0]):
             other, alone = entry.also_needs
             return f"{alone}, but a {entry.model} also needs it to be {CLASSES[other].title}"
-        return f"a {entry.model} recognises it{entry.how.format_map(vars(self))}"
+        return f"a {entry.model} recognises it{as_spelt(entry.how.format_map(vars(self)))}"
 
     def _rows(self) -> Iterator[tuple[str, bool | None, str, Witness | None]]:
         """For each class: its title, the answer, what that means, and the witness of a no."""
@@ -144,7 +144,7 @@ class Memberships:
         if self._needs_empty_word:
             size += f" if it may accept the empty word ({self.states + 1} if not, as it is drawn)"
         bounded = "the counts stay bounded; give the commands below its automaton, from translate --to dfa"
-        return [size, bounded] if self._has_counts else [size]
+        return [size, as_spelt(bounded)] if self._has_counts else [size]
 
     def _why_unknown(self) -> list[str]:
         return [f"unknown because {self.reason}"] if self.reason else []

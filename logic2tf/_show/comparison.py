@@ -94,6 +94,8 @@ class ShownVerdict(NamedTuple):
         text = f"on “{clip(str(self.word), 60)}”: {self.explanation}" if self.word else self.explanation
         html = fragments.banner(self.holds, self.status, text)
         grid = self.grid(size)
-        if grid is not None and len(self.specs) == 2:
-            html += fragments.facts(zip("AB", map(fragments.brief, self.specs), strict=True))
+        if len(self.specs) == 2:
+            html += fragments.facts(zip("AB", map(fragments.subject, self.specs), strict=True))
+        elif self.specs:
+            html = fragments.subject(self.specs[0]) + html
         return html if grid is None else html + fragments.table(grid)

@@ -75,7 +75,10 @@ def crasp_run(program: Crasp, word: Word) -> Run:
     rows += [Row(name, values[name], marks=marks.get(name, {}), note=lines[name].comment) for name in lines]
     heads = _heads(program.lines)
     seen = {span: list(map(span.positions, range(len(word)))) for span in heads}
-    patterns = [Pattern(f"for {clip(', '.join(heads[span]), 32)}", _head(span), seen[span]) for span in heads]
+    patterns = [
+        Pattern(f"uniform head, for {clip(', '.join(heads[span]), 24)}", _head(span), seen[span])
+        for span in heads
+    ]
 
     def source(name: str) -> RowSource | None:
         if name not in lines:

@@ -2,9 +2,11 @@
 
 from logic2tf._automata.graphs import Numbering
 from logic2tf._driver.depth import Bounds, Lookalikes
+from logic2tf._errors import as_spelt
 from logic2tf._show import fragments
 from logic2tf._show.grid import NOTEBOOK, Mark, Row, make_grid
 from logic2tf._show.notebook import Bundle, html_bundle
+from logic2tf._spec import Spec
 from logic2tf._words.words import symbols
 
 _MARKS: tuple[Mark, Mark] = ("accepts", "rejects")
@@ -32,10 +34,11 @@ def _side_by_side(pair: Lookalikes) -> str:
     return fragments.remark(told) + "".join(tables)
 
 
-def depth_bundle(found: Bounds) -> Bundle:
+def depth_bundle(spec: Spec, found: Bounds) -> Bundle:
     return html_bundle(
+        fragments.subject(spec),
         fragments.banner(None if found.reason else True, found.headline, f"for {found.conditions}"),
-        fragments.remark(found.reason) if found.reason else "",
+        fragments.remark(as_spelt(found.reason)) if found.reason else "",
         *map(_side_by_side, found.pairs),
         fragments.folded(
             "the program, proved equal for all lengths", fragments.listing(found.program, NOTEBOOK), True

@@ -74,7 +74,7 @@ def facts(html_rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> str
     body = "".join(
         "<tr>" + "".join(f"<td {_LEFT}>{cell}</td>" for cell in row) + "</tr>" for row in html_rows
     )
-    return f'<table class="facts">{top}{body}</table>'
+    return f'<div class="scroll"><table class="facts">{top}{body}</table></div>'
 
 
 def equation(line: Equation) -> str:
@@ -105,7 +105,7 @@ def mathematics(spec: Spec, most_lines: int) -> str:
 
     shown, left_out = abridged(lines, most_lines, "line")
     rows = "".join(row(line) if line else '<tr><td class="left">⋮</td></tr>' for line in shown)
-    return f'<table class="lines">{rows}</table>' + remark(*left_out, *cut)
+    return f'<div class="scroll"><table class="lines">{rows}</table></div>' + remark(*left_out, *cut)
 
 
 def brief(spec: Spec) -> str:
@@ -113,6 +113,12 @@ def brief(spec: Spec) -> str:
     if views_of(spec).is_formula and len(list(islice(equations(spec, 1), 5))) < 5:
         return mathematics(spec, 5)
     return folded(title(spec), mathematics(spec, 40))
+
+
+def subject(spec: Spec) -> str:
+    """What a result is about, and the language that it is written in."""
+    html = brief(spec)
+    return html if html.startswith("<details") else html + remark(describe(spec))
 
 
 def listing(spec: Spec, size: Size) -> str:
@@ -140,7 +146,7 @@ def _key(grid: Grid) -> str:
     keys: dict[str, str] = {mark: MARK_MEANINGS[mark] for mark in grid.marks}
     if grid.uses_defaults:
         keys["default"] = DEFAULT_MEANING
-    entries = (f'<span class="key {k}" style="{_OUTLINES[k]}">&emsp;</span> {keys[k]} ' for k in keys)
+    entries = (f'<span class="key {k}" style="{_OUTLINES[k]}">&emsp;</span>&nbsp;{keys[k]} ' for k in keys)
     return f'<div class="remark">{"".join(entries)}</div>' if keys else ""
 
 

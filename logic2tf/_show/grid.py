@@ -150,6 +150,10 @@ class RowSource(NamedTuple):
     attended: Sequence[Sequence[int]] | None = None
     rule: AttentionRule | None = None
     """Given if the head takes the first match that it finds, so that it passed over the positions before."""
+    first_match: int | None = None
+    """Where the score first holds, if the head takes the last match but any would give the same value."""
+    deciding: Callable[[Sequence[int]], Mapping[tuple[str, str], Sequence[bool]]] | None = None
+    """For each read, whether it decides the value at each of the positions. Without this, all reads do."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """What Jupyter shows for each public object, as a bundle of MIME types."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from logic2tf._logic.automaton import Automaton
-from logic2tf._show import fragments
-from logic2tf._show.grid import NOTEBOOK, Mark, Row, abridged, make_grid
+from logic2tf._show import fragments, why
+from logic2tf._show.grid import NOTEBOOK, Mark, Row, Run, abridged, make_grid
 from logic2tf._show.latex import inline_latex
 from logic2tf._show.markup import clip, count, escape
 from logic2tf._show.svg import document
@@ -52,18 +53,34 @@ def layers(stack: Stack, caption: str) -> Bundle:
     return picture(document(layers_figure(stack), "layers and heads", caption))
 
 
+def trace(spec: Spec, word: Word, run: Run) -> Bundle:
+    """A run of the program of `spec`, under the explanation."""
+    return html_bundle(why.lead(spec, word), fragments.run_html(run, NOTEBOOK, explained=True))
+
+
+def _with_powers(text: str) -> str:
+    """A remark in which `v^m` is typeset. Quoted words stay as they are."""
+    pieces = re.split(r"('.*?'|\^\w+)", text)
+    html = (f"<sup>{escape(piece[1:])}</sup>" if piece.startswith("^") else escape(piece) for piece in pieces)
+    return f'<div class="remark">{"".join(html)}</div>'
+
+
 def classification(
-    placement: str, classes: Sequence[tuple[str, bool | None, str, Witness | None]], remarks: Sequence[str]
+    spec: Spec | None,
+    placement: str,
+    classes: Sequence[tuple[str, bool | None, str, Witness | None]],
+    remarks: Sequence[str],
 ) -> Bundle:
     """Each class has its title, its answer, what that means, and a witness if it is no."""
     rows = []
     for title, answer, meaning, witness in classes:
         told = fragments.banner(answer, {True: "yes", False: "no", None: "unknown"}[answer], "")
-        why = fragments.remark(clip(witness.explanation, 600)) if witness else ""
-        rows.append([f"<b>{escape(title)}</b>", told, escape(meaning) + why])
+        evidence = _with_powers(clip(witness.explanation, 600)) if witness else ""
+        rows.append([f"<b>{escape(title)}</b>", told, escape(meaning) + evidence])
     known = any(answer is not None for _, answer, _, _ in classes)
     model = fragments.code(placement, NOTEBOOK.rows) if placement else ""
-    return html_bundle(model, fragments.facts(rows) if known else "", fragments.remark(*remarks))
+    heading = "" if spec is None else fragments.subject(spec)
+    return html_bundle(heading, model, fragments.facts(rows) if known else "", fragments.remark(*remarks))
 
 
 def circuit(figures: Mapping[str, int], length: int) -> Bundle:
@@ -90,5 +107,5 @@ def example(word: Word, label: bool, labels: Sequence[bool] | None, near: Word |
         other = symbols(near)
         marks: dict[int, Mark] = {i: "differs" for i, symbol in enumerate(other) if symbol != spelt[i]}
         rows.append(Row("accepted neighbour", other, marks=marks))
-    told = fragments.banner(label, "accepted" if label else "rejected", clip(str(word), 80))
+    told = fragments.banner(label, "accepted" if label else "rejected", f"“{clip(str(word), 80)}”")
     return html_bundle(told, fragments.table(make_grid(spelt, rows, NOTEBOOK)) if rows else "")

@@ -1,10 +1,9 @@
-// Pointing at a cell of the trace marks the cells that it was computed from, and says how.
+// Pointing at a cell of the trace marks the cells that it was computed from, and says how. Each can be followed.
 "use strict";
 (() => {
   const { positions, rows } = JSON.parse(document.getElementById("sources").textContent);
   const table = document.querySelector("#trace .grid");
   const inspector = document.getElementById("inspector");
-  const hint = inspector.firstChild;
   const lines = table.tBodies[0].rows;
   const columnOf = new Map(positions.map((position, column) => [position, column]));
   const SVG = "http://www.w3.org/2000/svg";
@@ -12,7 +11,10 @@
   const wires = table.parentNode.appendChild(document.createElementNS(SVG, "svg"));
   wires.id = "wires";
   table.tabIndex = 0;
+  table.setAttribute("aria-label", "The trace. Arrow keys move, and Enter follows the trail.");
+  const trail = []; // the cells that were left by following a source
   let held = null;
+  let sources = []; // of the cell that is shown, each with its button
 
   const cellAt = (row, position) => (columnOf.has(position) && lines[row]?.cells[columnOf.get(position) + 1]) || null;
   const isValue = (cell) => cell?.tagName === "TD" && !cell.matches(".note, .blank");
@@ -20,6 +22,16 @@
   function element(tag, text, className = "") {
     return Object.assign(document.createElement(tag), { textContent: text, className });
   }
+
+  function button(text, action, className = "") {
+    return Object.assign(element("button", text, className), { onclick: action });
+  }
+
+  // A row has no verdict, so its trail starts at its end.
+  const verdict = table.querySelector(".accepts, .rejects") ?? [...table.querySelectorAll("td")].findLast(isValue);
+  const hint = element("p", " Point at a cell to see where its value came from, or click to hold it.", "hint");
+  hint.prepend(button("Start at the verdict", () => hold(verdict)));
+  const keys = element("p", "Enter: follow the bold source · 1–9: another · Backspace: back · arrows: move · Home: verdict · Esc: let go", "keys");
 
   function light(cell, className) {
     cell.classList.add(className);
@@ -47,13 +59,17 @@
 
   function listReads(list, cell, part, reads, i, attended) {
     if (reads.length) list.append(element("span", part, "part"));
-    for (const { name, row, at } of reads) {
+    for (const { name, row, at, decides } of reads) {
       (at === "i" ? [i] : attended).forEach((position, rank, all) => {
         const source = cellAt(row, position);
         if (source && !source.classList.contains("source")) wire(source, cell);
         if (source) light(source, "source");
-        const text = `${name}(${position}) ${source ? "= " + source.textContent : "is not shown"}`;
-        if (rank < MOST_LISTED) list.append(element("code", text, "read"));
+        if (rank < MOST_LISTED && !source) list.append(element("code", `${name}(${position}) is not shown`, "read"));
+        if (rank < MOST_LISTED && source) {
+          const link = list.appendChild(button(`${name}(${position}) = ${source.textContent}`, () => follow(source), "read"));
+          const deciding = decides === undefined ? part !== "score" : decides[cell.cellIndex - 1] === "1";
+          if (sources.push({ source, link, deciding, isInput: !rows[row] }) <= 9) link.dataset.key = sources.length;
+        }
         if (rank === MOST_LISTED) list.append(element("span", `and ${all.length - rank} more`, "part"));
       });
     }
@@ -74,6 +90,8 @@
     definition.append(element("span", line.comment, "comment"));
     const given = line.attended?.[column] ?? [];
     const attended = Array.isArray(given) ? given : Array.from(given, (_, k) => given.start + k);
+    const earlier = attended[0] > (line.first ?? Infinity);
+    if (earlier) listReads(list, cell, "first match", line.score, i, [line.first]);
     if (line.attended) listReads(list, cell, "score", line.score, i, attended);
     if (!line.attended) {
       sentence.append(" is computed from this position alone.");
@@ -81,6 +99,7 @@
     } else if (attended.length) {
       const listed = attended.slice(0, 12).join(", ") + (attended.length > 12 ? ", …" : "");
       sentence.append(` attends to j = ${listed}, ${line.choice}.`);
+      if (earlier) sentence.append(` Any match gives this value, and the first is at position ${line.first}.`);
       listReads(list, cell, "value", line.value, i, attended);
     } else {
       sentence.append(` is the default, since ${line.failure}.`);
@@ -92,7 +111,14 @@
     for (const other of tried) if (other && !other.matches(".source")) other.classList.add("passed");
     if (tried.some(Boolean)) sentence.append(" The score failed at the cells outlined in grey.");
     if (line.cut) list.append(element("span", "and more", "part"));
-    return [definition, sentence, list];
+    return [sentence, list, definition];
+  }
+
+  // Where the trail goes on: from the verdict's position through its lines, and elsewhere to the letter if that decides.
+  function next(cell) {
+    const deciding = sources.filter(({ deciding }) => deciding);
+    const toInput = cell.cellIndex !== verdict.cellIndex;
+    return deciding.find(({ isInput }) => isInput === toInput) ?? deciding[0];
   }
 
   function show(cell) {
@@ -102,7 +128,34 @@
     wires.replaceChildren();
     table.classList.toggle("pointing", Boolean(cell));
     if (cell) light(cell, "chosen");
+    sources = [];
     inspector.replaceChildren(...(cell ? explain(cell) : [hint]));
+    if (cell) next(cell)?.link.classList.add("next");
+    if (cell && trail.length) inspector.firstChild.append(" ", button("back", back));
+    if (held) inspector.append(keys);
+  }
+
+  function hold(cell) {
+    held = cell;
+    if (!cell) trail.length = 0;
+    show(cell);
+    if (!cell) return;
+    table.focus({ preventScroll: true });
+    // Keep the cell clear of the names, the word and the inspector, which all stay in place.
+    const corner = table.tHead.rows[0].cells[0];
+    table.parentNode.style.scrollPadding = `${corner.offsetHeight + 10}px 8px 8px ${corner.offsetWidth + 10}px`;
+    document.documentElement.style.scrollPaddingBottom = `${inspector.offsetHeight + 16}px`;
+    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  function follow(source) {
+    if (!source) return;
+    trail.push(table.querySelector(".chosen"));
+    hold(source);
+  }
+
+  function back() {
+    hold(trail.pop() ?? held);
   }
 
   function neighbour(cell, [down, right]) {
@@ -114,18 +167,28 @@
     return cell;
   }
 
+  const move = (down, right) => () => hold(held ? neighbour(held, [down, right]) : verdict);
+  const actions = {
+    ArrowUp: move(-1, 0),
+    ArrowDown: move(1, 0),
+    ArrowLeft: move(0, -1),
+    ArrowRight: move(0, 1),
+    Enter: () => (held ? follow(next(held)?.source) : hold(verdict)),
+    Backspace: back,
+    Home: () => hold(verdict),
+    Escape: () => hold(null),
+  };
+  for (let k = 1; k <= 9; k++) actions[k] = () => follow(sources[k - 1]?.source);
+
   table.addEventListener("mouseover", ({ target }) => !held && isValue(target) && show(target));
-  table.addEventListener("mouseleave", () => show(held));
-  table.addEventListener("click", ({ target }) => {
-    held = isValue(target) && target !== held ? target : null;
-    show(isValue(target) ? target : null);
-  });
+  table.addEventListener("mouseleave", () => held || show(null));
+  table.addEventListener("click", ({ target }) => hold(isValue(target) && target !== held ? target : null));
+  table.addEventListener("focus", () => !held && table.matches(":focus-visible") && hold(verdict));
   table.addEventListener("keydown", (event) => {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-    if (!move && event.key !== "Escape") return;
+    if (!actions[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    held = !move ? null : held ? neighbour(held, move) : table.querySelector("tbody td");
-    held?.scrollIntoView({ block: "nearest", inline: "nearest" });
-    show(held);
+    actions[event.key]();
   });
+  inspector.hidden = false;
+  show(null);
 })();

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any
 
 from logic2tf._show import fragments
@@ -11,6 +12,10 @@ from logic2tf._show.markup import escape
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 _MOST_READS, _FEW_ROWS = 40, 16
+_WITHOUT_SCRIPTS = (
+    "Scripts are blocked here, so the cells cannot show where their values came from. "
+    "In JupyterLab, press “Trust HTML” above the page."
+)
 
 
 Section = tuple[str, str, str]
@@ -31,15 +36,23 @@ def _explanations(run: Run, grid: Grid) -> dict[str, Any]:
         if source is None:
             return None
         parts = {"score": source.score, "value": source.value, "default": source.default}
+        deciding = source.deciding([i or 0 for i in grid.columns]) if source.deciding else None
+
+        def read(name: str, at: str) -> dict[str, Any]:
+            known = {"name": name, "row": numbers.get(name), "at": at}
+            if deciding is None:
+                return known
+            return known | {"decides": "".join("01"[bit] for bit in deciding.get((name, at), ()))}
+
         data: dict[str, Any] = {
-            part: [{"name": name, "row": numbers.get(name), "at": at} for name, at in reads[:_MOST_READS]]
-            for part, reads in parts.items()
+            part: list(starmap(read, reads[:_MOST_READS])) for part, reads in parts.items()
         }
         data |= {"equation": fragments.equation(source.equation), "comment": source.equation.comment}
         data["cut"] = any(len(reads) > _MOST_READS for reads in parts.values())
         if source.attended is not None:
             data["attended"] = [None if i is None else _listed(source.attended[i]) for i in grid.columns]
             data |= {"choice": source.choice, "failure": source.failure, "rule": source.rule}
+            data["first"] = source.first_match
         return data
 
     return {"positions": grid.columns, "rows": list(map(explained, grid.rows))}
@@ -51,8 +64,7 @@ def trace_html(run: Run) -> str:
     tall = [f"{len(grid.filled)} rows; the table scrolls"] if len(grid.rows) > _FEW_ROWS else []
     return (
         f"{fragments.outcome(run)}{fragments.remark(*tall)}{fragments.table(grid, repeat_word=False)}"
-        '<div id="inspector" aria-live="polite"><p class="hint">Point at a cell to see where its value came from. '
-        "Click to hold it; the arrow keys then move, and Escape lets go.</p></div>"
+        f'<noscript><p>{_WITHOUT_SCRIPTS}</p></noscript><div id="inspector" aria-live="polite" hidden></div>'
         f'<script type="application/json" id="sources">{data}</script><script>{asset("page.js")}</script>'
     )
 

@@ -1,16 +1,18 @@
 """A B-RASP program's run and layers, in the forms that the views draw."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from logic2tf._brasp.program import Brasp, Evaluation, Head, Line, ref, signal_name, unwrap
 from logic2tf._brasp.trace import evaluation_of, matching
+from logic2tf._brasp.vectors import Tie
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import clip
 from logic2tf._show.notation import head_notation, line_equation
 from logic2tf._show.svg_layers import Block, Stack, empty_layers
 from logic2tf._spec import At
-from logic2tf._terms.boolean import atom, leaves
-from logic2tf._terms.terms import Term
+from logic2tf._terms.boolean import atom, bitwise, is_connective, is_constant, leaves
+from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
 from logic2tf._words.words import Word, symbols
 
@@ -54,31 +56,79 @@ def _users(program: Brasp) -> dict[Head, list[str]]:
     return users
 
 
+def _matches(score: Term, evaluation: Evaluation, length: int) -> Sequence[bool] | None:
+    """Where a score holds, if it reads j alone."""
+    read = [unwrap(leaf) for leaf in leaves(score)]
+    if not read or any(index == "i" for _, index in read):
+        return None
+    packed = {signal: bits.pack(evaluation.rows[signal]) for signal, _ in read}
+    return bits.unpack(matching(score, packed, 0, (1 << length) - 1), length)
+
+
 def _patterns(program: Brasp, evaluation: Evaluation) -> list[Pattern]:
     found = []
     for number, (head, names) in enumerate(_users(program).items(), 1):
-        chosen, matches = evaluation.attended[names[0]], None
-        read = [unwrap(leaf) for leaf in leaves(head.score)]
-        if read and all(index == "j" for _, index in read):
-            packed = {signal: bits.pack(evaluation.rows[signal]) for signal, _ in read}
-            matches = bits.unpack(matching(head.score, packed, 0, (1 << len(chosen)) - 1), len(chosen))
+        chosen = evaluation.attended[names[0]]
+        matches = _matches(head.score, evaluation, len(chosen))
         title = f"head {number}, for {clip(', '.join(names), 60)}"
         found.append(Pattern(title, head_notation(head, _LONGEST_SCORE), singly(chosen), matches))
     return found
+
+
+def _deciding(root: Term, row_of: Callable[[Term], int], where: int) -> dict[Term, int]:
+    """For each leaf, the bits of `where` at which it decides the value, as a false conjunct does."""
+    nodes, decides = list(postorder([root], is_connective)), defaultdict(int, {root: where})
+    values: dict[Term, int] = {}
+    for node in nodes:
+        operands = [values[arg] for arg in node.args] if is_connective(node) else []
+        values[node] = bitwise(node.op, operands, where) if is_connective(node) else row_of(node) & where
+    for node in filter(is_connective, reversed(nodes)):
+        for arg in node.args:
+            decides[arg] |= decides[node] & (where if node.op == "not" else ~(values[arg] ^ values[node]))
+    return {leaf: decides[leaf] for leaf in leaves(root)}
+
+
+def _first_match(line: Line, evaluation: Evaluation) -> int | None:
+    """The latest fault may only follow from an earlier one, so a trail goes to the first."""
+    if line.head is None or not is_constant(line.value):
+        return None
+    rule, score = line.head
+    if rule.tie != Tie.RIGHTMOST or rule.looks_right:
+        return None
+    matches = _matches(score, evaluation, len(evaluation.attended[line.name]))
+    return matches.index(True) if matches and any(matches) else None
 
 
 def _source(line: Line, evaluation: Evaluation) -> RowSource:
     def reads(expression: Term) -> Reads:
         return [(signal_name(signal), index) for signal, index in map(unwrap, leaves(expression))]
 
+    first, chosen = _first_match(line, evaluation), evaluation.attended.get(line.name)
+
+    def deciding(positions: Sequence[int]) -> dict[tuple[str, str], Sequence[bool]]:
+        def row_of(leaf: Term) -> int:
+            signal, index = unwrap(leaf)
+            return bits.pack([evaluation.rows[signal][k or 0] for k in (positions if index == "i" else seen)])
+
+        seen = [i if chosen is None else chosen[i] for i in positions]
+        found = bits.pack([j is not None for j in seen])
+        if first is not None:
+            seen = [first] * len(seen)
+        cause = line.head.score if line.head and is_constant(line.value) else line.value
+        rows = _deciding(cause, row_of, found)
+        if line.head is not None:
+            for leaf, row in _deciding(line.default, row_of, found ^ ((1 << len(seen)) - 1)).items():
+                rows[leaf] = rows.get(leaf, 0) | row
+        return {reads(leaf)[0]: bits.unpack(row, len(seen)) for leaf, row in rows.items()}
+
     equation = line_equation(line, _LONGEST_EXPLAINED)
     if line.head is None:
-        return RowSource(equation, reads(line.value))
+        return RowSource(equation, reads(line.value), deciding=deciding)
     rule, score = line.head
     choice = f"the {rule.tie} position{PLACES[rule.mask]} where the score holds"
     failure = f"the score holds at no position{PLACES[rule.mask]}"
     parts = reads(line.value), reads(score), reads(line.default)
-    return RowSource(equation, *parts, choice, failure, singly(evaluation.attended[line.name]), rule)
+    return RowSource(equation, *parts, choice, failure, singly(chosen or ()), rule, first, deciding)
 
 
 def program_run(program: Brasp, word: Word, evaluation: Evaluation | None = None) -> Run:

@@ -12,7 +12,7 @@ from logic2tf._budget import OverBudget, attempt, seconds_left
 from logic2tf._driver.outputs import to_automaton
 from logic2tf._driver.pipeline import Target, program_of, traceable
 from logic2tf._driver.running import Runner
-from logic2tf._errors import Error, InputError, LimitReached
+from logic2tf._errors import Error, InputError, LimitReached, as_spelt
 from logic2tf._explain.explainer import Explainer, has_verdict
 from logic2tf._logic.automaton import Automaton
 from logic2tf._parsing.languages import language_of
@@ -119,7 +119,7 @@ class Scene:
         if self.automaton is not None:
             try:
                 section = attempt(_ALLOWANCE_FOR_AN_AUTOMATON, lambda: self._section("automaton"))
-                reason = "left out, since it takes long to build; --view automaton tries harder"
+                reason = as_spelt("left out, since it takes long to build; --view automaton tries harder")
             except (InputError, LimitReached) as error:
                 if seconds_left() <= 0:
                     raise
@@ -145,6 +145,10 @@ def _traces_itself(spec: Spec) -> bool:
     return bool(views_of(spec).run and not views_of(spec).stack)
 
 
+def traced_program(spec: Spec, target: Target, optimise: bool) -> Spec:
+    return (traceable if _traces_itself(spec) else drawn_program)(spec, target, optimise)
+
+
 def _from_file(word: object, reader: Callable[[], WordReader]) -> object:
     if isinstance(word, os.PathLike) and is_trace(os.fspath(word)):
         return read_one_entry(Path(word), reader()).word
@@ -153,7 +157,7 @@ def _from_file(word: object, reader: Callable[[], WordReader]) -> object:
 
 def spec_scene(spec: Spec, word: object, target: Target, optimise: bool) -> Scene:
     program = cache(lambda: drawn_program(spec, target, optimise))
-    traced = cache(lambda: traceable(spec, target, optimise)) if _traces_itself(spec) else program
+    traced = cache(lambda: traced_program(spec, target, optimise)) if _traces_itself(spec) else program
     run = cache(lambda: run_of(traced(), _from_file(word, lambda: Runner(traced()).words)))
     automaton = cache(lambda: spec if isinstance(spec, Automaton) else to_automaton(spec))
 

@@ -53,7 +53,11 @@ def _line(sentence: Sentence) -> str:
 def lead(spec: Spec, word: Word) -> str:
     """What stands above a trace in a notebook. Nobody asked for it, so it must come quickly."""
     with limited():
-        return heading(spec) + reasons_html(Explainer(Runner(spec), _QUICK_WORK).explain(Entry(word)))
+        return (heading(spec) or fragments.subject(spec)) + quick_reasons(spec, word)
+
+
+def quick_reasons(spec: Spec, word: Word) -> str:
+    return reasons_html(Explainer(Runner(spec), _QUICK_WORK).explain(Entry(word)))
 
 
 def reasons_html(reasons: Reasons) -> str:

@@ -46,7 +46,7 @@ def beyond_witness(spec: Spec, error: LooksBeyond, rule: AttentionRule) -> Witne
     if spec.meaning(short)[here] == spec.meaning(long)[there]:
         return None
     added = "a later" if rule == BACK else "an earlier"
-    places = f"position {here} of {short} and position {there} of {long}"
+    places = f"position {here} of '{short}' and position {there} of '{long}'"
     text = f"{places} have different values, so the value depends on {added} position"
     for name, row in chosen_rows(long).items():
         text += f"; {name} is {bits.digits(row, len(long))} on the longer word"

@@ -140,13 +140,13 @@ def _unmasked_row(graph: Graph, prepare: Callable[[Dfa], Dfa], replayable: bool)
                 word = kinds.word([*path(), list(machine.output[state]).index(True)])
                 places = place(word, true), place(word, false)
                 text = f"positions {places[0]} and {places[1]} look alike but have different values"
-                raise _Outside(Witness("position", f"in {word}, {text}", (word, word), places))
+                raise _Outside(Witness("position", f"in '{word}', {text}", (word, word), places))
         try:
             cases.append(and_(kind, _unmasked_language(automaton(vectors.somewhere(FROM_START, true)))))
         except _Outside as outside:
             words = outside.args[0].words
             places = place(words[0], kind), place(words[1], kind)
-            text = " and ".join(f"position {at} of {word}" for at, word in zip(places, words, strict=True))
+            text = " and ".join(f"position {at} of '{word}'" for at, word in zip(places, words, strict=True))
             text += " have different values, though" + outside.args[0].explanation.rpartition("though")[2]
             raise _Outside(Witness("order", text, words, places)) from None
     return any_of(cases)

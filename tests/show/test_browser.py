@@ -90,6 +90,94 @@ def test_a_click_holds_a_cell_and_the_keys_move_it(visit):
     assert not marked(page, "chosen")
 
 
+DYCK = EXAMPLES / "dyck_1_2.fo", "llrrrllrlrllrrlrlrlr"
+IN_VIEW = """(element) => {
+    const box = element.getBoundingClientRect();
+    const corners = [[box.left + 3, box.top + 3], [box.right - 3, box.bottom - 3]];
+    return corners.every((corner) => element.contains(document.elementFromPoint(...corner)));
+}"""
+
+
+def chosen(page):
+    (found,) = marked(page, "chosen")
+    return found
+
+
+def tab_to_the_trace(page):
+    for _ in range(10):
+        page.keyboard.press("Tab")
+        if marked(page, "chosen"):
+            return
+
+
+@pytest.mark.parametrize("mask", ["any", "future"])
+def test_the_keys_lead_from_the_verdict_to_the_bracket_at_fault(visit, mask):
+    page = visit(*DYCK, mask=mask)
+    assert "doomed at position 4" in page.inner_text("#why")
+    tab_to_the_trace(page)
+    assert marked(page, "chosen") == marked(page, "rejects")
+    assert page.locator("#trace .scroll").evaluate("box => getComputedStyle(box).outlineStyle") == "solid"
+    trail = [chosen(page)]
+    while page.locator("#inspector .next").count():
+        page.keyboard.press("Enter")
+        trail.append(chosen(page))
+    assert trail[-1] == ("Q_r", 4) and {position for _, position in trail} == {19, 4}
+    page.keyboard.press("Backspace")
+    assert chosen(page) == trail[-2]
+    page.keyboard.press("Home")
+    assert chosen(page) == trail[0]
+
+
+def test_a_source_is_reached_by_a_click_by_its_number_and_by_tab(visit):
+    page = visit(PROGRAM, "caccbc")
+    cell(page, "bad", 5).click()
+    page.click("#inspector button:has-text('seen(5)')")
+    assert chosen(page) == ("seen", 5)
+    page.keyboard.press("2")
+    assert chosen(page) == ("Q_b", 4)
+    page.click("#inspector button:has-text('back')")
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert chosen(page) == ("Q_a", 4)
+
+
+def test_the_trail_takes_the_operand_that_decides(visit):
+    page = visit("props p q r\nx(i) := (Q_p(i) | Q_q(i)) & !Q_r(i)", "{p}{q}{p,q,r}")
+    for position, cause in enumerate(["Q_p(0) = 1", "Q_q(1) = 1", "Q_r(2) = 1"]):
+        cell(page, "x", position).hover()
+        assert page.inner_text("#inspector .next") == cause
+
+
+def test_on_a_phone_the_explanations_are_in_view(visit):
+    page = visit(*DYCK)
+    page.set_viewport_size({"width": 360, "height": 640})
+    assert page.locator("#why .why").evaluate(IN_VIEW)
+    tab_to_the_trace(page)
+    for _ in range(3):
+        assert page.locator("#trace td.chosen").evaluate(IN_VIEW)
+        assert page.locator("#inspector .next").evaluate(IN_VIEW)
+        page.click("#inspector .next")
+    assert chosen(page) == ("Q_r", 4)
+
+
+@pytest.mark.parametrize(
+    ("spec", "word", "against"),
+    [(*DYCK, None), ("F " + "p" * 70, "{}", "G " + "p" * 70), (EXAMPLES / "sort.rasp", "banana", None)],
+)
+def test_on_a_phone_the_page_does_not_scroll_sideways(visit, spec, word, against):
+    page = visit(spec, word, against=against)
+    page.set_viewport_size({"width": 360, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_without_scripts_the_page_says_what_is_missing(browser, tmp_path):
+    lt.draw(PROGRAM, "ca", path=tmp_path / "drawn.html")
+    page = browser.new_page(offline=True, java_script_enabled=False)
+    page.goto((tmp_path / "drawn.html").as_uri())
+    assert "Trust HTML" in page.inner_text("#trace") and not page.is_visible("#inspector")
+    page.close()
+
+
 def test_a_source_that_was_left_out_is_named(visit):
     page = visit(PROGRAM, "c" * 500 + "a" + "c" * 499)
     cell(page, "seen", 200).hover()

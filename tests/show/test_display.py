@@ -1,6 +1,8 @@
 import re
 import sys
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -85,6 +87,70 @@ def test_the_explorer_follows_what_is_typed():
     assert "▶" in explorer.output.value and "◀" not in explorer.output.value
     explorer.word.value = "abc"
     assert "is not in the alphabet" in explorer.output.value and "▶" in explorer.output.value
+
+
+def test_the_explorer_keeps_the_last_good_result():
+    pytest.importorskip("ipywidgets")
+    explorer = lt.explore("G(a -> F b)", "ab", alphabet="ab")
+    explorer.formula.value = "G(a -> X"
+    assert "column 9" in explorer.output.value and ">accepted<" in explorer.output.value
+    explorer.formula.value = "G(a -> X a)"
+    assert ">rejected<" in explorer.output.value and "last good" not in explorer.output.value
+
+
+@pytest.mark.parametrize("start", ["dyck_1_2.fo", "parity.re", "reverse.rasp", "dyck_1.crasp"])
+def test_the_explorer_changes_language(start):
+    pytest.importorskip("ipywidgets")
+    explorer = lt.explore(EXAMPLES / start)
+    assert "line 1, column" not in explorer.output.value
+    explorer.alphabet.value, explorer.word.value = "ab", "ab"
+    for text, language in [
+        ("F a", "LTL,"),
+        ("exists x. a(x)", "First-order"),
+        ("re:ab", "regular expression"),
+        ("count(a) = count(b)", "C-RASP"),
+        ("a U[>] count(a) = count(b)", "LTL with counts"),
+    ]:
+        explorer.formula.value = text
+        shown = explorer.output.value
+        assert language in shown and ">accepted<" in shown and 'class="problem"' not in shown
+
+
+def test_the_explorer_leaves_a_still_picture_that_follows_it(monkeypatch):
+    pytest.importorskip("ipywidgets")
+    outputs = []
+    handle = SimpleNamespace(update=lambda bundle, raw: outputs.append(bundle))
+    monkeypatch.setattr("IPython.display.display", lambda bundle, **_: outputs.append(bundle) or handle)
+    explorer = lt.explore("F a", "a", alphabet="ab")
+    explorer._ipython_display_()
+    explorer.word.value = "b"
+    live, before, after = outputs
+    assert "application/vnd.jupyter.widget-view+json" in live
+    assert set(before) == {"text/plain", "text/html"} and "display:none" not in before["text/html"]
+    assert ">accepted<" in before["text/html"] and ">rejected<" in after["text/html"]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [lt.classify, lt.sat, lt.check, partial(lt.depth, mask="future"), lambda spec: spec.trace("ab")],
+)
+def test_a_result_names_what_it_is_about(result):
+    html = result(lt.parse("F b", alphabet="ab"))._repr_mimebundle_()["text/html"]
+    assert "<b>F</b>" in html and "LTL, over the alphabet {a, b}" in html
+
+
+def test_a_witness_quotes_its_words_and_keeps_its_variables_apart_from_the_letters():
+    found = lt.classify("re:(mv|V)*(mm)+")
+    told = str(lt.classify("re:(vv)+", alphabet="vVm").witnesses["star_free"])
+    assert "v1 = 'v'" in told and "u v1^M w" in told and "'vv' is accepted" in told
+    html = found._repr_mimebundle_()["text/html"]
+    assert "<sup>M</sup>" in html and "^" not in html
+
+
+def test_a_classification_speaks_of_keywords():
+    found = lt.classify("F a")
+    for shown in found._repr_mimebundle_().values():
+        assert "non_strict=True" in shown and "--" not in shown
 
 
 def test_the_explorer_takes_objects():
