@@ -7,10 +7,8 @@ from logic2tf._spec import Spec
 from logic2tf._verify.question import Inconsistent
 from logic2tf._verify.symbolic import SymbolicWord
 
-_MOST_CONFLICTS = 20_000
 
-
-def require_answers(program: Spec, word: SymbolicWord, missing: int) -> None:
+def require_answers(program: Spec, word: SymbolicWord, missing: int, conflicts: int = 2_000_000) -> None:
     """Raise the program's own error for a shortest word on which the literal `missing` holds."""
     if missing == LOW:
         return
@@ -19,7 +17,7 @@ def require_answers(program: Spec, word: SymbolicWord, missing: int) -> None:
         if predicate.uninterpreted:
             word.signal(numerical(predicate))
     for length, is_last in enumerate(word.is_last, 1):
-        if is_last != LOW and solver.decide([missing, is_last], _MOST_CONFLICTS):
+        if is_last != LOW and solver.decide([missing, is_last], conflicts):
             found = word.decode(length, solver.values)
             program.meaning(found)
             raise Inconsistent(f"the program has an answer on {found}, though the search found none")

@@ -22,6 +22,7 @@ from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _MAX_WORK = 60_000_000
 _BDD_WORK = 20_000_000
+_SOLVER_WORK = 2_000_000_000
 _FAILED, _UNSELECTED = object(), object()
 
 
@@ -174,5 +175,6 @@ def encode_rasp(spec: Rasp, word: SymbolicWord) -> Row:
         missing = gates.or_(missing, gates.and_(when, fails))
         for i, literal in enumerate(row):
             accepted[i] = gates.or_(accepted[i], gates.and_(when, literal))
-    require_answers(spec, word, missing)
+    # A conflict costs more in a larger circuit.
+    require_answers(spec, word, missing, 1 + _SOLVER_WORK // len(gates.fanins))
     return word.read(accepted, spec.at)
