@@ -29,7 +29,7 @@ from logic2tf._words.witness import NotExpressible
 
 _BEFORE = Span(1)
 _LONGEST_PERIOD = 12
-_JOINING_WORK, _PERIOD_WORK = 300_000, 2_000_000
+_JOINING_WORK, _PERIOD_WORK = 1_000_000, 2_000_000
 _LISTED = 4
 
 _Edges = Callable[[int, int], bool | None]
@@ -217,15 +217,21 @@ def _with_phases(machine: Machine, period: int) -> tuple[Machine, list[int]]:
 
 def _joined(machine: Machine, regions: Sequence[Separation], phases: Sequence[int]) -> list[Separation]:
     """Neighbouring regions become one where that takes no more rounds. A chain of states then needs one count."""
-    joined, meter = list(regions[:1]), new_meter()
-    for region in regions[1:]:
-        last = joined[-1]
-        if {q for p in last.states for q in machine.step[p]}.intersection(region.states):
-            both = separate(machine.step, [*last.states, *region.states], meter, phases)
-            if both.together is None and len(both.rounds) <= max(len(last.rounds), len(region.rounds), 1):
-                joined[-1] = both
-                continue
-        joined.append(region)
+    joined, meter = list(regions), new_meter()
+
+    def join_pairs() -> None:
+        before = 0
+        while before != len(joined):  # each pass joins pairs, so a long chain takes few passes
+            before, k = len(joined), 0
+            while (k := k + 1) < len(joined):
+                one, other = joined[k - 1 : k + 1]
+                if {q for p in one.states for q in machine.step[p]}.isdisjoint(other.states):
+                    continue
+                both = separate(machine.step, [*one.states, *other.states], meter, phases)
+                if both.together is None and len(both.rounds) <= max(len(one.rounds), len(other.rounds), 1):
+                    joined[k - 1 : k + 1] = [both]
+
+    attempt(_JOINING_WORK, join_pairs)
     return joined
 
 
@@ -242,8 +248,7 @@ def _compiled(classes: Classes, machine: Machine, result: Label, period: int) ->
     if any(region.together for region in regions):
         return None
     programs = [writer().program(regions, start, result)]
-    joined = attempt(_JOINING_WORK, partial(_joined, machine, regions, phases))
-    if joined and len(joined) < len(regions):
+    if len(joined := _joined(machine, regions, phases)) < len(regions):
         programs.append(writer().program(joined, start, result))
     return min(programs, key=lambda program: (len(program.lines), len(program.text())))
 

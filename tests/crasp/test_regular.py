@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::logic2tf.Note")
 EXAMPLES = corpus.ROOT / "examples"
 INSIDE = ["a*b*a*b*", "(ab)*", "(aab)*", "(ab|ba)*", "(a(ab)*b)*", "(ab|bbaa)*", "(ab)*bb(aabb)*", "abcab"]
 OUTSIDE = {"(aa)*": "counter", "(abab)*": "counter", "[ab]*b": "reset", "[abc]*ac*": "reset"}
-OUTSIDE |= {"[ab]*aaa[ab]*": "reset", "(ab|aabb)*": "reset"}
+OUTSIDE |= {"[ab]*aaa[ab]*": "reset", "(ab|aabb)*": "reset", "(abb|baa)*": "balance"}
 
 
 def assert_matches(program, pattern, end=()):
@@ -53,6 +53,10 @@ def test_bounded_dyck_is_one_height():
     program = lt.translate("re:(a(a(ab)*b)*b)*", to="crasp")
     assert program.names == ("count_a", "count_b", "height", "faults", "result")
     assert "0 at the start, 1 after a, 2 after aa" in str(program)
+
+
+def test_a_long_chain_is_one_count():
+    assert lt.translate("re:a{200}", to="crasp", alphabet="ab").names == ("position", "faults", "result")
 
 
 @pytest.mark.parametrize("pattern", ["(aa)*", "(abab)*", "(a|bb)*", "(a|bbb)*", "(aa)*b(aaa)*"])
