@@ -16,6 +16,7 @@ NEEDS = {
     "README.md": ["onnx", "safetensors"],
     "models.md": ["onnx", "onnxruntime"],
     "transformers.md": ["onnx", "onnxruntime", "safetensors", "torch", "transformers", "transformer_lens"],
+    "tutorial.md": ["aalpy", "safetensors"],
 }
 
 
