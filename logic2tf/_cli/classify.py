@@ -14,6 +14,7 @@ from logic2tf._words.witness import NotExpressible
 
 EXAMPLE = "logic2tf classify 're:(ab)+'"
 _ANSWERS = {True: "yes", False: "no", None: "unknown"}
+_COUNTS = {"lower": None, "upper": None, "text": "unknown", "reason": "--depth needs an input without counts"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +47,7 @@ def execute(args: argparse.Namespace) -> Result:
     found = lt.classify(args.spec, **keywords(args, lt.classify))
     text, data, is_open = str(found), found.to_json(), found._ran_out
     if args.depth:
-        depth = data["depth"] = _depth(args)
+        depth = data["depth"] = _COUNTS if found._has_counts else _depth(args)
         text += f"\nleast depth with --mask {args.mask} and no new predicates: {depth['text']}"
         is_open |= depth["lower"] != depth["upper"] or "reason" in depth
     result = Result(text, data, UNKNOWN if is_open else DONE)

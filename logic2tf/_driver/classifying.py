@@ -201,7 +201,7 @@ def _classify_counting(spec: Spec, eos: bool) -> Memberships:
             reason="the formula has counts and no C-RASP program of its own, so nothing was proved"
         )
     if automaton := finite_automaton(program):
-        return replace(_classify_language(spec, eos, automaton), _has_counts=True)
+        return _classify_language(spec, eos, automaton)
     if is_plain(to_crasp(with_eos(program, Target()), Request()) if eos else program):
         return Memberships(c_rasp=True, reason=reason)
     return Memberships(reason=f"{reason}, and its own program needs a window or a predicate")
@@ -211,7 +211,7 @@ def memberships(spec: Spec, eos: bool = False) -> Memberships:
     if spec.at == "every":
         raise InputError("classify is about languages, but this is a row; give --at first or --at last")
     if spec.kind in COUNTING:
-        return _classify_counting(spec, eos)
+        return replace(_classify_counting(spec, eos), _has_counts=True)
     if spec.kind not in PLACEMENTS:
         return _classify_language(spec, eos)
     model, text = PLACEMENTS[spec.kind](spec)

@@ -125,6 +125,11 @@ def test_classes_of_counting_inputs():
     assert lt.check(lt.translate(EXAMPLES / "rate_limit.crasp", to="dfa"), EXAMPLES / "rate_limit.ltl")
 
 
+def test_a_table_keeps_the_classes_of_an_input_with_counts(cli):
+    status, out, _ = cli("classify", "--table", "--depth", EXAMPLES / "dyck_1.ltl")
+    assert (status, out.splitlines()[1].split()[7:9]) == (3, ["yes", "unknown"])
+
+
 @pytest.mark.skipif("LOGIC2TF_CRASP_LABELS" not in os.environ, reason="needs bveseli/state-tracking-crasp")
 def test_published_labels():
     paths = sorted(Path(os.environ["LOGIC2TF_CRASP_LABELS"]).glob("*_language_suite.csv"))
