@@ -21,6 +21,7 @@ T = TypeVar("T")
 _RARELY = 1_001
 _LARGEST_SHARE = 0.6
 _TICKS_BETWEEN_CLOCK_READINGS = 64
+_LEAST_USEFUL_SECONDS = 0.01
 
 
 class OverBudget(LimitReached):
@@ -30,10 +31,6 @@ class OverBudget(LimitReached):
         """`needed` is the least `--budget` that would have covered the work counted so far."""
         advice = str(needed) if needed > 4 * scale() else f"{4 * scale():g}"
         super().__init__(f"{step} ran out of its budget; raise it with --budget {advice}")
-
-    def __reduce__(self) -> tuple[object, ...]:
-        # The usual way would pass the finished message to __init__ as a step.
-        return type(self).__new__, (type(self), *self.args), self.__dict__
 
 
 class TooLarge(LimitReached):
@@ -197,6 +194,20 @@ def attempt(allowance: float, work: Callable[[], T]) -> T | None:
             inner.allowance = 0  # how far the work got after that is a matter of timing
         if granted < math.inf:
             outer.allowance -= granted - inner.allowance
+
+
+def attempt_any(
+    allowance: float, work: Callable[[], T], refusals: tuple[type[Exception], ...] = ()
+) -> T | None:
+    """Like `attempt`, but also None after any other limit than the deadline, or after one of `refusals`."""
+    try:
+        return attempt(allowance, work)
+    except refusals:
+        return None
+    except LimitReached:
+        if seconds_left() < _LEAST_USEFUL_SECONDS:
+            raise
+        return None
 
 
 class Meter:

@@ -7,14 +7,15 @@ from typing import Any, Literal, Unpack, overload
 
 from logic2tf._api.classifying import Classification
 from logic2tf._api.objects import Displayed, Formula, Program, Recogniser, Specification
-from logic2tf._api.options import Common, limits_of, reading_of, require_count, with_options
+from logic2tf._api.options import Common, limits_of, optional_count, reading_of, with_options
 from logic2tf._api.reading import wrap
 from logic2tf._api.sampling import Example
 from logic2tf._audit.blackbox import Interface
+from logic2tf._audit.loading import own_vocabulary
 from logic2tf._driver.outputs import OUTPUTS
 from logic2tf._errors import InputError, require_choice, shorten
 from logic2tf._learn.data import read_data
-from logic2tf._learn.results import Extraction, from_model, own_vocabulary, program_from_data, written
+from logic2tf._learn.results import Extraction, from_model, program_from_data, written
 from logic2tf._parsing.header import declared_vocabulary
 from logic2tf._spec import Spec
 from logic2tf._translate.targets import MaskOption, Target
@@ -26,11 +27,11 @@ KINDS = OUTPUTS.names(lambda output: "length" not in output.options)
 _USUAL_COUNT = 5_000
 
 
-class _Options(Common, total=False):
+class _DataOptions(Common, total=False):
     mask: MaskOption
 
 
-class _ModelOptions(_Options, total=False):
+class _ModelOptions(_DataOptions, total=False):
     max_length: int | None
     task: Literal["word", "prefix", "next"] | None
     count: int | None
@@ -114,11 +115,11 @@ class Learned(Displayed):
 
 
 @overload
-def learn(data: Labelled, *, to: Literal["brasp"] = ..., **options: Unpack[_Options]) -> Program: ...
+def learn(data: Labelled, *, to: Literal["brasp"] = ..., **options: Unpack[_DataOptions]) -> Program: ...
 @overload
-def learn(data: Labelled, *, to: Literal["ltl", "fo", "dfa"], **options: Unpack[_Options]) -> Formula: ...
+def learn(data: Labelled, *, to: Literal["ltl", "fo", "dfa"], **options: Unpack[_DataOptions]) -> Formula: ...
 @overload
-def learn(data: Labelled, *, to: str, **options: Unpack[_Options]) -> Specification | str: ...
+def learn(data: Labelled, *, to: str, **options: Unpack[_DataOptions]) -> Specification | str: ...
 @overload
 def learn(*, model: Model, to: str = ..., **options: Unpack[_ModelOptions]) -> Learned: ...
 @with_options
@@ -180,19 +181,15 @@ def learn(
             read = read_data(data, vocabulary)
             result = written(program_from_data(read, target), to, target, read.examples)
             return result if isinstance(result, str) else wrap(result)
-        for name, number, least in (
-            ("--max-length", max_length, 1),
-            ("--count", count, 1),
-            ("--seed", seed, 0),
-        ):
-            if number is not None:
-                require_count(name, number, least)
+        max_length, count = optional_count("--max-length", max_length), optional_count("--count", count)
+        seed = optional_count("--seed", seed, 0)
         given = model._spec if isinstance(model, Recogniser) else model
-        interface = Interface(
-            vocabulary if vocabulary.declared else own_vocabulary(given), task, scores, threshold
-        )
+        own = vocabulary if vocabulary.declared else own_vocabulary(given)
+        if own is None:
+            raise InputError("the model does not name its letters; give --alphabet, or --props")
+        interface = Interface(own, task, scores, threshold)
         # A model has position embeddings, so its program may have periodic predicates.
         target = replace(target, periodic=not target.restricted)
-        found = from_model(given, interface, target, max_length, int(count or _USUAL_COUNT), int(seed or 0))
+        found = from_model(given, interface, target, max_length, count or _USUAL_COUNT, seed or 0)
         origin = found.program if "mask" in OUTPUTS[to].options else found.automaton
         return Learned(found, origin and written(origin, to, target, found.agreeing))

@@ -73,6 +73,11 @@ def reading_of(options: Common) -> Options:
     )
 
 
-def require_count(name: str, value: object, least: int = 1) -> None:
+def require_count(name: str, value: object, least: int = 1) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+    return int(value.__index__())
+
+
+def optional_count(name: str, value: object, least: int = 1) -> int | None:
+    return None if value is None else require_count(name, value, least)

@@ -82,6 +82,29 @@ def class_margin(logits: Scores, yes: int = 1) -> Scores:
     return np.asarray(logits[..., yes] - np.delete(logits, yes, axis=-1).max(axis=-1))
 
 
+def label_scores(labels: Sequence[str], name: str) -> Scores:
+    """A score for each value that an export of a RASP program can give."""
+    scores = {"True": 1.0, "False": -1.0}
+    if not labels or not scores.keys() >= set(labels):
+        raise InputError(
+            f"{name} computes values other than True and False, so it neither accepts nor rejects"
+        )
+    return np.array([scores[label] for label in labels])
+
+
+def prefix_scores(following: Scores, ids: Ids) -> Scores:
+    """From scores for the next letter: a prefix is accepted if each letter is allowed in turn, and then the end."""
+    if following.shape[1] == ids.shape[1]:  # then nothing predicts the first letter
+        following = np.pad(following, ((0, 0), (1, 0), (0, 0)), constant_values=np.inf)
+    taken = np.take_along_axis(following[:, :-1], ids[..., None], axis=2)[..., 0]
+    return np.asarray(np.minimum(np.minimum.accumulate(taken, axis=1), following[:, 1:, -1]))
+
+
+def one_line(error: Exception) -> str:
+    """What another library's error says."""
+    return shorten(" ".join(str(error).split()), 300)
+
+
 @dataclass(frozen=True)
 class BlackBox:
     name: str
@@ -116,7 +139,7 @@ class BlackBox:
             raise
         except Exception as error:  # the model is the user's, so it may fail in any way
             raise InputError(
-                f"{self.name} failed {given}: {type(error).__name__}: {shorten(' '.join(str(error).split()), 300)}\n"
+                f"{self.name} failed {given}: {type(error).__name__}: {one_line(error)}\n"
                 f"check that it has an id for everything in {self.vocabulary}, and a context of that length"
             ) from error
         if array.dtype.kind not in "biuf":

@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from logic2tf._audit.blackbox import BlackBox, Ids, Interface, Scores, class_margin
+from logic2tf._audit.blackbox import (
+    BlackBox,
+    Ids,
+    Interface,
+    Scores,
+    class_margin,
+    label_scores,
+    one_line,
+    prefix_scores,
+)
 from logic2tf._errors import Error, InputError, note, shorten
 from logic2tf._files import read_source
 from logic2tf._transformer.files.extras import require
@@ -41,6 +50,9 @@ class _Loaded(NamedTuple):
 
     def margin(self, ids: Ids) -> Scores:
         labels = self.config.id2label
+        if hasattr(self.config, "logic2tf") and "accept" not in labels.values():
+            scores = label_scores([labels[number] for number in sorted(labels)], self.name)
+            return np.asarray(scores[self.logits(ids).argmax(axis=-1)])
         named = [number for number, label in labels.items() if str(label).lower() in _YES_LABELS]
         if len(labels) > 2 and not named:
             raise InputError(
@@ -86,12 +98,7 @@ def _language_model(model: _Loaded, interface: Interface) -> Head:
         return above_threshold(model.logits(ids)[:, start : len(tokens.before) + ids.shape[1]])[..., columns]
 
     def prefixes(ids: Ids) -> Scores:
-        """It accepts a word if it allows each letter in turn, and then the end."""
-        scores = following(ids)
-        if not tokens.before:  # then nothing predicts the first letter
-            scores = np.pad(scores, ((0, 0), (1, 0), (0, 0)), constant_values=np.inf)
-        taken = np.take_along_axis(scores[:, :-1], ids[..., None], axis=2)[..., 0]
-        return np.asarray(np.minimum(np.minimum.accumulate(taken, axis=1), scores[:, 1:, -1]))
+        return prefix_scores(following(ids), ids)
 
     task = interface.task or "next"
     return task, {"next": following, "prefix": prefixes, "word": lambda ids: prefixes(ids)[:, -1]}[task]
@@ -181,7 +188,7 @@ def _loading(transformers: Any, folder: Path) -> Iterator[None]:
     except (Error, MemoryError):
         raise
     except Exception as error:
-        raise InputError(f"cannot load {folder}: {shorten(' '.join(str(error).split()), 300)}") from error
+        raise InputError(f"cannot load {folder}: {one_line(error)}") from error
     finally:
         logging.set_verbosity(verbosity)
         if bars:

@@ -1,5 +1,6 @@
 """From whatever a user calls a model to a `BlackBox`."""
 
+import json
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,13 +12,17 @@ import numpy as np
 from logic2tf._audit.blackbox import BlackBox, Ids, Interface, places_in
 from logic2tf._budget import Meter
 from logic2tf._driver.running import Runner
-from logic2tf._errors import InputError, shorten
-from logic2tf._files import opened
-from logic2tf._parsing.header import Options
+from logic2tf._errors import InputError, note, shorten
+from logic2tf._files import read_source
+from logic2tf._logic.ended import EOS
+from logic2tf._parsing.header import Options, declared_vocabulary
 from logic2tf._parsing.specs import parse_file
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy
-from logic2tf._words.codes import to_word
+from logic2tf._transformer.exports import map_path
+from logic2tf._transformer.stored import StoredModel
+from logic2tf._words.codes import code_count, to_word
+from logic2tf._words.vocabulary import Vocabulary
 
 _MOST_PROPOSITIONS = 63
 
@@ -31,9 +36,9 @@ def _from_spec(spec: Spec, interface: Interface) -> BlackBox:
         answers = np.array(runner.answers([to_word(interface.vocabulary, word) for word in ids.tolist()]))
         return answers if is_row else answers[:, 0]
 
-    return BlackBox(
-        "the model", interface.vocabulary, interface.task or ("prefix" if is_row else "word"), run
-    )
+    task = interface.task or ("prefix" if is_row else "word")
+    longest = spec.model.max_length if isinstance(spec, StoredModel) else None
+    return BlackBox("the model", interface.vocabulary, task, run, longest)
 
 
 MODEL_FILES: dict[str, Callable[[Path, Interface], BlackBox]] = {
@@ -47,16 +52,46 @@ def _plain(model: object, interface: Interface) -> BlackBox:
     if isinstance(model, Spec):
         return _from_spec(model, interface)
     if isinstance(model, str | os.PathLike):
-        path = Path(model)
-        with opened(path):  # for its message, if there is no such file
-            if path.suffix.lower() in MODEL_FILES:
-                return MODEL_FILES[path.suffix.lower()](path, interface)
+        if load := MODEL_FILES.get(Path(model).suffix.lower()):
+            return load(Path(model), interface)
     elif callable(model):
         return BlackBox("the function", interface.vocabulary, interface.task or "word", model)
     raise InputError(
         f"a model is a Hugging Face folder, a file that ends in {' or '.join(MODEL_FILES)}, "
         f"or in Python a function; not {shorten(str(model))}"
     )
+
+
+def own_vocabulary(model: object) -> Vocabulary | None:
+    """That of one of our own models. An export has it in its circuit map."""
+    if isinstance(model, Spec):
+        return replace(model.vocabulary, declared=True)
+    if not isinstance(model, str | os.PathLike):
+        return None
+    if not os.path.exists(model):
+        read_source(Path(model))  # for its message
+    path = map_path(Path(model), os.path.isdir(model))
+    try:
+        facts = json.loads(read_source(path, tidied=False).text)
+        own = declared_vocabulary(Options(facts.get("alphabet"), facts.get("props")))
+    except (InputError, ValueError, AttributeError, TypeError):
+        return None  # there is none, or it is some other tool's file
+    return own if own.declared else None
+
+
+def _with_end_marker(model: object, interface: Interface) -> BlackBox:
+    """A model that was exported with --eos, for the words without their marker."""
+    if interface.task not in (None, "word"):
+        raise InputError(f"the model answers only at {EOS}, after the whole word; give --task word")
+    note(f"the model reads {EOS}, so that is put after each word")
+    vocabulary = interface.vocabulary
+    marked = replace(vocabulary, names=(*vocabulary.names, EOS))
+    box = load_model(model, interface._replace(vocabulary=marked, task="word"))
+
+    def run(ids: Ids) -> Any:
+        return box.call(np.pad(ids, ((0, 0), (0, 1)), constant_values=code_count(vocabulary)))
+
+    return replace(box, vocabulary=vocabulary, call=run, longest=box.longest and box.longest - 1)
 
 
 def load_model(model: object, interface: Interface) -> BlackBox:
@@ -67,6 +102,9 @@ def load_model(model: object, interface: Interface) -> BlackBox:
         raise InputError(
             f"a model's input holds at most {_MOST_PROPOSITIONS} propositions, as the bits of an int64"
         )
+    own = own_vocabulary(model)
+    if own is not None and EOS in own.index and EOS not in interface.vocabulary.index:
+        return _with_end_marker(model, interface)
     if isinstance(model, str | os.PathLike) and os.path.isdir(model):
         return _load_folder(Path(model), interface)
     box = _plain(model, interface)

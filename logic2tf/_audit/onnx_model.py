@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from logic2tf._audit.blackbox import BlackBox, Ids, Interface, class_margin, places_in
-from logic2tf._errors import InputError, shorten
+from logic2tf._audit.blackbox import BlackBox, Ids, Interface, class_margin, label_scores, one_line, places_in
+from logic2tf._errors import InputError
 from logic2tf._transformer.files.extras import require
 from logic2tf._words.vocabulary import Vocabulary
 
@@ -28,7 +28,7 @@ def _session(path: Path) -> Any:
     try:
         return runtime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # its errors have no common base
-        raise InputError(f"cannot load {path}: {shorten(' '.join(str(error).split()), 300)}") from None
+        raise InputError(f"cannot load {path}: {one_line(error)}") from None
 
 
 def load_onnx(path: Path, interface: Interface) -> BlackBox:
@@ -60,14 +60,21 @@ def load_onnx(path: Path, interface: Interface) -> BlackBox:
     # A classifier ends in an axis of one or two logits.
     has_classes = interface.task != "next" and len(output.shape) > 1 and output.shape[-1] in (1, 2)
 
+    # An export of a RASP program gives the index of a value at every position, wherever the program is read.
+    scores = label_scores(facts.get("labels", ()), name) if facts and output.name != "accept" else None
+    end = {"first": 0, "last": -1}.get(facts.get("at")) if interface.task in (None, "word") else None
+
     def run(ids: Ids) -> Any:
         feed: dict[str, Any] = {
             each.name: _SIDE_INPUTS.get(each.name, encoded)(ids).astype(_TYPES.get(each.type, np.int64))
             for each in inputs
         }
         (result,) = session.run([output.name], feed)
+        if scores is not None:
+            return scores[result if end is None else result[:, end]]
         return class_margin(result) if has_classes else result
 
-    task = interface.task or ("word", "prefix", "next")[min(max(len(output.shape) - has_classes, 1), 3) - 1]
+    axes = len(output.shape) - has_classes if end is None else 1
+    task = interface.task or ("word", "prefix", "next")[min(max(axes, 1), 3) - 1]
     at_once = 1 if batch == 1 else BlackBox.positions_at_once
     return BlackBox(name, vocabulary, task, run, facts.get("max_length"), at_once)

@@ -1,7 +1,7 @@
 """Labelled words, on which a vector is tested all at once."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._spec import At
@@ -23,11 +23,13 @@ class _Group:
             "last": (batch.lasts, bits.from_members(batch.offsets[k + 1] - 1 for k in accepted)),
         }
 
-    def mistake(self, vector: Term, at: At, reused: Sequence[Term]) -> Example | None:
+    def mistakes(self, vector: Term, at: At, reused: Sequence[Term]) -> Iterator[Example]:
         rows = self._batch.run([vector], dict(self._batch.run(reused, self._rows)))
         read, accepted = self._ends[at]
         wrong = (rows[vector] & read) ^ accepted
-        return self._examples[bisect_right(self._batch.offsets, bits.lowest(wrong)) - 1] if wrong else None
+        while wrong:
+            yield self._examples[bisect_right(self._batch.offsets, bits.lowest(wrong)) - 1]
+            wrong &= wrong - 1
 
 
 class Examples:
@@ -39,9 +41,9 @@ class Examples:
     def add(self, *examples: Example) -> None:
         self._groups.append(_Group(examples))
 
-    def mistake(self, vector: Term, at: At, reused: Sequence[Term] = ()) -> Example | None:
-        """A shortest example on which a vector is wrong at that end, among the earliest added that have one.
+    def mistakes(self, vector: Term, at: At, reused: Sequence[Term] = ()) -> Iterator[Example]:
+        """Those on which a vector is wrong at that end: the earliest added first, and of those the shortest.
 
         The values of `reused` are kept for later calls.
         """
-        return next(filter(None, (group.mistake(vector, at, reused) for group in self._groups)), None)
+        return (example for group in self._groups for example in group.mistakes(vector, at, reused))

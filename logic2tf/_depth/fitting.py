@@ -23,7 +23,7 @@ class Fitter:
         sketch, meter = self._sketch, Meter("searching for a program")
         while (solution := sketch.clauses.solve(meter, assumptions)) is not None:
             vector = sketch.vector(solution)
-            mistake = self._examples.mistake(vector, sketch.shape.at, sketch.shape.inputs)
+            mistake = next(self._examples.mistakes(vector, sketch.shape.at, sketch.shape.inputs), None)
             if mistake is None:
                 self._operands = len(solution.intersection(sketch.operands))
                 return vector

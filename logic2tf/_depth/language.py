@@ -37,7 +37,7 @@ def _conditions(root: Term) -> list[Term]:
     return list(dict.fromkeys(positive(condition) for condition in found if not is_constant(condition)))
 
 
-class Language:
+class SpeltLanguage:
     def __init__(self, graph: Graph, predicates: Sequence[Predicate], words: Iterable[Word] = ()) -> None:
         """`words` are some to start from. It takes one of each answer to find more where those are rare."""
         self.graph, self.predicates = graph, predicates

@@ -6,7 +6,7 @@ from random import Random
 
 from logic2tf._brasp.vectors import AttentionRule
 from logic2tf._budget import Meter
-from logic2tf._depth.language import Language
+from logic2tf._depth.language import SpeltLanguage
 from logic2tf._depth.types import levels, likeness, strict_rules
 from logic2tf._spec import At
 from logic2tf._words.words import Word
@@ -46,7 +46,7 @@ def _edited(word: str, source: str, alphabet: str, rng: Random) -> str:
     return word[:start] + new + word[end:]
 
 
-def labelled_words(language: Language) -> dict[str, bool]:
+def labelled_words(language: SpeltLanguage) -> dict[str, bool]:
     """All the shortest words, lopsided random ones, and then edits of accepted and rejected ones in equal parts."""
     rng, alphabet, meter = Random(0), language.alphabet, Meter(_STEP)
     lengths = [n for n in range(1, 10) if len(alphabet) ** n <= _SHORT_WORDS]
@@ -68,7 +68,7 @@ class Climber:
     """The search at one end of the word. It can be stopped by a budget at any time, and resumed."""
 
     def __init__(
-        self, language: Language, labels: dict[str, bool], rules: Sequence[AttentionRule], at: At
+        self, language: SpeltLanguage, labels: dict[str, bool], rules: Sequence[AttentionRule], at: At
     ) -> None:
         self._language, self._rules, self._end = language, strict_rules(rules), 0 if at == "first" else -1
         self._sides = [[word for word in labels if labels[word] == side] for side in (True, False)]

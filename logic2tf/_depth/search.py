@@ -8,7 +8,7 @@ from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, cost, depths
 from logic2tf._budget import attempt
 from logic2tf._depth.examples import Example, Examples
 from logic2tf._depth.fitting import Fitter
-from logic2tf._depth.language import Language
+from logic2tf._depth.language import SpeltLanguage
 from logic2tf._depth.pairs import Climber, labelled_words
 from logic2tf._depth.sketch import Shape
 from logic2tf._spec import At
@@ -52,7 +52,7 @@ class Search:
 
     def __init__(
         self,
-        language: Language,
+        language: SpeltLanguage,
         rules: Sequence[AttentionRule],
         ends: Sequence[At],
         judge: Judge,

@@ -10,14 +10,14 @@ from logic2tf._automata.graphs import periods
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import BACK, Graph, cost
-from logic2tf._budget import attempt, seconds_left
+from logic2tf._budget import attempt, attempt_any
 from logic2tf._depth import windows
 from logic2tf._depth.examples import Example
-from logic2tf._depth.language import Language
+from logic2tf._depth.language import SpeltLanguage
 from logic2tf._depth.search import Search
 from logic2tf._depth.types import STRICT_RULES
 from logic2tf._driver import checking
-from logic2tf._errors import LimitReached, note
+from logic2tf._errors import note
 from logic2tf._optimise.optimise import optimise
 from logic2tf._optimise.shorten import shorten
 from logic2tf._parsing.header import Options
@@ -46,12 +46,7 @@ def difference(spec: Spec, program: Brasp) -> Finding | None:
 
 def _if_decided(work: float, ask: Callable[[], Finding | None]) -> list[Finding | None]:
     """The checker's answer in a list, which is empty if it has none."""
-    try:
-        return attempt(work, lambda: [ask()]) or []
-    except LimitReached:
-        if seconds_left() < 0.01:
-            raise
-        return []
+    return attempt_any(work, lambda: [ask()]) or []
 
 
 @dataclass(frozen=True)
@@ -106,7 +101,7 @@ class Problem:
         """A search that starts from a right program, and may use these predicates and borrow these lines."""
         target = self.target
         ends = [at for at in self.ends if target.side is None or (at == "last") == (target.side == BACK)]
-        language = Language(graph, tuple(dict.fromkeys([*predicates, *_predicates(graph)])), self._seeds)
+        language = SpeltLanguage(graph, tuple(dict.fromkeys([*predicates, *_predicates(graph)])), self._seeds)
 
         def borrowed() -> list[Term]:
             return [*(each.root for each in self._one_sided), *lines]
@@ -123,7 +118,7 @@ class Problem:
     def _with_period(self, graph: Graph, period: int) -> Graph:
         if cost(graph.root).depth < 2 or not 2 <= period <= _LONGEST_PERIOD:
             return graph
-        side, inputs = self.target.side or BACK, Language(graph, ()).inputs
+        side, inputs = self.target.side or BACK, SpeltLanguage(graph, ()).inputs
         # Phases that count the positions to the right fall as i rises, so their order is turned round.
         phases = phases_of(side, period)[:: 1 if side == BACK else -1]
         offsets = range(-1, -period - 1, -1) if side == BACK else range(1, period + 1)

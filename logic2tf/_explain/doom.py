@@ -10,9 +10,9 @@ from functools import cache, cached_property, partial
 from typing import Literal, NamedTuple, TypeVar
 
 from logic2tf._automata.files import to_automaton
-from logic2tf._budget import Meter, attempt, seconds_left
+from logic2tf._budget import Meter, attempt, attempt_any
 from logic2tf._driver.checking import search
-from logic2tf._errors import InputError, LimitReached
+from logic2tf._errors import InputError
 from logic2tf._logic.automaton import Automaton, Edge
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import exact_automaton
@@ -21,12 +21,10 @@ from logic2tf._words.witness import NotExpressible
 from logic2tf._words.words import Word
 
 T = TypeVar("T")
-_AUTOMATON_WORK, _ALL_AUTOMATA_WORK, _SEARCH_WORK, _WORK_FOR_A_WORD = (
-    500_000,
-    5_000_000,
-    3_000_000,
-    10_000_000,
-)
+_AUTOMATON_WORK = 500_000
+_ALL_AUTOMATA_WORK = 5_000_000
+_SEARCH_WORK = 3_000_000
+_WORK_FOR_A_WORD = 10_000_000
 _PREFIX_WORK = 500_000  # for a search through the whole prefix, which seldom ends well if it is long
 _CONTINUATIONS_KEPT = 20
 
@@ -34,12 +32,7 @@ Atoms = frozenset[str]
 
 
 def _if_possible(allowance: float, work: Callable[[], T]) -> T | None:
-    try:
-        return attempt(allowance, work)
-    except (InputError, NotExpressible, LimitReached):
-        if seconds_left() <= 0:
-            raise
-        return None
+    return attempt_any(allowance, work, (InputError, NotExpressible))
 
 
 class Doom(NamedTuple):

@@ -14,7 +14,7 @@ from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.vectors import AttentionRule, heads_in
 from logic2tf._budget import Meter
 from logic2tf._depth.examples import Example
-from logic2tf._learn.lines import Candidate, Lines, Vector, distinct
+from logic2tf._learn.lines import Lines, PendingLine, Vector, distinct
 from logic2tf._optimise.separate import Operand, separating
 from logic2tf._terms.boolean import not_
 from logic2tf._terms.terms import Term
@@ -60,7 +60,7 @@ class Beam:
         self._on_atoms = distinct(singles + self._lines.on_pairs(self._paired))
         self._on_line, self._on_lines = cache(self._reading), cache(self._lines.on_two)
 
-    def _reading(self, line: Vector) -> list[Candidate]:
+    def _reading(self, line: Vector) -> list[PendingLine]:
         with_atoms = [each for atom in self._paired for each in self._lines.on_two(atom, line)]
         return distinct(self._lines.on_one(line) + with_atoms)
 
@@ -86,7 +86,7 @@ class Beam:
                 program = self._split(program, vector.row)
         return program
 
-    def _extensions(self, program: _Program) -> Iterator[tuple[float, Candidate]]:
+    def _extensions(self, program: _Program) -> Iterator[tuple[float, PendingLine]]:
         candidates = [*self._on_atoms, *(each for line in program.lines for each in self._on_line(line))]
         candidates += [
             each for line in program.lines[:-1] for each in self._on_lines(line, program.lines[-1])

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from logic2tf._audit.blackbox import BlackBox, Ids, Scores
+from logic2tf._audit.blackbox import BlackBox, Ids, Scores, prefix_scores
 from logic2tf._audit.search import search_errors
 from logic2tf._budget import Meter, scale
 from logic2tf._errors import note
@@ -52,13 +52,8 @@ class _Hypothesis(NamedTuple):
 
 
 def _word_scores(model: BlackBox, ids: Ids) -> Scores:
-    """One for each word. A language model accepts a word if it allows each letter in turn, and then the end."""
     scores = model.scores(ids.tolist())
-    if model.task != "next":
-        return scores.reshape(len(ids), -1)[:, -1]
-    predicted = ids if model.scores_empty_prefix else ids[:, 1:]
-    following = np.pad(predicted, ((0, 0), (0, 1)), constant_values=-1)
-    return np.asarray(np.take_along_axis(scores, following[..., None], axis=2).min(axis=(1, 2)))
+    return (prefix_scores(scores, ids) if model.task == "next" else scores).reshape(len(ids), -1)[:, -1]
 
 
 class _Teacher:

@@ -23,7 +23,7 @@ class Vector(NamedTuple):
     """Its operands. A line counts as one."""
 
 
-class Candidate(NamedTuple):
+class PendingLine(NamedTuple):
     """A line whose term is not made yet, since few candidates are ever used."""
 
     row: int
@@ -42,7 +42,7 @@ class Lines:
         self._true = Vector(TRUE, batch.ones, 0)
         self._work = 3 + batch.size // 2000
 
-    def vector(self, line: Candidate) -> Vector:
+    def vector(self, line: PendingLine) -> Vector:
         if line.rule in self._allowed:
             return Vector(fetch(line.rule, line.score, line.value), line.row)
         # Where only a strict head is allowed, the position itself is tested beside it.
@@ -51,24 +51,24 @@ class Lines:
     def _not(self, vector: Vector) -> Vector:
         return Vector(not_(vector.term), vector.row ^ self._batch.ones, vector.size)
 
-    def _heads(self, score: Vector, value: Vector) -> Iterator[Candidate]:
+    def _heads(self, score: Vector, value: Vector) -> Iterator[PendingLine]:
         for rule in self._rules:
             # The tie matters only for a value that varies, and a true score finds the position itself.
             if (rule == _FARTHEST and value is self._true) or (rule == HERE_OR_BACK and score is self._true):
                 continue
             self._meter.tick(self._work)
             row = self._batch.fetch(rule, score.row, value.row)
-            yield Candidate(row, score.size + value.size, rule, score.term, value.term)
+            yield PendingLine(row, score.size + value.size, rule, score.term, value.term)
 
-    def _testing(self, condition: Vector) -> Iterator[Candidate]:
+    def _testing(self, condition: Vector) -> Iterator[PendingLine]:
         """Whether it held somewhere, just before, or at the start."""
         yield from self._heads(condition, self._true)
         yield from self._heads(self._true, condition)
 
-    def on_one(self, vector: Vector) -> list[Candidate]:
+    def on_one(self, vector: Vector) -> list[PendingLine]:
         return [*self._testing(vector), *self._testing(self._not(vector))]
 
-    def on_two(self, left: Vector, right: Vector) -> list[Candidate]:
+    def on_two(self, left: Vector, right: Vector) -> list[PendingLine]:
         self._meter.tick(100)
         differ = Vector(xor(left.term, right.term), left.row ^ right.row, 4)
         found = self.on_one(differ)
@@ -83,13 +83,13 @@ class Lines:
             found += [*self._heads(x, y), *self._heads(y, x)]
         return found
 
-    def on_pairs(self, vectors: Sequence[Vector]) -> list[Candidate]:
+    def on_pairs(self, vectors: Sequence[Vector]) -> list[PendingLine]:
         return [line for pair in combinations(vectors, 2) for line in self.on_two(*pair)]
 
 
-def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
+def distinct(candidates: Sequence[PendingLine]) -> list[PendingLine]:
     """The shortest of those with the same values, shortest first."""
-    by_row: dict[int, Candidate] = {}
+    by_row: dict[int, PendingLine] = {}
     for candidate in sorted(candidates, key=lambda each: each.size):
         by_row.setdefault(candidate.row, candidate)
     return list(by_row.values())

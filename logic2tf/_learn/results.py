@@ -1,10 +1,6 @@
 """From data or a model to a finished result, which the ordinary evaluator then runs on every word."""
 
-import json
-import os
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from logic2tf._audit.blackbox import Interface
@@ -17,19 +13,17 @@ from logic2tf._driver.classifying import Memberships, memberships
 from logic2tf._driver.outputs import OUTPUTS, to_automaton, translation
 from logic2tf._driver.pipeline import compile_program
 from logic2tf._driver.running import Runner
-from logic2tf._errors import InputError, note
-from logic2tf._files import read_source
+from logic2tf._errors import note
 from logic2tf._learn.data import Data
 from logic2tf._learn.extraction import extract
 from logic2tf._learn.search import smallest_fit
 from logic2tf._logic.automaton import Automaton
-from logic2tf._parsing.header import Options, declared_vocabulary
+from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text
 from logic2tf._spec import Spec
 from logic2tf._translate.targets import Request, Target
 from logic2tf._verify.question import Inconsistent
 from logic2tf._words.codes import to_word
-from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.witness import NotExpressible
 
 _USUAL_LENGTH = 32
@@ -77,34 +71,11 @@ class Extraction(NamedTuple):
     max_length: int
 
 
-def own_vocabulary(model: object) -> Vocabulary:
-    """That of one of our own models. An export has it in its circuit map."""
-    if isinstance(model, Spec):
-        return replace(model.vocabulary, declared=True)
-    if isinstance(model, str | os.PathLike):
-        from logic2tf._transformer.exports import map_path
-
-        for path in (map_path(Path(model), folder) for folder in (True, False)):
-            if os.path.isfile(path):
-                try:
-                    facts = json.loads(read_source(path, tidied=False).text)
-                    own = declared_vocabulary(Options(facts.get("alphabet"), facts.get("props")))
-                except (ValueError, AttributeError, TypeError):
-                    continue  # it is some other tool's file
-                if own.declared:
-                    return own
-        if not os.path.exists(model):
-            read_source(Path(model))  # for its message
-    raise InputError("the model does not name its letters; give --alphabet, or --props")
-
-
 def from_model(
     model: object, interface: Interface, target: Target, max_length: int | None, count: int, seed: int
 ) -> Extraction:
     box = load_model(model, interface)
-    max_length = max_length or max(
-        1, min(_USUAL_LENGTH, _USUAL_LENGTH if box.longest is None else box.longest)
-    )
+    max_length = max_length or min(_USUAL_LENGTH, box.longest or _USUAL_LENGTH)
     learned, answers = extract(box, max_length, count, seed)
     automaton = to_automaton(learned)
     examples = [(to_word(box.vocabulary, list(codes)), said) for codes, said in answers.items()]

@@ -8,7 +8,6 @@ from functools import partial
 from itertools import islice
 from random import Random
 
-from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.vectors import BACK, Graph, cost, heads_in
 from logic2tf._budget import OverBudget, attempt, scale
 from logic2tf._depth.examples import Example, Examples
@@ -57,7 +56,7 @@ def _some(examples: Iterable[Example], positions: int) -> list[Example]:
     return taken
 
 
-class _Search:
+class _FitSearch:
     def __init__(self, data: Data, target: Target) -> None:
         self.best: Graph | None = None
         self._vocabulary, self._target = data.vocabulary, target
@@ -66,21 +65,17 @@ class _Search:
         if target.side is not None:
             self._ends = ["last" if target.side == BACK else "first"]
         shuffled = Random(0).sample(data.examples, len(data.examples))
-        self._examples = sorted(shuffled, key=lambda example: len(example[0]))
-        self._batch = Batch.of([word for word, _ in self._examples])
-        self._rows = self._batch.run(self._atoms)
+        shortest_first = sorted(shuffled, key=lambda example: len(example[0]))
+        self._examples = Examples(shortest_first)
         # The beam works on a part of the words, short ones and random ones, which grows by its mistakes.
         self._part: dict[Word, bool] = {}
         for label in (True, False):
-            for order in (self._examples, shuffled):
+            for order in (shortest_first, shuffled):
                 self._part.update(_some((e for e in order if e[1] == label), _POSITIONS_OF_A_LABEL // 2))
-        self._for_sat = Examples(self._examples)
         self._fitters: dict[Shape, Fitter] = {}
 
     def _mistakes(self, graph: Graph) -> list[Example]:
-        row = bits.digits(self._batch.run([graph.root], dict(self._rows))[graph.root], self._batch.size)
-        places = self._batch.offsets if graph.at == "first" else [end - 1 for end in self._batch.offsets[1:]]
-        return [e for e, place in zip(self._examples, places, strict=False) if (row[place] == "1") != e[1]]
+        return list(islice(self._examples.mistakes(graph.root, graph.at, self._atoms), _MISTAKES_ADDED))
 
     def _keep(self, graph: Graph) -> None:
         if self.best is None or size(graph) < size(self.best):
@@ -110,7 +105,7 @@ class _Search:
                 self._keep(right)
             if right is not None or not graphs:
                 return
-            self._part.update(islice(self._mistakes(graphs[0]), _MISTAKES_ADDED))
+            self._part.update(self._mistakes(graphs[0]))
 
     def by_sat(self, work: int) -> None:
         rules = STRICT_RULES if self._target.mask == "any" else self._target.rules
@@ -120,7 +115,7 @@ class _Search:
                     return
                 shape = Shape(lines, self._atoms, rules, at, products)
                 if shape not in self._fitters:
-                    self._fitters[shape] = Fitter(self._for_sat, shape)
+                    self._fitters[shape] = Fitter(self._examples, shape)
                 fitter = self._fitters[shape]
                 if root := attempt(work, fitter.fit):
                     for each in (root, *fitter.shorter(_WORK_TO_SHORTEN)):
@@ -128,7 +123,7 @@ class _Search:
 
 
 def smallest_fit(data: Data, target: Target) -> Graph:
-    search = _Search(data, target)
+    search = _FitSearch(data, target)
     for width, beam_work, sat_work in _ROUNDS:
         attempt(beam_work, partial(search.by_beam, max(1, round(width * scale()))))
         search.by_sat(sat_work)

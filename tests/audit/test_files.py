@@ -68,6 +68,33 @@ def test_a_bert_export_is_read_at_its_own_end(transformers, tmp_path, text):
     assert (result.task, result.word) == ("word", None)
 
 
+@pytest.mark.filterwarnings("ignore::logic2tf.Note")
+@pytest.mark.parametrize("form", ["numpy", "onnx", "bert"])
+def test_exports_of_rasp_and_with_an_end_marker_are_read_as_they_were_written(tmp_path, form):
+    pytest.importorskip({"numpy": "safetensors", "onnx": "onnxruntime", "bert": "transformers"}[form])
+    path = tmp_path / {"numpy": "model.safetensors", "onnx": "model.onnx", "bert": "model"}[form]
+
+    def audited(spec, source, longest=4, eos=False):
+        lt.export(source, path, format=form, max_length=5, eos=eos)
+        return lt.audit(spec, path, max_length=longest, alphabet="ab")
+
+    def rasp(text):
+        return lt.parse(text, from_="rasp", alphabet="ab", at="first")
+
+    ends_in_a = rasp('x = aggregate(select(indices, length - 1, ==), tokens) == "a";')
+    assert audited("a(last)", ends_in_a).word is None
+    assert str(audited("a(first)", ends_in_a).word) in ("ab", "ba")
+    assert audited("true", rasp("x = tokens == tokens;")).word is None
+    with pytest.raises(lt.InputError, match="True"):
+        audited("a", rasp("x = tokens;"))
+    with pytest.raises(lt.InputError, match="give max_length=5"):
+        audited("a(last)", ends_in_a, longest=6)
+    assert audited("F a", lt.parse("F a", alphabet="ab"), eos=True).word is None
+    assert str(audited("F a", lt.parse("G a", alphabet="ab"), eos=True).word) in ("ab", "ba")
+    with pytest.raises(lt.InputError, match="only at <eos>"):
+        lt.audit("F a", path, max_length=4, alphabet="ab", task="prefix")
+
+
 def test_an_onnx_classifier_from_elsewhere(tmp_path):
     onnx, _ = pytest.importorskip("onnx"), pytest.importorskip("onnxruntime")
     graph = """

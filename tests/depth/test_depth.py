@@ -7,7 +7,7 @@ import pytest
 import logic2tf as lt
 from logic2tf._brasp.vectors import AHEAD, BACK, cost
 from logic2tf._budget import attempt
-from logic2tf._depth.language import Language
+from logic2tf._depth.language import SpeltLanguage
 from logic2tf._depth.pairs import Climber, labelled_words
 from logic2tf._depth.types import STRICT_RULES
 from logic2tf._driver import shallowest
@@ -83,7 +83,7 @@ def test_no_pair_refutes_a_program(seed):
     text, options = generate.program_and_options(random.Random(seed), 4, 2, at=("first", "last")[seed % 2])
     program = lt.parse(text, from_="brasp", **options)
     graph, predicates = program._spec.graph(), program._spec.predicates
-    language = Language(graph, predicates)
+    language = SpeltLanguage(graph, predicates)
     climber = Climber(language, labelled_words(language), STRICT_RULES, graph.at)
     attempt(300_000 if FULL else 60_000, lambda: climber.climb(program.depth + 1))
     assert climber.lower <= cost(graph.root).depth <= program.depth
