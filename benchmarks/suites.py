@@ -19,12 +19,14 @@ from benchmarks.measure import Measurement, run, task
 from benchmarks.peers import Peers, for_spot, mona_check
 from benchmarks.rasp_weights import rasp_weights
 from benchmarks.sampling import sampling_rows
+from benchmarks.start_up import start_up_rows
 from tests.support import generate
 
 _SIZES = (4, 8, 12, 16, 20, 200)
 _ROOT = Path(__file__).resolve().parents[1]
 _FLIP_FLOP = "re:(w0(i[01]|r0)*|w1(i[01]|r1)*)+"
 _SENTENCES = _ROOT / "tests" / "data" / "fo.jsonl"
+_WARMING = ["G(a -> F b) & a & F !b", "G(a -> F b) & F a & G !b"]
 _LTL_FILES = ("black_finite", "black_past", "finite_synthesis", "nl2spec")
 
 
@@ -101,35 +103,41 @@ def programs(setting: Setting) -> str:
     return f"{table}\n\nSentences deeper than their plain cascade: {deeper}.\n\n{lengths}"
 
 
+def _cold_and_warm(name: str, python: str, formulas: list[Any]) -> tuple[list[Measurement], list[float]]:
+    """Each formula as the first call of a process; then those that were decided, one after another in one."""
+    cold = [task(name, 10, python, formula=formula) for formula in formulas]
+    decided = [formula for formula, done in zip(formulas, cold, strict=True) if done.answer is not None]
+    warm = task("warm", 600, python, task=name, formulas=decided, warming=_WARMING).answer
+    return cold, warm + [10] * (len(formulas) - len(decided))
+
+
 def satisfiability(setting: Setting) -> str:
     if setting.corpus is None:
         return "Needs `--corpus`."
-    rows, results = _rows(setting.corpus / "black_finite.jsonl"), {}
-    results["logic2tf"] = [task("sat", 10, formula=row["formula"]) for row in rows]
+    rows = _rows(setting.corpus / "black_finite.jsonl")
+    formulas = [row["formula"] for row in rows]
+    results = {"logic2tf": _cold_and_warm("sat", sys.executable, formulas)}
     if setting.peers.spot:
-        results["Spot"] = [
-            task("spot_sat", 10, setting.peers.spot, formula=for_spot(row["formula"])) for row in rows
-        ]
-    for row, *answers in zip(rows, *results.values(), strict=True):
+        results["Spot"] = _cold_and_warm("spot_sat", setting.peers.spot, list(map(for_spot, formulas)))
+    for row, *answers in zip(rows, *(cold for cold, _ in results.values()), strict=True):
         _agree(row["id"], row["expected"].lower(), *(done.answer for done in answers))
-    ours = sum(done.seconds for done in results["logic2tf"])
 
-    def summary(tool: str, runs: list[Measurement]) -> list[object]:
-        times = [done.seconds for done in runs]
-        decided = sum(done.answer is not None for done in runs)
-        peak = max(done.megabytes for done in runs)
+    def summary(tool: str, cold: list[Measurement], warm: list[float]) -> list[object]:
+        times = [done.seconds for done in cold]
         return [
             tool,
-            decided,
-            f"{median(times):.3f} s",
+            sum(done.answer is not None for done in cold),
+            f"{1000 * median(times):.1f} ms",
             f"{sum(times):.0f} s",
-            f"{sum(times) / ours:.1f}",
-            f"{peak:.0f} MB",
+            f"{1000 * median(warm):.1f} ms",
+            f"{sum(warm):.1f} s",
+            f"{max(done.megabytes for done in cold):.0f} MB",
         ]
 
+    figures = ["Cold median", "Cold total", "Warm median", "Warm total", "Peak memory"]
     return _table(
-        ["Tool", f"Decided of {len(rows)}", "Median", "Total", "Ratio of totals", "Peak memory"],
-        (summary(*each) for each in results.items()),
+        ["Tool", f"Decided of {len(rows)}", *figures],
+        (summary(tool, *runs) for tool, runs in results.items()),
     )
 
 
@@ -277,6 +285,10 @@ def translation(setting: Setting) -> str:
     return _table(["Translation", "Result"], rows)
 
 
+def start_up(_: Setting) -> str:
+    return _table(["Command", "Beside", "Ours", "Plain Python", "Ratio"], start_up_rows())
+
+
 def sampling(_: Setting) -> str:
     return _table(["Data set", "Result"], sampling_rows())
 
@@ -301,6 +313,7 @@ SUITES = {
         everyday,
         running,
         translation,
+        start_up,
         rasp_weights,
         sampling,
         audits,

@@ -31,6 +31,20 @@ def sat(formula: str) -> Work:
     return lambda: _known(lt.sat(formula, dialect="ltlf", at="first").status)
 
 
+def warm(task: str, formulas: list[str], warming: list[str]) -> Work:
+    """The seconds that another task takes on each formula, in a process that has done others before."""
+
+    def seconds(formula: str) -> float:
+        work = globals()[task](formula)
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    for formula in warming:
+        seconds(formula)
+    return lambda: list(map(seconds, formulas))
+
+
 def check(first: str, second: str) -> Work:
     lt = _logic2tf()
     return lambda: _known(lt.check(first, second, dialect="ltlf", at="first", all_lengths=True).status)

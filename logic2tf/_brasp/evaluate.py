@@ -7,9 +7,10 @@ from itertools import accumulate
 from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, Mask, Tie, is_connective_on_j, parts
 from logic2tf._budget import Meter
 from logic2tf._spec import At, input_row
-from logic2tf._terms.boolean import BooleanOp, bitwise, interpret, is_connective
+from logic2tf._terms.boolean import Atom, BooleanOp, bitwise, interpret, is_connective
 from logic2tf._terms.terms import Term, postorder
 from logic2tf._words import bits
+from logic2tf._words.coded import joined_row
 from logic2tf._words.words import Word
 
 
@@ -31,6 +32,8 @@ class Batch:
     @classmethod
     def of(cls, words: Sequence[Word]) -> "Batch":
         def joined(signal: Term) -> int:
+            if words and isinstance(signal, Atom) and (row := joined_row(signal.data, words)) is not None:
+                return row
             if len(words) == 1:
                 return input_row(signal, words[0])
             rows = [format(input_row(signal, word), f"0{len(word)}b") for word in reversed(words)]

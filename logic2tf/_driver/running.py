@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 from logic2tf._brasp.evaluate import Batch
@@ -15,6 +16,7 @@ from logic2tf._parsing.languages import ByLanguage, language_of
 from logic2tf._parsing.words import WordReader
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of
+from logic2tf._words.coded import codes_of
 from logic2tf._words.words import Word
 
 _CHEAP = 1_000_000
@@ -41,7 +43,23 @@ def _by_automaton(spec: Spec) -> _Run:
     from logic2tf._automata.files import to_automaton
 
     automaton = to_automaton(automaton_of(spec))
-    return lambda words: [automaton.meaning(word) for word in words]
+
+    def answer(word: Word) -> tuple[bool, ...]:
+        codes = codes_of(word, spec.vocabulary) if spec.vocabulary.letters else None
+        return automaton.meaning(word) if codes is None else (reduce(getitem, codes, start())[-1],)
+
+    @cache
+    def start() -> list[Any]:
+        """A state is a list of its successor for each letter, and then its answer. So a run is one `reduce`."""
+        index = spec.vocabulary.index
+        states: list[list[Any]] = [
+            [k in automaton.accepting] * (len(index) + 1) for k in range(automaton.states)
+        ]
+        for edge in automaton.edges:
+            states[edge.source][index[edge.present[0]]] = states[edge.target]
+        return states[0]
+
+    return lambda words: list(map(answer, words))
 
 
 def _by_counts(spec: Any) -> _Run:
@@ -54,6 +72,7 @@ FAST_ROUTES = ByLanguage("compiled for running", {
     "ltl": FastRoute(_by_graph, 64, math.inf),  # only a huge window runs out of its own budget
     "fo": FastRoute(_by_graph, 12, _CHEAP),
     "regex": FastRoute(_by_automaton, 64, _CHEAP),
+    "att": FastRoute(_by_automaton, 20_000, _CHEAP),
     "brasp": FastRoute(_by_graph),
     "counting": FastRoute(_by_counts, 200),
     "crasp": FastRoute(_by_counts, 200),

@@ -31,11 +31,6 @@ class Token(str):
     def __reduce__(self) -> tuple[Any, ...]:
         return Token, (self.type, str(self), self.start_pos, self.end_pos, self.line)
 
-    def __eq__(self, other: object) -> bool:
-        return (not isinstance(other, Token) or self.type == other.type) and str.__eq__(self, other)
-
-    __hash__ = str.__hash__
-
 
 class Node:
     """A parse tree. It hashes by identity, so deep trees can key a memo."""
@@ -64,6 +59,12 @@ class Grammar:
         """What each derives, its node's name, whether an only child stands for it, and each part's use."""
         self.states: list[dict[str, int]] = tables["states"]
         """By the next symbol: the state to shift to, or `~k` to reduce by rule k."""
+        self.climbs = {
+            ~k: origin
+            for k, (origin, _, collapses, uses) in enumerate(self.rules)
+            if collapses and uses == ["keep"]
+        }
+        """The reductions that only climb the ladder of precedence. They are the most frequent, and build nothing."""
         self.final: int = tables["final"]
 
     def tokens(self, text: str, start: int) -> Iterator[Token]:
@@ -96,21 +97,21 @@ class ShiftReduce:
     def feed(self, token: Token) -> None:
         """After `END`, the one tree that is left is the result."""
         grammar, stack, trees = self.grammar, self.stack, self.trees
-        while (action := grammar.states[stack[-1]].get(token.type)) is not None:
+        states, climbs, terminal = grammar.states, grammar.climbs, token.type
+        while (action := states[stack[-1]].get(terminal)) is not None:
             if action >= 0:
                 stack.append(action)
                 trees.append(token)
                 return
+            if action in climbs:
+                stack[-1] = states[stack[-2]][climbs[action]]
+                continue
             origin, name, collapses, uses = grammar.rules[~action]
-            if collapses and uses == ["keep"]:  # most steps only climb the ladder of precedence
-                stack.pop()
-            else:
-                first = len(trees) - len(uses)
-                children = _children(uses, trees[first:])
-                trees[first:] = children if collapses and len(children) == 1 else [Node(name, children)]
-                del stack[first + 1 :]
-            stack.append(grammar.states[stack[-1]][origin])
-            if stack[-1] == grammar.final and token.type == END:
+            first = len(trees) - len(uses)
+            children = _children(uses, trees[first:])
+            trees[first:] = children if collapses and len(children) == 1 else [Node(name, children)]
+            stack[first + 1 :] = [states[stack[first]][origin]]
+            if stack[-1] == grammar.final and terminal == END:
                 return
         raise Unexpected(token)
 

@@ -23,6 +23,8 @@ Join = Callable[[Infix, Term, Term], Term]
 def group(levels: Sequence[Level], operands: Sequence[Term], infixes: Sequence[Infix], join: Join) -> Term:
     if not infixes:
         return operands[0]
+    if len(infixes) == 1:
+        return join(infixes[0], *operands)
     (loosest, side), *tighter = levels
     cuts = [k for k, infix in enumerate(infixes) if infix.op in loosest]
     parts = [
@@ -38,6 +40,8 @@ def group(levels: Sequence[Level], operands: Sequence[Term], infixes: Sequence[I
 
 def is_disputed(dialect: Dialect, infixes: Sequence[Infix]) -> bool:
     """Whether other tools bracket this chain in another way."""
+    if len(infixes) < 2:
+        return False
     ops = [infix.op for infix in infixes]
     arrows = [op for op in ops if op in ("implies", "iff")]
     if len(arrows) > 1 and ("implies" in arrows or dialect.iff_chain_is_disputed):

@@ -17,6 +17,7 @@ _ENDS_OPERAND = ("NAME", "QUOTED", "TRUE", "FALSE", "RPAR")
 _FOLLOWS_PREFIX = ("NAME", "QUOTED", "TRUE", "FALSE", "LPAR", "NOT", "UNARY", "BOUNDS")
 _MACRO_HEAD = re.compile(r"\blet[ \t]+([^\n]{0,2000}?)(?::=|≔)")
 _UNARY = r"wX|WX|WY|[XYZFGOH]"
+_UNARY_RUN = re.compile(f"(?:{_UNARY})+")
 _DOUBTFUL = re.compile(r"[FGXYOHZ]+[a-z][0-9]*|[a-z][0-9]*[UWRMST][a-z][0-9]*")
 _COUNT = re.compile(r"(?:[0-9]+-)*count[ \t]*[(\[]")
 _HYPHENATED = re.compile(rf"(?:{_UNARY}|not)-")
@@ -47,6 +48,7 @@ def _split(token: Token, pieces: list[str]) -> Iterator[Token]:
 class Names:
     def __init__(self, context: Context, notes: Notes) -> None:
         self.dialect = dialect_of(context)
+        self.glued = re.compile(self.dialect.glued)
         self.notes, self.body = notes, context.body
         heads = _MACRO_HEAD.findall(context.body)
         self.defined = {name for head in heads for name in re.findall(r"[\w-]+", head)}
@@ -56,11 +58,16 @@ class Names:
 
     def adjust(self, tokens: Iterator[Token]) -> Iterator[Token]:
         # Macros are closed first, so that a word on the next line is never taken for part of one.
-        return self._operator_words(close_macros(self._glued_operators(tokens)))
+        tokens = self._glued_operators(tokens)
+        return self._operator_words(close_macros(tokens) if "let" in self.body else tokens)
 
     def _glued_operators(self, tokens: Iterator[Token]) -> Iterator[Token]:
         after_operand = False
         for token in tokens:
+            if token.type not in ("NAME", "FOREIGN_NAME"):
+                yield token
+                after_operand = token.type in _ENDS_OPERAND
+                continue
             parts = [token]
             if token.type == "FOREIGN_NAME":
                 parts = [self._foreign_name(token)]
@@ -94,7 +101,7 @@ class Names:
             for part in _split(token, re.findall(r"[A-Z]|[^A-Z]+", token)):
                 yield retyped(part, "BINARY") if part in ("U", "R", "V") else part
             return
-        prefix = re.match(self.dialect.glued, token)
+        prefix = self.glued.match(token)
         count = prefix.end() if prefix else 0
         if self.dialect.notes_glued_names and _DOUBTFUL.fullmatch(token):
             self._note(token, " ".join([*token[:count], token[count:]]) if count else "one atom")
@@ -116,13 +123,17 @@ class Names:
 
         after_operand = False
         while (token := waiting.popleft() if waiting else next(tokens, None)) is not None:
+            if token.type != "NAME":
+                yield token
+                after_operand = token.type in _ENDS_OPERAND
+                continue
             parts = [token]
-            if token.type == "NAME" and after_operand and token in INFIX_WORDS:
+            if after_operand and token in INFIX_WORDS:
                 parts = [_word_as_operator(token, INFIX_WORDS[token], "BINARY")]
-            elif token.type == "NAME" and not after_operand and token not in self.defined:
+            elif not after_operand and token not in self.defined:
                 if token in PREFIX_WORDS and operand_follows():
                     parts = [_word_as_operator(token, PREFIX_WORDS[token], "UNARY")]
-                elif re.fullmatch(f"(?:{_UNARY})+", token) and operand_follows():
+                elif _UNARY_RUN.fullmatch(token) and operand_follows():
                     parts = list(_split(token, re.findall(_UNARY, token)))
             yield from parts
             after_operand = parts[-1].type in _ENDS_OPERAND

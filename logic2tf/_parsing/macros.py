@@ -57,7 +57,7 @@ class Scope(NamedTuple):
     bindings: tuple[tuple[str, Term], ...] = ()
 
     def lookup(self, name: str) -> Term | None:
-        return next((value for key, value in self.bindings if key == name), None)
+        return next((value for key, value in self.bindings if key == name), None) if self.bindings else None
 
 
 class Macros(TreeReader):

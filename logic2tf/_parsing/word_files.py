@@ -3,14 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from logic2tf._errors import InputError, Source
 from logic2tf._files import MAX_DATA_BYTES, read_source, stream_lines
 from logic2tf._parsing.words import WordReader
 from logic2tf._words.words import Entry, make_word
-
-_LINE = re.compile(r"^.*\n|^.+", re.MULTILINE)
 
 
 def is_table(name: str) -> bool:
@@ -24,7 +23,8 @@ def is_trace(name: str) -> bool:
 
 def _lines(source: Source) -> Iterator[tuple[int, str]]:
     """Each line's offset and text."""
-    return ((line.start(), line[0].removesuffix("\n")) for line in _LINE.finditer(source.text))
+    lines = source.text.removesuffix("\n").split("\n") if source.text else []
+    return zip(accumulate((len(line) + 1 for line in lines), initial=0), lines, strict=False)
 
 
 def _plain_lines(source: Source, reader: WordReader) -> Iterator[Entry]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from logic2tf._errors import InputError, Source, note, shorten
 from logic2tf._parsing.columns import fold
+from logic2tf._words.coded import Coding
 from logic2tf._words.vocabulary import QUOTED, Vocabulary, unquote
 from logic2tf._words.words import Word, atom_rows, chosen_rows, make_word
 
@@ -26,6 +27,7 @@ class WordTextReader:
         self.vocabulary = vocabulary
         self._by_characters = all(len(name) == 1 for name in vocabulary.names)
         self._folded = {fold(name): name for name in vocabulary.names}
+        self._coding = Coding(vocabulary)
         self._noted: set[str] = set()
 
     def note_once(self, key: str, message: str) -> None:
@@ -185,6 +187,8 @@ class WordTextReader:
 
     def text(self, source: Source, start: int = 0, end: int | None = None) -> Word:
         raw = source.text[start:end]
+        if (word := self._coding.read(raw)) is not None:
+            return word
         # A space that is a letter counts at the word's ends too.
         text, index = raw if self.is_characters(raw) else raw.strip(), self.vocabulary.index
         start += raw.index(text)

@@ -34,7 +34,7 @@ class Solver:
         clauses = self._clauses
         for node in self._gates.cone(literals, self._loaded.__contains__):
             self._loaded.add(node)
-            fanin = [_dimacs(literal) for literal in self._gates.fanins[node]]
+            fanin = [dimacs(literal) for literal in self._gates.fanins[node]]
             if fanin:
                 clauses += [f"{-node - 1} {literal} 0" for literal in fanin]
                 clauses.append(f"{node + 1} {' '.join([str(-literal) for literal in fanin])} 0")
@@ -42,7 +42,7 @@ class Solver:
     def require(self, *alternatives: int) -> None:
         """From now on, one of these literals must hold."""
         self._load(alternatives)
-        self._clauses.append(" ".join([*(str(_dimacs(literal)) for literal in alternatives), "0"]))
+        self._clauses.append(" ".join([*(str(dimacs(literal)) for literal in alternatives), "0"]))
 
     def _constant(self, node: int) -> Any:
         if node not in self._constants:
@@ -99,6 +99,6 @@ class Solver:
         return self._gates.evaluate(literals, is_true)
 
 
-def _dimacs(literal: int) -> int:
+def dimacs(literal: int) -> int:
     variable = (literal >> 1) + 1
     return -variable if literal & 1 else variable

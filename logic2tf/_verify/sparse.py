@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from logic2tf._budget import Meter, attempt
 from logic2tf._errors import LimitReached
-from logic2tf._solvers.sat import Solver
+from logic2tf._solvers.minisat import QuickSolver
 from logic2tf._verify.bounded import encode
 from logic2tf._verify.question import Finding, Question
 from logic2tf._verify.symbolic import SymbolicWord
@@ -24,7 +24,7 @@ def sparsest(question: Question, finding: Finding) -> Finding:
         word = SymbolicWord(question.vocabulary, length, exact=True)
         gates, meter = word.gates, Meter("thinning out the witness")
         answers = zip(*(encode(spec, word) for spec in question.specs), strict=True)
-        solver = Solver(gates, meter.step)
+        solver = QuickSolver(gates, meter.step)
         solver.require(*(question.sought(gates, sides) for sides in answers))
         cells = [(name, i, literal) for name, row in word.atoms.items() for i, literal in enumerate(row)]
         while True:

@@ -1,7 +1,7 @@
-"""Bounded search: the network written out position by position, for z3."""
+"""Bounded search: the network written out position by position, for a SAT solver."""
 
 from logic2tf._solvers.gates import LOW, Gates
-from logic2tf._solvers.sat import Solver
+from logic2tf._solvers.minisat import QuickSolver
 from logic2tf._verify.network import image
 from logic2tf._verify.problem import Outcome, Problem
 
@@ -11,8 +11,8 @@ class Unrolling:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._gates = Gates("searching for a short word with z3")
-        self._solver = Solver(self._gates, "searching for a short word with z3")
+        self._gates = Gates("searching for a short word")
+        self._solver = QuickSolver(self._gates, "searching for a short word")
         self._frames: list[dict[int, int]] = []
         self._undecided = False
 

@@ -1,0 +1,41 @@
+import random
+from itertools import combinations
+
+import pytest
+
+from logic2tf._solvers import minisat
+from logic2tf._solvers.gates import Gates
+
+
+@pytest.mark.parametrize("most_nodes", [1000, 12])
+def test_against_all_assignments_also_across_the_handover(most_nodes, monkeypatch):
+    monkeypatch.setattr(minisat, "_MOST_NODES", most_nodes)
+    for rng in map(random.Random, range(15)):
+        gates = Gates()
+        solver, required = minisat.QuickSolver(gates, "testing"), []
+        literals = [gates.variable() for _ in range(4)]
+        for _ in range(6):
+            literals += [
+                gates.all_of(x ^ rng.randrange(2) for x in rng.sample(literals, 2)) for _ in range(3)
+            ]
+            required.append(rng.choice(literals) ^ 1)
+            solver.require(required[-1])
+            wanted = [*required, rng.choice(literals)]
+            possible = any(
+                all(gates.evaluate(wanted, lambda node, k=k: k >> node & 1)) for k in range(0, 32, 2)
+            )
+            assert solver.solve(wanted[-1:], 1000) == possible
+            assert not possible or all(solver.values(wanted))
+
+
+def test_a_hard_circuit_goes_to_z3():
+    gates = Gates()
+    solver = minisat.QuickSolver(gates, "testing")
+    pigeons = [[gates.variable() for _ in range(7)] for _ in range(8)]
+    for holes in pigeons:
+        solver.require(*holes)
+    for one, other in combinations(pigeons, 2):
+        for here, there in zip(one, other, strict=True):
+            solver.require(here ^ 1, there ^ 1)
+    assert solver.solve((), 10**6) is False
+    assert solver._z3 is not None
