@@ -51,7 +51,9 @@ def _flare(root: Path) -> str:
         for folder in sorted((root / name / "datasets").glob("test*")):
             for word, label in read_data(folder, Vocabulary()).examples:
                 right, total = right + bool(program and program.accepts(word) == label), total + 1
-    return _row("FLaRe: first, repeat-01, even-pairs", results, f"{right:,} of {total:,} test words")
+    return _row(
+        "FLaRe: first, repeat-01, even-pairs", results, f"{right:,} of {total:,} different test words"
+    )
 
 
 def _scarlet(root: Path) -> str:

@@ -6,7 +6,7 @@ Needs, in a checkout: pip install ".[transformers,aalpy]"
 import tempfile
 
 import torch
-from transformers import GPT2Config, GPT2ForTokenClassification
+from transformers import GPT2Config, GPT2ForTokenClassification, logging
 
 import logic2tf as lt
 
@@ -36,6 +36,7 @@ for _ in range(schedule.total_steps):
     schedule.step()
     optimiser.zero_grad()
 
+logging.disable_progress_bar()
 with tempfile.TemporaryDirectory() as folder:
     model.save_pretrained(folder)
     audit = lt.audit(language, folder, max_length=CONTEXT, count=2000)

@@ -114,12 +114,14 @@ def _rows(given: object, declared: Vocabulary) -> Iterator[_Row]:
 
 def _vocabulary(words: Sequence[Any]) -> Vocabulary:
     """The names in use. They are letters, unless some word is written with sets."""
-    names: set[object] = set()
+    names: set[str] = set()
+    ordered: dict[str, None] = {}
     letters = True
     separated = any(isinstance(word, str) and re.search(r'[\s,{"]', word.strip()) for word in words)
     for word in words:
         if isinstance(word, Word):
-            names.update(word._vocabulary.names, atom_rows(word))
+            ordered |= dict.fromkeys(word._vocabulary.names)
+            names.update(atom_rows(word))
             letters &= word._vocabulary.letters
         elif isinstance(word, str) and not (";" in word and LearnerSample.is_bits(word)):
             names.update(map(unquote, _NAME.findall(word)) if separated else word.strip())
@@ -137,7 +139,8 @@ def _vocabulary(words: Sequence[Any]) -> Vocabulary:
     if letters and not names:
         raise InputError("the words do not name their letters; give --alphabet or --props")
     # By length first, so that p2 comes before p10.
-    return Vocabulary(tuple(sorted(filter(None, map(str, names)), key=lambda s: (len(s), s))), letters, True)
+    ordered |= dict.fromkeys(sorted(map(str, names - {""}), key=lambda name: (len(name), name)))
+    return Vocabulary(tuple(ordered), letters, declared=True)
 
 
 def _word(row: _Row, reader: WordReader) -> Word:

@@ -28,7 +28,8 @@ _ROUNDS = [(8, 2_000_000, 250_000), (32, 5_000_000, 1_000_000), (96, 12_000_000,
 """The beam's width, its work, and the work for each shape."""
 _SHAPES = [((), 4), ((1,), 2), ((1, 1), 2), ((2, 1), 1), ((1, 1, 1), 1), ((3, 1), 2), ((2, 2, 1), 2)]
 """The lines of each layer, and the products in an expression."""
-_MOST_LINES = 12
+_FEW_LINES, _MOST_LINES = 3, 12
+_WIDER, _WORK_TO_WIDEN = 8, 4_000_000
 _POSITIONS_OF_A_LABEL = 2_500
 _MISTAKES_ADDED = 32
 _WORK_TO_SHORTEN = 150_000
@@ -94,6 +95,7 @@ class _FitSearch:
 
     def by_beam(self, width: int) -> None:
         """Both ends take their steps together. A fit to the part that fails on the rest starts it again."""
+        width = max(1, round(width * scale()))
         while True:
             beams = [iter(self._beam(at, width)) for at in self._ends]
             levels = (
@@ -125,9 +127,11 @@ class _FitSearch:
 def smallest_fit(data: Data, target: Target) -> Graph:
     search = _FitSearch(data, target)
     for width, beam_work, sat_work in _ROUNDS:
-        attempt(beam_work, partial(search.by_beam, max(1, round(width * scale()))))
+        attempt(beam_work, partial(search.by_beam, width))
         search.by_sat(sat_work)
         if search.best is not None:
+            if size(search.best)[0] > _FEW_LINES:  # a narrow beam may have been led astray
+                attempt(_WORK_TO_WIDEN, partial(search.by_beam, _WIDER * width))
             tidy = optimise(search.best, target.rules)
             return min(shorten(tidy, target.rules), tidy, search.best, key=size)
     raise OverBudget(f"searching for a small program that fits the {len(data.examples):,} words")

@@ -104,6 +104,10 @@ def test_other_outputs(to):
     assert str(result)
 
 
+def test_examples_keep_the_order_of_their_alphabet():
+    assert lt.learn(lt.sample("F a", alphabet="cba", length=3)).alphabet == ("c", "b", "a")
+
+
 def test_the_empty_word_is_dropped_with_a_note():
     with pytest.warns(lt.Note, match="the empty word is dropped"):
         program = lt.learn([("", True), ("", False), ("a", 1), ("b", 0)])
