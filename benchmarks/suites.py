@@ -15,6 +15,7 @@ from benchmarks.depth import depth
 from benchmarks.everyday import other_rows, window_rows
 from benchmarks.families import FAMILIES
 from benchmarks.faults import planted_faults
+from benchmarks.learning import learning
 from benchmarks.measure import Measurement, run, task
 from benchmarks.peers import Peers, for_spot, mona_check
 from benchmarks.rasp_weights import rasp_weights
@@ -317,6 +318,7 @@ SUITES = {
         rasp_weights,
         sampling,
         audits,
+        learning,
         counting,
     )
 }

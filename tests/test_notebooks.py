@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import FULL
+
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -31,6 +33,11 @@ def test_it_runs(path):
     nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
     pytest.importorskip("ipykernel")
     pytest.importorskip("ipywidgets")
+    if "import torch" in path.read_text(encoding="utf-8"):
+        if not FULL:
+            pytest.skip("it trains a model")
+        pytest.importorskip("transformers")
+        pytest.importorskip("aalpy")
     notebook = nbformat.read(path, as_version=4)
     folder = {"metadata": {"path": str(path.parent)}}
     nbclient.NotebookClient(notebook, timeout=300, record_timing=False, resources=folder).execute()
@@ -50,5 +57,5 @@ def test_it_is_saved_with_its_outputs(path):
     assert all((path.parent / link).exists() for link in re.findall(r"\]\(([\w./-]+)\)", text))
 
 
-def test_there_are_six():
-    assert len(NOTEBOOKS) == 6
+def test_there_are_seven():
+    assert len(NOTEBOOKS) == 7
