@@ -43,6 +43,8 @@ class Doom(NamedTuple):
     """The number of one that is lost there by itself."""
     letters: Sequence[str] = ()
     """Those that the position could have had instead, if there is one automaton."""
+    clash: bool = False
+    """Whether each requirement alone could still be met there."""
 
 
 class _Monitor:
@@ -167,4 +169,5 @@ class DoomFinder:
             monitor, state = self._monitors[0], runs[0][position]
             names = self.spec.vocabulary.names
             letters = [name for name in names if monitor.step(state, frozenset([name])) not in monitor.dead]
-        return Doom(position, None, culprit, letters)
+        clash = culprit is None and len(runs) == len(self.requirements) > 1
+        return Doom(position, None, culprit, letters, clash)

@@ -69,7 +69,7 @@ def _doom(reasons: Reasons) -> str:
         return "unknown whether some continuation is accepted"
     if doom.at == "unknown":
         return f"doomed by {_places([doom.by or 0], lines)}, and unknown whether sooner{cause}"
-    if doom.requirement is None and reasons.conjuncts > 1:
+    if doom.clash and reasons.conjuncts > 1:
         cause = "; the conjuncts clash from there on"
     if 0 < len(doom.letters) <= _MOST_LETTERS:
         cause = f"; the letter there would have to be {' or '.join(map(spell, doom.letters))}"

@@ -132,6 +132,11 @@ def test_requirements_that_clash_before_either_is_lost():
     assert spec.explain("{}{a}").doomed_at is None
 
 
+def test_a_count_that_is_lost_by_itself_is_no_clash():
+    why = lt.load(EXAMPLES / "dyck_1.ltl").explain("abba")
+    assert why.doomed_at == 2 and "clash" not in str(why)
+
+
 def test_unknown_is_not_none(cli):
     anbn = lt.load(EXAMPLES / "anbn.fo")
     assert anbn.explain("aab").doomed_at is None
