@@ -117,10 +117,15 @@ def _tabulate(letters: Letters, *edge_lists: Sequence[dict[int, Bdd]]) -> tuple[
     return Classes(letters, guards), [[row(edges) for edges in edge_list] for edge_list in edge_lists]
 
 
+def state_machine(automaton: Dfa, outputs: Sequence[int], answers: int = 1) -> tuple[Classes, Machine]:
+    """The minimal machine that answers with the output of the state that the word so far leads to."""
+    classes, (step,) = _tabulate(automaton.letters, automaton.edges)
+    return classes, Machine(step, [[outputs[target] for target in row] for row in step], answers).minimal()
+
+
 def language_machine(automaton: Dfa) -> tuple[Classes, Machine]:
     """The minimal machine that answers whether the word so far is accepted."""
-    classes, (step,) = _tabulate(automaton.letters, automaton.edges)
-    return classes, Machine(step, [[automaton.accepting[target] for target in row] for row in step]).minimal()
+    return state_machine(automaton, automaton.accepting)
 
 
 @dataclass(frozen=True)

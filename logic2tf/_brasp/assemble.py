@@ -1,7 +1,7 @@
 """Laying a graph out as named lines that a person can read."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from logic2tf._arithmetic.predicates import predicates_in
@@ -10,9 +10,10 @@ from logic2tf._brasp.program import Brasp, Head, Line, ref, signals_read
 from logic2tf._brasp.vectors import AtJ, Attend, Graph, Label, Tie, at_j, shared_rules
 from logic2tf._budget import Meter
 from logic2tf._errors import shorten
-from logic2tf._terms.boolean import FALSE, connect, is_connective, map_leaves
+from logic2tf._terms.boolean import FALSE, Connective, connect, is_connective, map_leaves
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term, postorder
+from logic2tf._words.vocabulary import Vocabulary
 
 _MOST_LEAVES_REPEATED = 4
 """Over all the places where a condition is printed."""
@@ -115,3 +116,13 @@ def assemble(graph: Graph, remarks: Sequence[str] = (), tie: Tie | None = None) 
     """`tie` is the one to print for heads whose tie makes no difference."""
     lines = _Assembler(graph, tie).run()
     return Brasp(replace(graph.vocabulary, declared=True), graph.at, lines, lines[-1].name, tuple(remarks))
+
+
+def assemble_rows(vocabulary: Vocabulary, rows: Mapping[Label, Term]) -> Brasp:
+    """A program that ends with a line for each of several vectors. The last is its output."""
+    # A root that is not simplified keeps them all; its own line is dropped.
+    assembler = _Assembler(Graph(vocabulary, "last", Connective.of("or", *rows.values())), None)
+    lines = list(assembler.run()[:-1])
+    for (name, comment), row in rows.items():
+        lines.append(Line(assembler.namer.fresh(name), assembler.expressions[row], None, FALSE, comment))
+    return Brasp(replace(vocabulary, declared=True), "last", tuple(lines), lines[-1].name)

@@ -9,7 +9,7 @@ from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._errors import InputError, require_choice, shorten
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.languages import language_of
-from logic2tf._parsing.specs import kind_of_file, names_a_file, parse_file, parse_text
+from logic2tf._parsing.specs import holds_weights, kind_of_file, names_a_file, parse_file, parse_text
 from logic2tf._spec import READ_POSITIONS, Spec
 from logic2tf._words.vocabulary import joint
 
@@ -48,8 +48,8 @@ def refuse_model(path: str | os.PathLike[str]) -> None:
     else:
         return
     raise InputError(
-        f"{name} is {what}, but a formula or a program is needed here; "
-        "an atom of that name goes in double quotes"
+        f"{name} is {what}, which cannot be read back to a program, as weights in --format numpy can; "
+        f"'logic2tf audit SPEC {name}' searches for its errors. An atom of that name goes in double quotes"
     )
 
 
@@ -80,17 +80,27 @@ def _kind_for(given: Given, kind: str | None) -> str | None:
     return None if isinstance(given, str | os.PathLike) and kind_of_file(Path(given)) else kind
 
 
+def _is_model(given: Given) -> bool:
+    if isinstance(given, Spec):
+        return language_of(given).load is not None
+    return isinstance(given, str | os.PathLike) and holds_weights(Path(given))
+
+
 def resolve_pair(first: Given, second: Given, reading: Options, kind: str | None = None) -> tuple[Spec, Spec]:
     """Two specifications, put over the vocabulary on which they are compared."""
     # A compiled program knows where it must be read, so `--at first` or `last` is for the formula beside it.
     unplaced = reading if reading.at == "every" else replace(reading, at=None)
-    specs = [_resolve(given, unplaced, _kind_for(given, kind)) for given in (first, second)]
+    # A model has its own vocabulary and predicates, so those options too are for the other side.
+    specs = [
+        _resolve(given, Options() if _is_model(given) else unplaced, _kind_for(given, kind))
+        for given in (first, second)
+    ]
     programs = [language_of(spec).is_program for spec in specs]
     for own, other in ((0, 1), (1, 0)):
         spec = specs[own]
         open_names = {*spec.vocabulary.names, *(p.name for p in spec.predicates if p.uninterpreted)}
         shared = [p for p in specs[other].predicates if p.name in open_names and p not in spec.predicates]
-        at = reading.at if all(programs) or not programs[own] else None
+        at = reading.at if all(programs) or not programs[own] else unplaced.at
         specs[own] = _reread(spec, Options(at=at), shared)
     if (specs[0].at == "every") != (specs[1].at == "every"):
         raise InputError(

@@ -54,7 +54,7 @@ def hard_words(count: int, n: int, rng: random.Random) -> Iterator[list[int]]:
             yield [filler] * n
 
 
-def _batches(vocabulary: Vocabulary, longest: int) -> Iterator[Tokens]:
+def trial_batches(vocabulary: Vocabulary, longest: int) -> Iterator[Tokens]:
     rng = random.Random(0)
     symbols = _symbols(vocabulary, rng)
     choices = range(len(symbols))
@@ -94,7 +94,7 @@ def self_test(
 ) -> dict[str, int]:
     """`run` gives its answers as they are read `at` that place. Words on which the program fails do not count."""
     meter, count, outcome = Meter("testing the export"), 0, net.outcome
-    for tokens in _batches(net.vocabulary, longest):
+    for tokens in trial_batches(net.vocabulary, longest):
         meter.tick(tokens.size)
         words = [decode(net.vocabulary, row) for row in tokens]
         wanted, (rows, answers) = reference(words), run(tokens)

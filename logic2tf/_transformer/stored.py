@@ -2,20 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NoReturn
 
+from logic2tf._arithmetic.predicates import Predicate
+from logic2tf._brasp.assemble import assemble
+from logic2tf._brasp.evaluate import Batch
+from logic2tf._brasp.program import Brasp
+from logic2tf._brasp.vectors import Graph
 from logic2tf._errors import InputError
 from logic2tf._spec import Spec
 from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.files import numpy_file
-from logic2tf._transformer.inputs import encode
+from logic2tf._transformer.inputs import decode, encode
 from logic2tf._transformer.model import Model
+from logic2tf._transformer.selftest import trial_batches
+from logic2tf._verify.question import Inconsistent
 from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word
 
 _POSITIONS_AT_ONCE = 8192
+_LONGEST_TRIAL = 12
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,27 @@ class StoredModel(Spec):
     kind = "safetensors"
     model: Model
     circuit: Json
+
+    @property
+    def predicates(self) -> tuple[Predicate, ...]:
+        return tuple(feature.predicate for feature in self.model.features if feature.table is None)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """What the matrices compute. Some words go through the forward pass too, as a check on the reader."""
+        from logic2tf._transformer.reading.readback import read_back
+
+        root, own = read_back(self.model).root, self.model.vocabulary
+        for tokens in trial_batches(own, _LONGEST_TRIAL):
+            words = [decode(own, row) for row in tokens]
+            if Batch.of(words).answers(root, self.at) != self.answers(words):
+                raise Inconsistent("the program that was read back differs from the model")
+        return Graph(self.vocabulary, self.at, root)
+
+    @cached_property
+    def program(self) -> Brasp:
+        """The same as lines, which no optimiser has touched."""
+        return assemble(self.graph)
 
     def meaning(self, word: Word) -> tuple[bool, ...]:
         return self.answers([word])[0]
@@ -38,7 +68,7 @@ class StoredModel(Spec):
         return [rows[word] for word in words]
 
     def text(self) -> NoReturn:
-        raise InputError("a model has no text; use its formula or program here")
+        raise InputError("a model fixes its own vocabulary and predicates, and has no text; translate it first")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from logic2tf._transformer.circuit_map import Json, label_texts
-from logic2tf._transformer.inputs import Floats
+from logic2tf._transformer.files.tokenizer import tokenizer_files
+from logic2tf._transformer.inputs import Bits, Floats
 from logic2tf._transformer.layers.linear import Linear, Stage, constant
 from logic2tf._transformer.layers.network import Network, reserve
 from logic2tf._transformer.layers.precision import power_of_two
@@ -68,6 +69,9 @@ BERT_LAYOUT = StockLayout(
 class StockWeights:
     """Every layer has the same sizes, so the description is padded with zeros."""
 
+    top = "classifier"
+    """The map that gives the logits."""
+
     def __init__(self, net: Network, layout: StockLayout, seed: int | None) -> None:
         self.net, self.layout, self.bos = net, layout, net.tokens
         """BOS is the last token; those before it are the letters, or the sets of propositions."""
@@ -91,7 +95,7 @@ class StockWeights:
         for layer in range(self.layers):
             self._layer(layer)
         weight, bias = stream.reading(logits)
-        self.weights |= Affine(weight.T.copy(), bias).named("classifier")
+        self.weights |= Affine(weight.T.copy(), bias).named(self.top)
 
     def _classes(self) -> tuple[list[str], list[Linear]]:
         outcome = self.net.outcome
@@ -130,6 +134,13 @@ class StockWeights:
             self.weights |= stored.named(f"{layout.layer}.{layer}.{part}")
         for part in layout.norms:
             self._norm(f"{layout.layer}.{layer}.{part}")
+
+    def accepted(self, logits: Floats) -> Bits:
+        return np.equal(logits.argmax(axis=-1), 1)
+
+    def texts(self) -> dict[str, Json]:
+        """The folder's JSON files."""
+        return {"config.json": self.config(), **tokenizer_files(self.net.vocabulary, self.net.length)}
 
     def config(self) -> Json:
         sizes = self.net.length + 1, self.width, self.layers, self.heads, self.units

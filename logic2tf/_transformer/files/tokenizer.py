@@ -46,11 +46,12 @@ def _special(name: str, tokens: list[str]) -> str:
     return name
 
 
-def tokenizer_files(vocabulary: Vocabulary, max_length: int) -> dict[str, Json]:
+def tokenizer_files(vocabulary: Vocabulary, max_length: int, has_eos: bool = False) -> dict[str, Json]:
     tokens, pattern = _tokens(vocabulary)
-    bos, unknown = _special("<bos>", tokens), _special("<unk>", tokens)
+    specials = [_special(name, tokens) for name in ("<bos>", *["<eos>"] * has_eos, "<unk>")]
+    bos, eos, unknown = specials[0], specials[-2], specials[-1]
     # The unknown token has no embedding: text outside the vocabulary makes the model fail, not guess.
-    ids = {token: number for number, token in enumerate([*tokens, bos, unknown])}
+    ids = {token: number for number, token in enumerate([*tokens, *specials])}
     flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False) | {"special": True}
     start, first, second = (
         {"SpecialToken": {"id": bos, "type_id": 0}},
@@ -58,7 +59,7 @@ def tokenizer_files(vocabulary: Vocabulary, max_length: int) -> dict[str, Json]:
     )
     tokenizer = {
         "version": "1.0",
-        "added_tokens": [{"id": ids[token], "content": token, **flags} for token in (bos, unknown)],
+        "added_tokens": [{"id": ids[token], "content": token, **flags} for token in specials],
         "normalizer": _normalizer(vocabulary, tokens),
         "pre_tokenizer": {
             "type": "Split",
@@ -77,7 +78,8 @@ def tokenizer_files(vocabulary: Vocabulary, max_length: int) -> dict[str, Json]:
     }
     settings = {
         "tokenizer_class": "PreTrainedTokenizerFast",
-        **dict.fromkeys(("bos_token", "eos_token", "pad_token"), bos),
+        "bos_token": bos,
+        **dict.fromkeys(("eos_token", "pad_token"), eos),
         "unk_token": unknown,
         "padding_side": "right",
         "model_max_length": max_length + 1,

@@ -1,0 +1,1 @@
+"""Reading a model back to B-RASP from its matrices. Nothing here knows how they were made."""
