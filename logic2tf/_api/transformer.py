@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Any, Literal, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from logic2tf._api.objects import DisplayedRun, Recogniser
 from logic2tf._api.options import Common, limits_of, require_count, with_options
@@ -21,8 +21,9 @@ from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
 from logic2tf._show.terminal import run_text
 from logic2tf._spec import Spec
-from logic2tf._transformer.exports import describe, hard_attention, layered, summary
-from logic2tf._transformer.formats import EXPORTS, export_to, program_for
+from logic2tf._transformer.editing import edited
+from logic2tf._transformer.exports import hard_attention, layered, summary
+from logic2tf._transformer.formats import EXPORT_TASKS, EXPORTS, export_to, program_for
 from logic2tf._transformer.inputs import Tokens, encode
 from logic2tf._transformer.layers.precision import HARD
 from logic2tf._transformer.stored import StoredModel, stored
@@ -93,6 +94,17 @@ class Transformer(Recogniser):
         """A copy of the map from lines and subformulas to coordinates, layers and heads, with the edges."""
         return copy.deepcopy(self._spec.circuit)
 
+    def with_weights(self, weights: Mapping[str, ArrayLike]) -> "Transformer":
+        """A copy in which `weights`, by name, replace its own. `translate` says what the copy computes.
+
+        It has no program, and its map keeps only the layout. `export` with `format="numpy"` saves it as it is.
+        """
+        return Transformer(edited(self._spec, weights))
+
+    @property
+    def _summary(self) -> str:
+        return summary(self._spec.circuit["model"])
+
     def _tokens(self, word: object) -> Tokens:
         return encode(self._spec.vocabulary, [self._runner.read(word)])
 
@@ -150,13 +162,13 @@ class Transformer(Recogniser):
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
 
-        return notebook.layers(models.model_stack(self._spec.circuit), summary(describe(self._spec.model)))
+        return notebook.layers(models.model_stack(self._spec.circuit), self._summary)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._spec, self._program)
 
     def __repr__(self) -> str:
-        return f"<Transformer over {self._spec.vocabulary}: {summary(describe(self._spec.model))}>"
+        return f"<Transformer over {self._spec.vocabulary}: {self._summary}>"
 
 
 def _resolve(given: SpecLike, options: Common) -> Spec:
@@ -215,6 +227,7 @@ def export(
     path: str | os.PathLike[str],
     *,
     format: Literal["numpy", "onnx", "gpt2", "bert"],
+    task: Literal["label", "lm"] = "label",
     max_length: int | None = None,
     mask: MaskOption = "any",
     periodic: bool = False,
@@ -226,9 +239,10 @@ def export(
     """Build a transformer, test it against its program, and only then write it.
 
     Args:
-        spec: text, a path, a parsed object or a `Transformer`.
+        spec: text, a path, a parsed object or a `Transformer`. `numpy` saves one that was loaded or edited as it is.
         path: the file to write, or for `gpt2` and `bert` the folder.
         format: `numpy` is a .safetensors file that `load` reads, and `gpt2` and `bert` are for transformers.
+        task: `lm` gives a `gpt2` that generates the language, in place of one that labels a word's positions.
         max_length: the longest word; needed for `gpt2`, `bert`, counts, RASP and tabulated predicates.
         mask, periodic: the attention and the predicates allowed, as for `translate`.
         eos: put a letter `<eos>` after the word, and read the answer there.
@@ -249,6 +263,9 @@ def export(
     """
     with limits_of(options):
         require_choice("--format", format, EXPORTS)
+        require_choice("--task", task, EXPORT_TASKS)
+        if eos and task == "lm":
+            raise InputError("--eos does not apply to --task lm, which has a token for the end already")
         if not isinstance(path, str | os.PathLike) or not os.fspath(path):
             raise InputError(f"expected a path to write to, not {path!r}")
         max_length, rotate = _whole("--max-length", max_length, 1), _whole("--rotate", rotate, 0)
@@ -259,4 +276,4 @@ def export(
             )
             source = with_eos(source, target)
             source = source if source.kind in COUNTING else compile_program(source, target)
-        return export_to(Path(path), format, source, max_length, mask, periodic, show, rotate)
+        return export_to(Path(path), format, source, max_length, mask, periodic, show, rotate, task)

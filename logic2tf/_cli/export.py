@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", metavar="SPEC", help=SPEC_HELP)
     add("--format", required=True, metavar="FORMAT", help=", ".join(EXPORTS))
+    add("--task", default="label", metavar="TASK", help="label (default), or lm: a gpt2 that generates the language")
     targets = ", ".join(f"{entry.extension or 'a folder'} for {name}" for name, entry in EXPORTS.items())
     add("-o", "--output", required=True, metavar="PATH", help=targets)
     bounded = ", ".join(EXPORTS.names(lambda entry: entry.machine.softmax))
@@ -36,10 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> Result:
     circuit = export(args.spec, args.output, **keywords(args, export))
-    facts, tested = circuit["model"], circuit["tested"]
+    facts, tested = circuit["model"], circuit.get("tested")
     beside = map_path(Path(args.output), EXPORTS[args.format].folder)
-    text = (
-        f"wrote {args.output} and the map {beside}\n{summary(facts)}\n"
-        f"tested on {tested['words']:,} words of up to {tested['longest']:,} positions"
-    )
+    text = f"wrote {args.output} and the map {beside}\n{summary(facts)}"
+    if tested:
+        text += f"\ntested on {tested['words']:,} words of up to {tested['longest']:,} positions"
     return Result(text, {"path": args.output, "map": str(beside), **facts, "tested": tested})

@@ -41,16 +41,11 @@ def _reread(spec: Spec, reading: Options, known: Iterable[Predicate] = ()) -> Sp
 def refuse_model(path: str | os.PathLike[str]) -> None:
     """A trained model's path must not be read as the name of an atom."""
     name = os.fspath(path)
-    if name.lower().endswith(".onnx") and "\n" not in name and not name.startswith("re:"):
-        what = "an ONNX model"
-    elif name and os.path.isfile(os.path.join(name, "config.json")):
-        what = "a model's folder"
-    else:
-        return
-    raise InputError(
-        f"{name} is {what}, which cannot be read back to a program, as weights in --format numpy can; "
-        f"'logic2tf audit SPEC {name}' searches for its errors. An atom of that name goes in double quotes"
-    )
+    if name and os.path.isfile(os.path.join(name, "config.json")):
+        raise InputError(
+            f"{name} is a model's folder, and softmax attention cannot be read back to a program; "
+            f"'logic2tf audit SPEC {name}' searches for its errors. An atom of that name goes in double quotes"
+        )
 
 
 def _resolve(given: Given, reading: Options, kind: str | None) -> Spec:

@@ -94,7 +94,7 @@ LANGUAGES = Table("--from", {
         looks_like=_has(r"\A\s*+[0-9]+[ \t]+[0-9]+[ \t]+\S"), aliases=("dfa",),
     ),
     "safetensors": Language(
-        "a model", (".safetensors",), None, is_program=True, can_be="run, drawn, translated and checked",
+        "a model", (".safetensors", ".onnx"), None, is_program=True, can_be="run, drawn, translated and checked",
         load=Lazy("logic2tf._transformer.stored:read_model"),
     ),
 })  # fmt: skip

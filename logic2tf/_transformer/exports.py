@@ -20,7 +20,6 @@ from logic2tf._transformer.circuit_map import Json, circuit_map
 from logic2tf._transformer.files import numpy_file, onnx_file, stock_forward
 from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.files.stock import StockLayout, StockWeights
-from logic2tf._transformer.files.tokenizer import tokenizer_files
 from logic2tf._transformer.inputs import Tokens
 from logic2tf._transformer.layers.network import Network, Reference, build
 from logic2tf._transformer.layers.precision import LONGEST_SOFTMAX, ROUNDOFF, Imprecise, Machine
@@ -115,6 +114,8 @@ def summary(facts: Json) -> str:
     layers, heads = (f"{facts[key]:,} {key if facts[key] != 1 else key[:-1]}" for key in ("layers", "heads"))
     lengths = "any length" if facts["max_length"] is None else f"lengths 1 to {facts['max_length']:,}"
     size = f"{layers}, {heads}, width {facts['width']:,}, {facts['parameters']:,} parameters"
+    if "edited" in facts:
+        return f"{size}; edited, and runs on {lengths}"
     return f"{size}; exact in {facts['dtype']} for {lengths}"
 
 
@@ -142,34 +143,42 @@ def to_numpy(layers: Layered) -> Export:
     return Export(data, circuit | tested)
 
 
+def as_it_is(model: Model, circuit: Json, max_length: int | None) -> Export:
+    """Weights that come with no program to test them against."""
+    model = numpy_file.storable(model, max_length)
+    circuit = circuit | {"model": circuit["model"] | describe(model)}
+    return Export(numpy_file.to_bytes(model, circuit), circuit)
+
+
 def to_onnx(layers: Layered) -> Export:
     model, circuit = hard_attention(layers, "onnx", onnx_file.computable)
-    data = onnx_file.to_bytes(model)
+    data = onnx_file.to_bytes(model, circuit)
     return Export(data, circuit | _tested(layers, onnx_file.runner(model, data), model.at, model.max_length))
 
 
 def to_stock(format_: str, layout: StockLayout, layers: Layered) -> Export:
-    net = layers.net
-    model, vocabulary = StockWeights(net, layout, layers.seed), net.vocabulary
+    return stock_export(format_, StockWeights(layers.net, layout, layers.seed), layers)
+
+
+def stock_export(format_: str, model: StockWeights, layers: Layered) -> Export:
+    net, vocabulary = layers.net, layers.net.vocabulary
 
     def run(tokens: Tokens) -> Outputs:
         ids = tokens if vocabulary.letters else tokens @ (1 << np.arange(len(vocabulary.names)))
         residual, logits = stock_forward.forward(model, np.insert(ids, 0, model.bos, axis=1))
-        chosen = logits[:, 1:].argmax(axis=-1)
         if net.outcome.readout != "lines":
-            return Outputs(chosen)
+            return Outputs(logits[:, 1:].argmax(axis=-1))
         weight, bias = model.stream.reading(net.outcome.columns)
-        return Outputs(residual[:, 1:] @ weight + bias > 0.5, chosen == 1)
+        return Outputs(residual[:, 1:] @ weight + bias > 0.5, model.accepted(logits[:, 1:]))
 
     parameters = sum(array.size for array in model.weights.values())
     facts = _facts(format_, net.length, model.layers, len(net.all_heads), model.width, parameters)
     gap = min((head.scoring.sharpness for head in net.all_heads), default=None)
     facts |= {"score_gap": gap, "attention_leak": ROUNDOFF}
     circuit = {"model": facts} | circuit_map(model.stream) | _tested(layers, run, "every", net.length)
-    texts = {"config.json": model.config(), **tokenizer_files(vocabulary, net.length)}
     weights = require("safetensors.numpy", "writing weights").save(model.weights, {"format": "pt"})
     return Export(
-        {name: _json_bytes(text) for name, text in texts.items()} | {"model.safetensors": weights}, circuit
+        {name: _json_bytes(text) for name, text in model.texts().items()} | {"model.safetensors": weights}, circuit
     )
 
 

@@ -11,14 +11,14 @@ from logic2tf._crasp.moving import read_at_last
 from logic2tf._driver.counting import to_crasp
 from logic2tf._driver.pipeline import COUNTING, Target, compile_program
 from logic2tf._errors import InputError, note
-from logic2tf._parsing.specs import holds_weights
 from logic2tf._spec import Spec
-from logic2tf._table import Table
+from logic2tf._table import Lazy, Table
 from logic2tf._transformer import exports
 from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.files.stock import BERT_LAYOUT, GPT2_LAYOUT
 from logic2tf._transformer.layers.precision import BERT, GPT2, HARD, Machine
+from logic2tf._transformer.stored import StoredModel
 from logic2tf._translate.targets import Request
 
 
@@ -35,7 +35,9 @@ class ExportFormat:
     package: str = "safetensors"
     """The extra that it needs."""
     loadable: bool = False
-    """`run` and `load` read it."""
+    """It can hold any `Model` as it is."""
+    language_model: Callable[[Spec, int | None, bool, int | None], exports.Export] | None = None
+    """For `--task lm`: from the language, `--max-length`, `--periodic` and `--rotate`."""
 
     @property
     def folder(self) -> bool:
@@ -45,9 +47,14 @@ class ExportFormat:
 EXPORTS = Table("--format", {
     "numpy": ExportFormat("NumPy", exports.to_numpy, ".safetensors", loadable=True),
     "onnx": ExportFormat("ONNX", exports.to_onnx, ".onnx", Machine(real_output=True), package="onnx"),
-    "gpt2": ExportFormat("GPT-2", partial(exports.to_stock, "gpt2", GPT2_LAYOUT), None, GPT2),
+    "gpt2": ExportFormat(
+        "GPT-2", partial(exports.to_stock, "gpt2", GPT2_LAYOUT), None, GPT2,
+        language_model=Lazy("logic2tf._transformer.language_model:to_language_model"),
+    ),
     "bert": ExportFormat("BERT", partial(exports.to_stock, "bert", BERT_LAYOUT), None, BERT),
 })  # fmt: skip
+
+EXPORT_TASKS = ("label", "lm")
 
 _B_RASP_FIRST = ("urasp",)
 """Some of these programs are B-RASP in disguise, and their models then hold at any length."""
@@ -66,6 +73,8 @@ def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXP
             raise InputError(f"a count looks only back, so its --mask is future, not {mask!r}")
         program = to_crasp(spec, Request(optimise=False))
         return read_at_last(program) if entry.machine.causal else program
+    if isinstance(spec, StoredModel):
+        note("these are new weights, for the program that was read back from the model")
     if spec.kind in exports.LOWERINGS and not isinstance(spec, Brasp) and mask == "any":
         if spec.kind in _B_RASP_FIRST:
             with suppress(InputError):
@@ -93,6 +102,7 @@ def export_to(
     periodic: bool,
     show: str | None,
     seed: int | None,
+    task: str,
 ) -> Json:
     """Write a model and its map, and return the map."""
     entry = EXPORTS[name]
@@ -100,9 +110,19 @@ def export_to(
         raise InputError(f"--format {name} needs --max-length N, the length of the longest word")
     require(entry.package, f"--format {name}")
     exports.require_room(path, entry.folder)
-    program = program_for(source, mask, periodic, entry)
-    result = entry.build(exports.layered(program, entry.machine, max_length, show, seed))
+    if task == "lm":
+        if entry.language_model is None:
+            able = " or ".join(EXPORTS.names(lambda other: other.language_model))
+            raise InputError(f"--task lm needs --format {able}, not {name}")
+        if show is not None or mask not in ("any", "future"):
+            raise InputError(f"{'--mask' if show is None else '--show'} does not apply to --task lm")
+        result = entry.language_model(source, max_length, periodic, seed)
+    elif isinstance(source, StoredModel) and entry.loadable and (mask, show, seed) == ("any", None, None):
+        result = exports.as_it_is(source.model, source.circuit, max_length)
+    else:
+        program = program_for(source, mask, periodic, entry)
+        result = entry.build(exports.layered(program, entry.machine, max_length, show, seed))
     exports.write(result, path)
-    if entry.loadable and not holds_weights(path):
+    if entry.loadable and path.suffix.lower() != entry.extension:
         note(f"'run' and 'load' know weights by the extension {entry.extension}, which {path} lacks")
     return result.circuit

@@ -14,8 +14,9 @@ from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph
 from logic2tf._errors import InputError
 from logic2tf._spec import Spec
+from logic2tf._terms.terms import Term
 from logic2tf._transformer.circuit_map import Json
-from logic2tf._transformer.files import numpy_file
+from logic2tf._transformer.files import numpy_file, onnx_file
 from logic2tf._transformer.inputs import decode, encode
 from logic2tf._transformer.model import Model
 from logic2tf._transformer.selftest import trial_batches
@@ -38,7 +39,7 @@ class StoredModel(Spec):
         return tuple(feature.predicate for feature in self.model.features if feature.table is None)
 
     @cached_property
-    def graph(self) -> Graph:
+    def _output(self) -> Term:
         """What the matrices compute. Some words go through the forward pass too, as a check on the reader."""
         from logic2tf._transformer.reading.readback import read_back
 
@@ -47,12 +48,15 @@ class StoredModel(Spec):
             words = [decode(own, row) for row in tokens]
             if Batch.of(words).answers(root, self.at) != self.answers(words):
                 raise Inconsistent("the program that was read back differs from the model")
-        return Graph(self.vocabulary, self.at, root)
+        return root
+
+    def graph(self) -> Graph:
+        return Graph(self.vocabulary, self.at, self._output)
 
     @cached_property
     def program(self) -> Brasp:
         """The same as lines, which no optimiser has touched."""
-        return assemble(self.graph)
+        return assemble(self.graph())
 
     def meaning(self, word: Word) -> tuple[bool, ...]:
         return self.answers([word])[0]
@@ -112,4 +116,4 @@ def stored(model: Model, circuit: Json) -> StoredModel:
 
 
 def read_model(path: Path) -> StoredModel:
-    return stored(*numpy_file.load(path))
+    return stored(*(onnx_file if path.suffix.lower() == ".onnx" else numpy_file).load(path))

@@ -15,6 +15,7 @@ from logic2tf._words.witness import NotExpressible
 
 if TYPE_CHECKING:
     from logic2tf._automata.dfa import Dfa
+    from logic2tf._automata.machine import Classes, Machine
 
 # Automata take a moment to load, and a small formula needs none, so each function imports its own.
 
@@ -39,27 +40,38 @@ def line_by_line(spec: Spec, target: Target) -> Graph:
     return by_automaton(spec, target)
 
 
-def _periodic_graph(spec: Spec, target: Target, automaton: "Dfa", from_right: bool) -> Graph | None:
-    """None for a star-free language, which needs no predicates. Raises NotExpressible if they do not suffice."""
+def counting_period(classes: "Classes", machine: "Machine", periodic: bool) -> int | None:
+    """The period of the predicates that a language needs, if any. Raises NotExpressible if it cannot have them."""
     from logic2tf._automata.classes import Classifier
+    from logic2tf._automata.counters import Counters
+
+    counters = Counters(machine)
+    counter = counters.any_counter()
+    if counter is None:
+        return None
+    period, classifier = counters.period(), Classifier(classes, machine)
+    if not isinstance(period, int):
+        cause = "the language is not star-free, and no periodic predicate makes up for that"
+        raise NotExpressible(cause, classifier.counter(period if periodic else counter))
+    if not periodic:
+        cause = f"the language is not star-free; --periodic compiles it with predicates on i % {period}"
+        raise NotExpressible(cause, classifier.counter(counter))
+    return period
+
+
+def _periodic_graph(spec: Spec, target: Target, automaton: "Dfa", from_right: bool) -> Graph | None:
+    """None for a star-free language, which needs no predicates."""
     from logic2tf._automata.counters import Counters
     from logic2tf._automata.machine import language_machine
     from logic2tf._translate.dfa_to_brasp import periodic_vector
 
     classes, machine = language_machine(automaton)
-    counters = Counters(machine)
-    counter = counters.any_counter()
-    if counter is None:
-        return None
     if from_right:
-        return _periodic_graph(spec, target, automaton.reversed(), False)
-    period, classifier = counters.period(), Classifier(classes, machine)
-    if not isinstance(period, int):
-        cause = "the language is not star-free, and no periodic predicate makes up for that"
-        raise NotExpressible(cause, classifier.counter(period if target.periodic else counter))
-    if not target.periodic:
-        cause = f"the language is not star-free; --periodic compiles it with predicates on i % {period}"
-        raise NotExpressible(cause, classifier.counter(counter))
+        is_star_free = Counters(machine).any_counter() is None
+        return None if is_star_free else _periodic_graph(spec, target, automaton.reversed(), False)
+    period = counting_period(classes, machine, target.periodic)
+    if period is None:
+        return None
     rule = target.side or BACK
     if rule != BACK:
         classes, machine = language_machine(automaton.reversed())

@@ -23,9 +23,10 @@ class Encoding(NamedTuple):
     """`bounded` grows with the square of the length, where that of a small automaton is linear."""
 
 
+_encode_brasp = Lazy("logic2tf._verify.encode_brasp:encode_brasp")
 ENCODINGS = ByLanguage("checked", {
     "ltl": Encoding(Lazy("logic2tf._verify.encode_ltl:encode_ltl"), lambda net, spec: net.formula(spec)),
-    "brasp": Encoding(Lazy("logic2tf._verify.encode_brasp:encode_brasp"), lambda net, spec: net.program(spec)),
+    "brasp": Encoding(_encode_brasp, lambda net, spec: net.program(spec)),
     "fo": Encoding(Lazy("logic2tf._verify.encode_fo:encode_fo"), by_automaton=True),
     "regex": Encoding(Lazy("logic2tf._verify.encode_regex:encode_regex"), by_automaton=True, quadratic=True),
     "att": Encoding(Lazy("logic2tf._verify.encode_att:encode_att"), by_automaton=True),
@@ -36,4 +37,7 @@ ENCODINGS = ByLanguage("checked", {
         Lazy("logic2tf._verify.encode_urasp:encode_urasp"), by_program="a URASP program of infinite type"
     ),
     "rasp": Encoding(Lazy("logic2tf._verify.encode_rasp:encode_rasp")),
+    "safetensors": Encoding(
+        lambda model, word: _encode_brasp(model.program, word), lambda net, model: net.program(model.program)
+    ),
 })  # fmt: skip

@@ -55,10 +55,9 @@ def _head_entry(head: HeadShape) -> Json:
     return {key: value for key, value in head._asdict().items() if value}
 
 
-def to_bytes(model: Model, circuit: Json) -> bytes:
-    tensors: dict[str, NDArray[Any]] = dict(model.weights)
-    tensors |= {f"table.{f.predicate.name}": f.table for f in model.features if f.table is not None}
-    header = {
+def header_of(model: Model, circuit: Json) -> Json:
+    """All but the arrays."""
+    header: Json = {
         "version": 1,
         "names": model.vocabulary.names,
         "letters": model.vocabulary.letters,
@@ -81,11 +80,18 @@ def to_bytes(model: Model, circuit: Json) -> bytes:
         "circuit": circuit,
     }
     plain = all(head.tie in list(Tie) and not head.bos and not head.tolerance for head in model.heads)
-    if not plain or model.length or model.readout != "lines" or "unembed.bias" in tensors:
+    if not plain or model.length or model.readout != "lines" or "unembed.bias" in model.weights:
         labels = [
             label.as_integer_ratio() if isinstance(label, Fraction) else label for label in model.labels
         ]
         header |= {"version": 2, "length": model.length, "readout": model.readout, "labels": labels}
+    return header
+
+
+def to_bytes(model: Model, circuit: Json) -> bytes:
+    header = header_of(model, circuit)
+    tensors: dict[str, NDArray[Any]] = dict(model.weights)
+    tensors |= {f"table.{f.predicate.name}": f.table for f in model.features if f.table is not None}
     # One key, because safetensors writes several in a random order.
     metadata = {_KEY: json.dumps(header | {"sha256": _digest(header, tensors)})}
     return bytes(require("safetensors.numpy", "writing weights").save(tensors, metadata))
@@ -117,7 +123,7 @@ def _feature(entry: Json, tensors: dict[str, NDArray[Any]]) -> PositionFeature:
     return PositionFeature(Predicate(name), limit, table)
 
 
-def _model(header: Json, tensors: dict[str, NDArray[Any]]) -> Model:
+def model_of(header: Json, tensors: dict[str, NDArray[Any]]) -> Model:
     features = tuple(_feature(entry, tensors) for entry in header["predicates"])
     layers = tuple(
         EncoderLayer(tuple(HeadShape(**head) for head in layer["heads"]), _names(layer["blocks"]))
@@ -164,7 +170,7 @@ def _header(start: bytes, name: str) -> Json:
     if header is None:
         raise InputError(
             f"{name} was not written by 'logic2tf export --format numpy' "
-            "(a gpt2 or bert export is loaded with transformers)"
+            "(a gpt2 or bert export is loaded with transformers; 'logic2tf audit SPEC FOLDER' searches for its errors)"
         )
     if header.get("version") not in range(1, FORMAT_VERSION + 1):
         raise InputError(
@@ -179,7 +185,7 @@ def from_bytes(data: bytes, name: str) -> tuple[Model, Json]:
     try:
         tensors = require("safetensors.numpy", "reading weights").load(data)
         _expect(header.pop("sha256") == _digest(header, tensors), "it does not match its checksum")
-        return _model(header, tensors), header["circuit"]
+        return model_of(header, tensors), header["circuit"]
     except KeyError as error:
         raise InputError(f"{name} is damaged: {error} is missing") from None
     except (

@@ -7,7 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from logic2tf._transformer.circuit_map import label_texts
+from logic2tf._transformer.circuit_map import Json, label_texts
+from logic2tf._transformer.files.extras import require
+from logic2tf._transformer.files.numpy_file import header_of, model_of
+from logic2tf._errors import InputError
+from logic2tf._files import opened
+from pathlib import Path
+from contextlib import suppress
 from logic2tf._transformer.files.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
 from logic2tf._transformer.files.onnx_graph import OnnxGraph
 from logic2tf._transformer.inputs import PositionFeature, Tokens, tabulate
@@ -17,6 +23,7 @@ from logic2tf._version import VERSION
 
 FORMAT_VERSION = 1
 _OPSET, _IR_VERSION = 17, 8
+_HEADER = "logic2tf.model"
 _LEAST_USEFUL_REACH = 4096
 _OPERATORS = dict(zip(COMPARISONS, ("Less", "LessOrEqual", "Greater", "GreaterOrEqual"), strict=True))
 
@@ -165,7 +172,7 @@ class _OnnxBuilder:
         }
 
 
-def to_bytes(model: Model) -> bytes:
+def to_bytes(model: Model, circuit: Json) -> bytes:
     builder = _OnnxBuilder(model)
     declared = builder.build()
     onnx, vocabulary = builder.graph.onnx, model.vocabulary
@@ -190,9 +197,32 @@ def to_bytes(model: Model) -> bytes:
     facts: dict[str, object] = {vocabulary.keyword: vocabulary.names, "lines": model.lines, "at": model.at}
     facts |= {"labels": label_texts(model.labels)} if model.labels else {}
     facts_text = json.dumps(facts | {"max_length": model.max_length, "dtype": "float32"})
-    onnx.helper.set_model_props(proto, {"logic2tf": facts_text})
+    onnx.helper.set_model_props(proto, {"logic2tf": facts_text, _HEADER: json.dumps(header_of(model, circuit))})
     onnx.checker.check_model(proto)
     return bytes(proto.SerializeToString())
+
+
+def load(path: Path) -> tuple[Model, Json]:
+    """The metadata only proposes a model for the file's arrays. It counts if its graph is the file's own."""
+    with opened(path) as stream:
+        data = stream.read()
+    onnx = require("onnx", "reading an ONNX model")
+    unreadable = require("google.protobuf.message", "reading an ONNX model").DecodeError
+    with suppress(unreadable, InputError, KeyError, ValueError, TypeError, AttributeError, ZeroDivisionError):
+        proto = onnx.load_from_string(data)
+        header = json.loads({entry.key: entry.value for entry in proto.metadata_props}[_HEADER])
+        inside = (tensor for tensor in proto.graph.initializer if tensor.data_location != tensor.EXTERNAL)
+        arrays = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in inside}
+        empty = np.zeros((0, len(header["coordinates"])), np.float32)  # a graph leaves such matrices out
+        model = model_of(header, {"embed.weight": empty, "position.weight": empty} | arrays)
+        model = replace(model, weights={name: model.weights[name] for name, _ in model.shapes()})
+        rebuilt = onnx.load_from_string(to_bytes(model, header["circuit"]))
+        if all(getattr(rebuilt, part) == getattr(proto, part) for part in ("graph", "opset_import", "functions")):
+            return model, header["circuit"]
+    raise InputError(
+        f"{path} is not an ONNX model as this logic2tf exports them, so it cannot be read back; "
+        f"'logic2tf audit SPEC {path}' searches for its errors"
+    )
 
 
 def runner(model: Model, data: bytes) -> Callable[[Tokens], Outputs]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
 from typing import Literal
 
-from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, at_j, attend, reads_j
+from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, at_j, attend, only_j, reads_j
 from logic2tf._budget import Meter
 from logic2tf._solvers.bdd import Bdd, Bdds
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, and_, any_of, interpret, leaves, map_leaves, not_, or_, xor
@@ -62,6 +62,11 @@ def _spread(condition: Term) -> Term:
     return map_leaves(condition, lambda leaf: map_leaves(leaf.args[0], at_j) if reads_j(leaf) else leaf)
 
 
+def _group(leaf: Term) -> Term:
+    """A score that reads i ties its heads' values to each other, so their variables must stay together."""
+    return leaf.args[0] if isinstance(leaf, Attend) and only_j(leaf.args[0]) is None else leaf
+
+
 class Cases:
     """Sets of combinations of a few conditions, as BDDs. Their variables stand in the order in which they are met."""
 
@@ -69,10 +74,12 @@ class Cases:
         self.logic, self.conditions, bdds = logic, conditions, logic.bdds
         meanings = list(map(_spread, conditions))
         facts = [fact for leaf in leaves(*meanings) for fact in logic.facts.get(leaf, ())]
+        together: dict[Term, list[Term]] = defaultdict(list)
+        for leaf in leaves(*meanings):
+            together[_group(leaf)] += [*leaves(*logic.facts.get(leaf, ())), leaf]
         met: dict[Term, None] = {}
         for condition, meaning in zip(conditions, meanings, strict=True):
-            for leaf in leaves(meaning):
-                met |= dict.fromkeys([*leaves(*logic.facts.get(leaf, ())), leaf])
+            met |= dict.fromkeys(name for leaf in leaves(meaning) for name in together.pop(_group(leaf), ()))
             met[condition] = None
         self.names = list(met)
         logic.meter.tick(30 * len(met))
