@@ -64,7 +64,7 @@ def load(path: str | os.PathLike[str], **options: Unpack[Common]) -> "Specificat
         path: The file, or `-` for standard input.
 
     Returns:
-        A `Transformer` for a `.safetensors` file, and otherwise what `parse` gives.
+        A `Transformer` for a `.safetensors` or `.onnx` file, and otherwise what `parse` gives.
 
     Raises:
         InputError: The file cannot be read, or is malformed.

@@ -22,7 +22,7 @@ from logic2tf._show.grid import TERMINAL, Run
 from logic2tf._show.terminal import run_text
 from logic2tf._spec import Spec
 from logic2tf._transformer.editing import edited
-from logic2tf._transformer.exports import hard_attention, layered, summary
+from logic2tf._transformer.exports import describe, hard_attention, layered, summary
 from logic2tf._transformer.formats import EXPORT_TASKS, EXPORTS, export_to, program_for
 from logic2tf._transformer.inputs import Tokens, encode
 from logic2tf._transformer.layers.precision import HARD
@@ -103,7 +103,7 @@ class Transformer(Recogniser):
 
     @property
     def _summary(self) -> str:
-        return summary(self._spec.circuit["model"])
+        return summary(self._spec.circuit.get("model", {}) | describe(self._spec.model))
 
     def _tokens(self, word: object) -> Tokens:
         return encode(self._spec.vocabulary, [self._runner.read(word)])

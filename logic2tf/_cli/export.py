@@ -15,7 +15,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", metavar="SPEC", help=SPEC_HELP)
     add("--format", required=True, metavar="FORMAT", help=", ".join(EXPORTS))
-    add("--task", default="label", metavar="TASK", help="label (default), or lm: a gpt2 that generates the language")
+    add(
+        "--task",
+        default="label",
+        metavar="TASK",
+        help="label (default), or lm: a gpt2 that generates the language",
+    )
     targets = ", ".join(f"{entry.extension or 'a folder'} for {name}" for name, entry in EXPORTS.items())
     add("-o", "--output", required=True, metavar="PATH", help=targets)
     bounded = ", ".join(EXPORTS.names(lambda entry: entry.machine.softmax))

@@ -37,7 +37,7 @@ class Continuations:
 
     def allowed(self, state: int) -> list[bool]:
         """For each letter whether it may come next, and last whether the word may end."""
-        targets = (self.walker.table[state][code] for code in range(len(self.names)))
+        targets = (self.walker.step(state, code, 0) for code in range(len(self.names)))
         return [*(not self.automaton.is_dead(target) for target in targets), self.automaton.accepting[state]]
 
     def _next_of(self, state: int) -> Next:

@@ -191,7 +191,11 @@ def comparison_scene(comparison: ShownVerdict, word: object, target: Target, opt
 def model_scene(
     name: str, circuit: CircuitMap, word: object, reader: WordReader, run_on: Callable[[object], Run]
 ) -> Scene:
-    program = partial(fragments.code, circuit["program"], PAGE.rows)
+    program = partial(
+        fragments.code,
+        circuit.get("program", "# edited weights have no program; translate reads one back"),
+        PAGE.rows,
+    )
     scene = Scene(name, (), "", program, partial(model_stack, circuit))
     run = cache(lambda: run_on(_from_file(word, lambda: reader)))
     return scene if word is None else replace(scene, run=run, main_view="trace")

@@ -41,5 +41,6 @@ def edited(spec: StoredModel, changes: Mapping[str, object]) -> StoredModel:
     facts = circuit["model"] | {"edited": sorted({*circuit["model"].get("edited", ()), *weights})}
     layout = {key: value for key, value in circuit.items() if key not in _CLAIMS}
     return stored(
-        replace(model, weights={**model.weights, **weights}), layout | {"model": facts, "lines": lines, "edges": []}
+        replace(model, weights={**model.weights, **weights}),
+        layout | {"model": facts, "lines": lines, "edges": []},
     )

@@ -178,7 +178,8 @@ def stock_export(format_: str, model: StockWeights, layers: Layered) -> Export:
     circuit = {"model": facts} | circuit_map(model.stream) | _tested(layers, run, "every", net.length)
     weights = require("safetensors.numpy", "writing weights").save(model.weights, {"format": "pt"})
     return Export(
-        {name: _json_bytes(text) for name, text in model.texts().items()} | {"model.safetensors": weights}, circuit
+        {name: _json_bytes(text) for name, text in model.texts().items()} | {"model.safetensors": weights},
+        circuit,
     )
 
 

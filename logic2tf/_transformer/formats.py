@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from logic2tf._brasp.program import Brasp
+from logic2tf._budget import Meter
 from logic2tf._crasp.moving import read_at_last
 from logic2tf._driver.counting import to_crasp
 from logic2tf._driver.pipeline import COUNTING, Target, compile_program
@@ -108,6 +109,7 @@ def export_to(
     entry = EXPORTS[name]
     if entry.machine.softmax and max_length is None:
         raise InputError(f"--format {name} needs --max-length N, the length of the longest word")
+    Meter(f"loading {entry.package}").tick()
     require(entry.package, f"--format {name}")
     exports.require_room(path, entry.folder)
     if task == "lm":

@@ -64,6 +64,20 @@ class PositionFeature:
         start = n * (n - 1) // 2 if self.predicate.reads_length else 0
         return self.table[start : start + n]
 
+    @property
+    def defined(self) -> Predicate:
+        """The predicate, with a definition even if only its table is left."""
+        return (
+            self.predicate if self.table is None else Predicate(self.predicate.name, function=self._look_up)
+        )
+
+    def _look_up(self, i: int, n: int) -> bool:
+        if self.max_length is not None and n > self.max_length:
+            raise InputError(
+                f"the predicate '{self.predicate.name}' is a table up to length {self.max_length:,}"
+            )
+        return bool(self.row(n)[i])
+
 
 def tabulate(predicate: Predicate, max_length: int | None, why: str) -> PositionFeature:
     if max_length is None:

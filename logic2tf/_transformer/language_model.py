@@ -50,7 +50,9 @@ def _next_letters(spec: Spec, following: Continuations, periodic: bool) -> _Next
     columns = list(map(bytes, allowed.T))
     # Letters that are allowed in the same states share a line. The end has the last to itself.
     chosen = [*map(columns.index, dict.fromkeys(columns[:-1])), len(columns) - 1]
-    classes, machine = state_machine(automaton, [bits.pack(row[chosen].tolist()) for row in allowed], len(chosen))
+    classes, machine = state_machine(
+        automaton, [bits.pack(row[chosen].tolist()) for row in allowed], len(chosen)
+    )
     period = counting_period(*language_machine(automaton), periodic or bool(spec.predicates))
     plain = machine_vectors(machine, classes.term, BACK, phases=phases_of(BACK, period) if period else ())
     short = [optimise(Graph(spec.vocabulary, "every", row), (BACK, HERE_OR_BACK)).root for row in plain]
@@ -96,7 +98,11 @@ class _LanguageModel(StockWeights):
     def texts(self) -> dict[str, Json]:
         ids = {"bos_token_id": self.bos, "eos_token_id": self.eos, "pad_token_id": self.eos}
         config = {key: value for key, value in self.config().items() if "label" not in key} | ids
-        config |= {"architectures": ["GPT2LMHeadModel"], "vocab_size": self.eos + 1, "tie_word_embeddings": False}
+        config |= {
+            "architectures": ["GPT2LMHeadModel"],
+            "vocab_size": self.eos + 1,
+            "tie_word_embeddings": False,
+        }
         # By default `generate` is greedy, and when it samples it keeps only 50 tokens.
         sampling = ids | {"do_sample": True, "top_k": 0, "max_length": self.net.length + 1}
         tokenizer = tokenizer_files(self.net.vocabulary, self.net.length, has_eos=True)
@@ -113,7 +119,7 @@ def _test_distribution(model: _LanguageModel, following: Continuations) -> float
             if allowed[states[-1], :-1].any():
                 options = allowed[states[-1], :-1]
                 word.append(wish if options[wish] else int(rng.choice(np.flatnonzero(options).tolist())))
-                states.append(following.walker.table[states[-1]][word[-1]])
+                states.append(following.walker.step(states[-1], word[-1], 0))
         (logits,) = stock_forward.forward(model, np.array([[model.bos, *word]]))[1]
         wanted = np.insert(allowed[states], model.bos, False, axis=1)
         uneven = max(uneven, float(np.ptp(logits[wanted])))
@@ -137,4 +143,6 @@ def to_language_model(spec: Spec, max_length: int | None, periodic: bool, seed: 
     files, circuit = stock_export("gpt2", model, layers)
     circuit["model"] |= {"task": "lm", "logit_spread": _test_distribution(model, following)}
     *lines, end = letters.lines
-    return Export(files, circuit | {"next": {"letters": dict(zip(following.names, lines, strict=True)), "end": end}})
+    return Export(
+        files, circuit | {"next": {"letters": dict(zip(following.names, lines, strict=True)), "end": end}}
+    )

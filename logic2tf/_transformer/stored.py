@@ -1,5 +1,6 @@
 """A model, built or read from a file of weights, as an input like any other."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph
-from logic2tf._errors import InputError
+from logic2tf._errors import InputError, note
 from logic2tf._spec import Spec
 from logic2tf._terms.terms import Term
 from logic2tf._transformer.circuit_map import Json
@@ -36,7 +37,7 @@ class StoredModel(Spec):
 
     @property
     def predicates(self) -> tuple[Predicate, ...]:
-        return tuple(feature.predicate for feature in self.model.features if feature.table is None)
+        return tuple(feature.defined for feature in self.model.features)
 
     @cached_property
     def _output(self) -> Term:
@@ -44,19 +45,32 @@ class StoredModel(Spec):
         from logic2tf._transformer.reading.readback import read_back
 
         root, own = read_back(self.model).root, self.model.vocabulary
-        for tokens in trial_batches(own, _LONGEST_TRIAL):
+        for tokens in trial_batches(own, min(_LONGEST_TRIAL, self.model.max_length or _LONGEST_TRIAL)):
             words = [decode(own, row) for row in tokens]
             if Batch.of(words).answers(root, self.at) != self.answers(words):
                 raise Inconsistent("the program that was read back differs from the model")
         return root
 
     def graph(self) -> Graph:
-        return Graph(self.vocabulary, self.at, self._output)
+        graph = Graph(self.vocabulary, self.at, self._output)
+        if limit := self.model.max_length:
+            note(
+                f"the model has a predicate only as a table, so all this is about words of up to {limit:,} positions"
+            )
+        return graph
 
     @cached_property
-    def program(self) -> Brasp:
-        """The same as lines, which no optimiser has touched."""
-        return assemble(self.graph())
+    def _program(self) -> Brasp:
+        return assemble(Graph(self.vocabulary, self.at, self._output))
+
+    def program(self, longest: float = math.inf) -> Brasp:
+        """What a check of words up to a length reads: the matrices as lines, which no optimiser has touched."""
+        program, limit = self._program, self.model.max_length
+        if limit is not None and longest > limit:
+            raise InputError(
+                f"this model holds for words of up to {limit:,} positions; give --max-length {limit}"
+            )
+        return program
 
     def meaning(self, word: Word) -> tuple[bool, ...]:
         return self.answers([word])[0]
@@ -72,7 +86,9 @@ class StoredModel(Spec):
         return [rows[word] for word in words]
 
     def text(self) -> NoReturn:
-        raise InputError("a model fixes its own vocabulary and predicates, and has no text; translate it first")
+        raise InputError(
+            "a model fixes its own vocabulary and predicates, and has no text; translate it first"
+        )
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ ROUTES = ByLanguage("translated", {
     "urasp": Routes(lambda spec: _urasp_to_brasp(spec).graph()),
     "regex": Routes(None, lambda spec: shorten(" ".join(spec.written.split()), 100)),
     "att": Routes(None, result="the automaton accepts"),
+    "safetensors": Routes(lambda model: model.graph(), result="the model's answer", automaton_work=100_000),
 }, {
     "rasp": "a RASP program can average and count, which B-RASP cannot; "
     "it can be run, drawn, sampled, exported without --mask, and checked against another input",

@@ -38,6 +38,7 @@ ENCODINGS = ByLanguage("checked", {
     ),
     "rasp": Encoding(Lazy("logic2tf._verify.encode_rasp:encode_rasp")),
     "safetensors": Encoding(
-        lambda model, word: _encode_brasp(model.program, word), lambda net, model: net.program(model.program)
+        lambda model, word: _encode_brasp(model.program(word.bound), word),
+        lambda net, model: net.program(model.program()),
     ),
 })  # fmt: skip

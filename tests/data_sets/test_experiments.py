@@ -200,3 +200,9 @@ def test_bad_input(cli, monkeypatch, arguments, message):
     status, out, err = cli("sample", *arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_next_letters_with_a_periodic_predicate():
+    formula = lt.parse("G(even -> a)", alphabet="abc", predicates={"even": "i % 2 == 0"})
+    example = next(example for example in lt.sample(formula, length=2, count=2, next=True) if example.label)
+    assert [step.letters for step in example.next] == [("a",), ("a", "b", "c"), ("a",)]

@@ -176,5 +176,8 @@ def test_a_model_is_no_formula(name, what, command, cli, tmp_path, monkeypatch):
     (tmp_path / "net").mkdir()
     assert cli("sat", "net").status == 0
     (tmp_path / "net" / "config.json").write_text("{}")
+    if name.endswith(".onnx"):
+        pytest.importorskip("onnx")
+        (tmp_path / name).write_text("no model")
     outcome = cli(*command, name)
-    assert (outcome.status, what in outcome.err) == (2, True)
+    assert (outcome.status, what in outcome.err, f"audit SPEC {name}" in outcome.err) == (2, True, True)

@@ -2,18 +2,18 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from logic2tf._errors import InputError
+from logic2tf._files import opened
 from logic2tf._transformer.circuit_map import Json, label_texts
 from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.files.numpy_file import header_of, model_of
-from logic2tf._errors import InputError
-from logic2tf._files import opened
-from pathlib import Path
-from contextlib import suppress
 from logic2tf._transformer.files.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
 from logic2tf._transformer.files.onnx_graph import OnnxGraph
 from logic2tf._transformer.inputs import PositionFeature, Tokens, tabulate
@@ -197,7 +197,9 @@ def to_bytes(model: Model, circuit: Json) -> bytes:
     facts: dict[str, object] = {vocabulary.keyword: vocabulary.names, "lines": model.lines, "at": model.at}
     facts |= {"labels": label_texts(model.labels)} if model.labels else {}
     facts_text = json.dumps(facts | {"max_length": model.max_length, "dtype": "float32"})
-    onnx.helper.set_model_props(proto, {"logic2tf": facts_text, _HEADER: json.dumps(header_of(model, circuit))})
+    onnx.helper.set_model_props(
+        proto, {"logic2tf": facts_text, _HEADER: json.dumps(header_of(model, circuit))}
+    )
     onnx.checker.check_model(proto)
     return bytes(proto.SerializeToString())
 
@@ -217,11 +219,13 @@ def load(path: Path) -> tuple[Model, Json]:
         model = model_of(header, {"embed.weight": empty, "position.weight": empty} | arrays)
         model = replace(model, weights={name: model.weights[name] for name, _ in model.shapes()})
         rebuilt = onnx.load_from_string(to_bytes(model, header["circuit"]))
-        if all(getattr(rebuilt, part) == getattr(proto, part) for part in ("graph", "opset_import", "functions")):
+        if all(
+            getattr(rebuilt, part) == getattr(proto, part) for part in ("graph", "opset_import", "functions")
+        ):
             return model, header["circuit"]
     raise InputError(
-        f"{path} is not an ONNX model as this logic2tf exports them, so it cannot be read back; "
-        f"'logic2tf audit SPEC {path}' searches for its errors"
+        f"{path} cannot be read back: an ONNX model must have just the graph that this logic2tf exports, "
+        f"and give no mean; 'logic2tf audit SPEC {path}' searches for its errors"
     )
 
 

@@ -136,7 +136,7 @@ class StockWeights:
             self._norm(f"{layout.layer}.{layer}.{part}")
 
     def accepted(self, logits: Floats) -> Bits:
-        return np.equal(logits.argmax(axis=-1), 1)
+        return logits[..., 1] > logits[..., 0]
 
     def texts(self) -> dict[str, Json]:
         """The folder's JSON files."""

@@ -83,4 +83,6 @@ def forward(model: StockWeights, ids: Tokens) -> tuple[Floats, Floats]:
                 else norm(f"{name}.{part}", x + step(name, x))
             )
     final = norm(layout.norm, x) if causal else x
-    return x, final @ weights[f"{model.top}.weight"].T + weights.get(f"{model.top}.bias", 0)
+    logits: Floats = final @ weights[f"{model.top}.weight"].T
+    logits += weights.get(f"{model.top}.bias", np.float32(0))
+    return x, logits

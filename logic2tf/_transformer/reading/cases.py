@@ -11,7 +11,19 @@ from typing import Literal
 from logic2tf._brasp.vectors import AtJ, Attend, AttentionRule, at_j, attend, only_j, reads_j
 from logic2tf._budget import Meter
 from logic2tf._solvers.bdd import Bdd, Bdds
-from logic2tf._terms.boolean import FALSE, TRUE, Atom, and_, any_of, interpret, leaves, map_leaves, not_, or_, xor
+from logic2tf._terms.boolean import (
+    FALSE,
+    TRUE,
+    Atom,
+    and_,
+    any_of,
+    interpret,
+    leaves,
+    map_leaves,
+    not_,
+    or_,
+    xor,
+)
 from logic2tf._terms.terms import Family, Term
 from logic2tf._transformer.reading.activations import STEP
 from logic2tf._words.vocabulary import Vocabulary

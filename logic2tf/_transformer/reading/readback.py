@@ -14,12 +14,13 @@ from logic2tf._arithmetic.predicates import numerical
 from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, Mask, Tie, attend, gather, only_j, rebuild
 from logic2tf._errors import InputError, LimitReached
 from logic2tf._solvers.bdd import Bdd
-from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, atom, constant, leaves, not_, replace
+from logic2tf._terms.boolean import FALSE, TRUE, any_of, atom, leaves, replace
 from logic2tf._terms.terms import Term
 from logic2tf._transformer.model import HeadShape, Model
 from logic2tf._transformer.reading.activations import ROUNDING, STEP, Activations, Doubles
 from logic2tf._transformer.reading.cases import Cases, Logic
 
+_THRESHOLD = 0.5
 _NEGLIGIBLE = 2.0**-8
 """In a sum that is rounded anyway, terms this small beside the largest count as error."""
 
@@ -83,11 +84,13 @@ class _Reader:
             alike: dict[bytes, list[int]] = {}
             for letter, row in enumerate(table):
                 alike.setdefault(row.tobytes(), []).append(letter)
-            parts = ((any_of(atoms[k] for k in same), table[same[0]].astype(float)) for same in alike.values())
+            parts = (
+                (any_of(atoms[k] for k in same), table[same[0]].astype(float)) for same in alike.values()
+            )
             tokens = Activations.of(parts, np.zeros(table.shape[1]))
         else:
             tokens = bits(atoms).times(table)
-        return tokens + self.affine("position", bits([numerical(f.predicate) for f in model.features]))
+        return tokens + self.affine("position", bits([numerical(f.defined) for f in model.features]))
 
     def ranks(self, x: Activations, head: HeadShape) -> Iterator[Term]:
         """The scores of B-RASP heads, best first. Each counts only if those before it match nowhere."""
@@ -122,27 +125,19 @@ class _Reader:
         written = self.affine(f"{head.name}.output", values)
         if not written.conditions and not written.error.any():  # it is knocked out, wherever it looks
             return written
-        if head.tie == "average":
-            _refuse(f"the head {head.name} averages, so its activations are not finitely many")
         rule, scores = AttentionRule(Tie(head.tie), Mask(head.mask)), list(self.ranks(x, head))
         parts = ((at, row) for value, row in values.parts for at in self.logic.fetch(rule, scores, value))
         return self.affine(f"{head.name}.output", Activations.of(parts, values.error))
 
     def answer(self, x: Activations) -> Term:
         model, read = self.model, self.affine("unembed", x)
-        if model.readout == "lines":
-            signs, threshold = np.equal(model.lines, model.output).astype(float), 0.5
-        elif len(model.labels) == 1:
-            return constant(model.labels[0])
-        else:
-            signs, threshold = np.where(model.labels, 1.0, -1.0), 0
-        values = self.values(read.conditions, read.rows @ signs, float(read.error @ abs(signs)))
-        if values.error and any(abs(value - threshold) <= values.error for value in values.where):
+        column = model.lines.index(model.output)
+        values = self.values(read.conditions, read.rows[:, column], read.error[column])
+        if values.error and any(abs(value - _THRESHOLD) <= values.error for value in values.where):
             _refuse(
                 f"its output is too close to call, within {values.error:.2g} of the threshold", LimitReached
             )
-        # Of two equal logits, the first wins.
-        return values.condition(threshold if model.labels[:1] == (True,) else np.nextafter(threshold, 1))
+        return values.condition(np.nextafter(_THRESHOLD, 1))
 
 
 def _with_default(node: Term, args: Sequence[Term]) -> Term:
@@ -161,10 +156,13 @@ def _with_default(node: Term, args: Sequence[Term]) -> Term:
 
 def read_back(model: Model) -> Graph:
     """A graph whose root is the model's output, at every position of every word."""
-    if model.readout == "values" or not all(isinstance(label, bool) for label in model.labels):
+    if not all(isinstance(label, bool) for label in model.labels):
         raise InputError(f"this model computes the values '{model.output}', not True or False; it can be run")
-    if model.max_length is not None:
-        _refuse(f"it was made for words of up to {model.max_length:,} positions, and a program has no limit")
+    for head in model.heads:
+        if head.tie == "average" and model.weights[f"{head.name}.output.weight"].any():
+            _refuse(f"the head {head.name} averages, so its activations are not finitely many")
+    if model.length is not None or model.readout != "lines":
+        _refuse("it computes with numbers that hold only up to the length for which it was made")
     reader = _Reader(model)
     x = reader.embedded()
     for layer in model.layers:
