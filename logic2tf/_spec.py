@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import ClassVar, Literal, NamedTuple, Protocol
 
 from logic2tf._arithmetic.predicates import Numerical, Predicate
+from logic2tf._errors import InputError
 from logic2tf._terms.boolean import Atom
 from logic2tf._terms.terms import Term
 from logic2tf._words import bits
@@ -71,6 +72,10 @@ class Spec(ABC):
     def read(self, row: Sequence[bool]) -> tuple[bool, ...]:
         """The part of a row that is the answer."""
         return tuple(row) if self.at == "every" else (row[0 if self.at == "first" else -1],)
+
+    def require_language(self, subject: str) -> None:
+        if self.at == "every":
+            raise InputError(f"{subject} is about languages, but this is a row; give --at first or --at last")
 
     @property
     def input_names(self) -> list[str]:

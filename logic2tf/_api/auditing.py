@@ -11,7 +11,7 @@ from logic2tf._api.options import Common, limits_of, require_count, with_options
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._audit.blackbox import Interface
 from logic2tf._audit.loading import load_model
-from logic2tf._audit.search import Outcome, search_errors
+from logic2tf._audit.search import AuditOutcome, search_errors
 from logic2tf._errors import shorten
 from logic2tf._words.codes import to_word
 from logic2tf._words.vocabulary import Vocabulary
@@ -27,7 +27,7 @@ class Audit(Displayed):
     task: str
     max_length: int
     _vocabulary: Vocabulary
-    _outcome: Outcome
+    _outcome: AuditOutcome
 
     @property
     def word(self) -> Word | None:
@@ -152,16 +152,12 @@ def audit(
         'baaa'
     """
     with limits_of(options):
-        for name, value, least in (
-            ("--max-length", max_length, 1),
-            ("--count", count, 1),
-            ("--seed", seed, 0),
-        ):
-            require_count(name, value, least)
+        max_length, count = require_count("--max-length", max_length), require_count("--count", count)
+        seed = require_count("--seed", seed, 0)
         source = resolve(spec, options)
         interface = Interface(
             source.vocabulary, task or ("prefix" if source.at == "every" else None), scores, threshold
         )
         box = load_model(model._spec if isinstance(model, Recogniser) else model, interface)
-        outcome = search_errors(source, box, int(max_length), int(count), int(seed))
-        return Audit(box.task, int(max_length), source.vocabulary, outcome)
+        outcome = search_errors(source, box, max_length, count, seed)
+        return Audit(box.task, max_length, source.vocabulary, outcome)

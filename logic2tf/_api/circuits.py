@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Unpack
 
-from logic2tf._api.objects import Displayed
-from logic2tf._api.options import Common, limits_of, require_count, with_options
+from logic2tf._api.objects import Displayed, refuse_row
+from logic2tf._api.options import Common, limits_of, optional_count, with_options
 from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._circuits import formats
 from logic2tf._circuits.network import BooleanCircuit
@@ -58,8 +58,7 @@ class Circuit(Displayed):
 
     def accepts(self, word: object) -> bool:
         """Whether the circuit accepts `word`, which must have its length."""
-        if self._network.at == "every":
-            raise InputError("this is read at every position, so it gives a row; use .row(word)")
+        refuse_row(self._network.at)
         return self._network.run(self.encode(word))[0]
 
     def row(self, word: object) -> tuple[bool, ...]:
@@ -103,6 +102,5 @@ def circuit(spec: SpecLike, *, length: int, **options: Unpack[Common]) -> Circui
         True
     """
     with limits_of(options):
-        if length is not None:
-            require_count("--length", length)
-        return Circuit(to_circuit(resolve(spec, options), Request(length=length)))
+        request = Request(length=optional_count("--length", length))
+        return Circuit(to_circuit(resolve(spec, options), request))

@@ -7,7 +7,7 @@ from typing import Any, Literal, Unpack
 from logic2tf._api.objects import Displayed, Program
 from logic2tf._api.options import Common, limits_of, reading_of, with_options
 from logic2tf._api.reading import SpecLike, resolve
-from logic2tf._driver.depth import Bounds, bounds
+from logic2tf._driver.depth import DepthBounds, bounds
 from logic2tf._errors import require_choice
 from logic2tf._parsing.header import option_predicates
 from logic2tf._spec import Spec
@@ -20,7 +20,7 @@ from logic2tf._words.words import positions
 class Depth(Displayed):
     """Bounds on the least depth of a B-RASP program for a language. Printing it gives the evidence for both."""
 
-    _bounds: Bounds
+    _bounds: DepthBounds
     _spec: Spec = field(compare=False)
 
     @property

@@ -23,6 +23,17 @@ if TYPE_CHECKING:
 V = TypeVar("V")
 
 
+def refuse_row(at: At) -> None:
+    if at == "every":
+        raise InputError("this is read at every position, so it gives a row; use .row(word)")
+
+
+def attention_line(chosen: Mapping[str, V], name: str) -> V:
+    if name not in chosen:
+        raise InputError(f"'{name}' is no attention line{did_you_mean(name, chosen)}")
+    return chosen[name]
+
+
 class DisplayedRun(Displayed, Mapping[str, tuple[V, ...]]):
     """A trace of any kind. It is shown as a table, in Jupyter and as text."""
 
@@ -91,8 +102,7 @@ class Recogniser(Displayed):
 
     def accepts(self, word: object) -> bool:
         """Whether `word` is in the language. A word is text, a list of positions or a NumPy array."""
-        if self.at == "every":
-            raise InputError("this is read at every position, so it gives a row; use .row(word)")
+        refuse_row(self.at)
         return bool(self._runner.answers([self._runner.read(word)])[0][0])
 
 
@@ -104,7 +114,7 @@ class Specification(Recogniser):
 
     @property
     def kind(self) -> str:
-        """`ltl`, `fo`, `regex`, `att`, `brasp`, `urasp` or `rasp`."""
+        """`ltl`, `fo`, `regex`, `att`, `brasp`, `urasp`, `rasp`, `crasp`, or `counting` for LTL with counts."""
         return self._spec.kind
 
     def trace(self, word: object) -> Mapping[str, tuple[Any, ...]]:
@@ -193,10 +203,7 @@ class Trace(DisplayedRun[bool]):
 
     def attended(self, name: str) -> tuple[int | None, ...]:
         """The position that the attention line `name` chose from each position; None where it chose none."""
-        chosen = self._evaluation.attended
-        if name not in chosen:
-            raise InputError(f"'{name}' is no attention line{did_you_mean(name, chosen)}")
-        return tuple(chosen[name])
+        return tuple(attention_line(self._evaluation.attended, name))
 
     def _run(self) -> "Run":
         from logic2tf._show.programs import program_run

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from logic2tf._api.objects import Displayed, Specification
+from logic2tf._api.objects import Displayed, Specification, refuse_row
 from logic2tf._errors import InputError
 from logic2tf._parsing.rasp_tokens import TokenReader
 from logic2tf._rasp.architecture import RaspLayer, Step, heading, outline, schedule
@@ -72,8 +72,7 @@ class RaspProgram(Specification):
 
     def accepts(self, word: object) -> bool:
         """The result on `word` at the last position, or where `at` says."""
-        if self.at == "every":
-            raise InputError("this is read at every position, so it gives a row; use .row(word)")
+        refuse_row(self.at)
         return self._spec.read(self.row(word))[0]
 
     def architecture(self, name: str | None = None) -> Architecture:

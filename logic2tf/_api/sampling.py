@@ -103,8 +103,7 @@ def sample(
     """
     with limits_of(options):
         lengths, flare = lengths_of(length), to == "flare"
-        require_count("--count", count)
-        require_count("--seed", seed, 0)
+        count, seed = require_count("--count", count), require_count("--seed", seed, 0)
         require_choice("--distribution", distribution, ("uniform", "skewed"))
         require_choice("--negatives", negatives, ("near", "mixed"))
         require_choice("--to", to, ("jsonl", "flare"))
@@ -116,7 +115,7 @@ def sample(
             if labels:
                 raise InputError("--labels does not apply to --to flare, whose files have no place for them")
         recipe = Recipe(
-            lengths, int(count), int(seed), labels, next, next_if_possible=flare,
+            lengths, count, seed, labels, next, next_if_possible=flare,
             skewed=distribution == "skewed", mixed=negatives == "mixed", unique=unique,
             excluded=frozenset(() if exclude is None else words_in(exclude, WordReader(source.vocabulary))),
         )  # fmt: skip

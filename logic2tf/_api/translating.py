@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from logic2tf._api.objects import Formula, Program, Specification
-from logic2tf._api.options import Common, limits_of, require_count, with_options
+from logic2tf._api.options import Common, limits_of, optional_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, wrap
 from logic2tf._driver.outputs import OUTPUTS, Translation, translation
 from logic2tf._errors import InputError, require_choice
@@ -44,9 +44,8 @@ def translated(spec: SpecLike, to: str | None, request: Request, options: Common
             require_choice("--to", to, OUTPUTS)
         if request.optimise and request.optimise not in (1, 2):
             raise InputError(f"optimise must be False, True or 2, not {request.optimise!r}")
-        for option, count in (("--verify", request.verify), ("--length", request.length)):
-            if count is not None:
-                require_count(option, count)
+        optional_count("--verify", request.verify)
+        optional_count("--length", request.length)
         return translation(resolve(spec, options), to, request)
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from logic2tf._api.objects import DisplayedRun, Specification
-from logic2tf._errors import InputError, did_you_mean
+from logic2tf._api.objects import DisplayedRun, Specification, attention_line
 from logic2tf._urasp.evaluate import UraspEvaluation, evaluate
 from logic2tf._urasp.program import Urasp
 from logic2tf._urasp.values import plain_value
@@ -46,10 +45,8 @@ class UraspTrace(DisplayedRun[Any]):
 
     def attended(self, name: str) -> tuple[int | None, ...]:
         """The position that the attention line `name` chose from each position; None where it chose none."""
-        chosen = self._evaluation.attended
-        if name not in chosen:
-            raise InputError(f"'{name}' is no attention line{did_you_mean(name, chosen)}")
-        return tuple(j if isinstance(j, int) else None for j in chosen[name])
+        chosen = attention_line(self._evaluation.attended, name)
+        return tuple(j if isinstance(j, int) else None for j in chosen)
 
     def _run(self) -> "Run":
         from logic2tf._show.urasp import urasp_run

@@ -27,7 +27,7 @@ _CUTS_TRIED = 48
 _TRIES_FOR_A_NEW_WORD = 40
 
 
-class Outcome(NamedTuple):
+class AuditOutcome(NamedTuple):
     word: Codes | None
     mistake: Mistake | None
     tested: int
@@ -164,7 +164,7 @@ class _Search:
                 self._test(deleted(deleted(word)) for _ in range(2 * _CUTS_TRIED))
             improved = len(self._shortest()) < length
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> AuditOutcome:
         # One word of the greatest length comes first, so that a model that does not fit is refused at once.
         self.blind += self._test([self.prober.word(self.max_length)])
         lengths = range(self._list_short_words() + 1, self.max_length + 1)
@@ -187,10 +187,12 @@ class _Search:
             Counter(len(w) for w in counted if not self.trials[w].mistake),
         )
         tallies = {length: (right[length], tried[length]) for length in sorted(tried)}
-        return Outcome(error, self.trials[tuple(error)].mistake if error else None, len(self.trials), tallies)
+        return AuditOutcome(
+            error, self.trials[tuple(error)].mistake if error else None, len(self.trials), tallies
+        )
 
 
-def search_errors(spec: Spec, model: BlackBox, max_length: int, count: int, seed: int) -> Outcome:
+def search_errors(spec: Spec, model: BlackBox, max_length: int, count: int, seed: int) -> AuditOutcome:
     """Try at most `count` different words of lengths 1 to `max_length`."""
     model.require_length(max_length)
     Meter("drawing words", _MOST_POSITIONS).tick(max_length * count // 2)

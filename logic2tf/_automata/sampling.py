@@ -30,13 +30,13 @@ class _Move(NamedTuple):
     guard: Bdd
 
 
-class _Layer(NamedTuple):
+class _Suffixes(NamedTuple):
     """One position of a word, and through `later` all those after it."""
 
     moves: list[list[_Move]]
     counts: list[int]
     """For each state, the number of ways to finish with the label."""
-    later: "_Layer | None"
+    later: "_Suffixes | None"
 
 
 def skewed_weight(rng: Random) -> float:
@@ -60,10 +60,10 @@ class Sampler:
         self._own = [k for k in range(len(self._letters.vocabulary.names)) if walker.atoms >> k & 1]
         accepting = walker.automaton.accepting
         self._chains = {
-            label: [_Layer([], [int(accepts == label) for accepts in accepting], None)]
+            label: [_Suffixes([], [int(accepts == label) for accepts in accepting], None)]
             for label in (True, False)
         }
-        self._before: dict[tuple[int, int], _Layer] = {}
+        self._before: dict[tuple[int, int], _Suffixes] = {}
 
     def _codes_in(self, guard: Bdd) -> Codes:
         vocabulary = self._letters.vocabulary
@@ -82,15 +82,15 @@ class Sampler:
         )
         return [[move for move in moves if move.size] for moves in every]
 
-    def _one_earlier(self, later: _Layer, values: int) -> _Layer:
+    def _one_earlier(self, later: _Suffixes, values: int) -> _Suffixes:
         if (id(later), values) not in self._before:
             table = self._moves(values)
             counts = [sum(move.size * later.counts[move.target] for move in moves) for moves in table]
             self._meter.tick(sum(map(len, table)) + sum(count.bit_length() for count in counts) // 256)
-            self._before[id(later), values] = _Layer(table, counts, later)
+            self._before[id(later), values] = _Suffixes(table, counts, later)
         return self._before[id(later), values]
 
-    def _layer(self, length: int, label: bool) -> _Layer:
+    def _layer(self, length: int, label: bool) -> _Suffixes:
         chain = self._chains[label]
         if not self._walker.predicates:
             self._meter.tick(max(0, length - len(chain)) * len(chain[0].counts) // 2)

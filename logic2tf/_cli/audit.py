@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from logic2tf._api.auditing import audit
-from logic2tf._cli.common import DONE, NO, SPEC_HELP, Result, keywords
+from logic2tf._cli.common import DONE, NO, SPEC_HELP, Result, add_score_flags, keywords
 from logic2tf._errors import InputError
 from logic2tf._files import write_text
 
@@ -16,11 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("spec", metavar="SPEC", help=SPEC_HELP)
     add("model", metavar="MODEL", help="a Hugging Face folder, or an .onnx file")
     add("--max-length", type=int, required=True, metavar="N", help="the longest word to try")
-    add("--task", metavar="T", help="what the model scores: word, prefix or next (default: as its kind says)")
     add("--count", type=int, default=20_000, metavar="K", help="the most words to try (default: 20000)")
     add("--seed", type=int, default=0, metavar="S", help="the same seed gives the same search (default: 0)")
-    add("--scores", metavar="HOW", help="for a language model: softmax (a folder's default) or sigmoid")
-    add("--threshold", type=float, metavar="P", help="the probability above which a next letter is allowed")
+    add_score_flags(add)
     add("--plot", type=Path, metavar="FILE.svg", help="also draw the accuracy by length")
 
 

@@ -69,6 +69,12 @@ def add_eos_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_score_flags(add: Callable[..., object]) -> None:
+    add("--task", metavar="T", help="what the model scores: word, prefix or next (default: as its kind says)")
+    add("--scores", metavar="HOW", help="for a language model: softmax (a folder's default) or sigmoid")
+    add("--threshold", type=float, metavar="P", help="the probability above which a next letter is allowed")
+
+
 def keywords(args: argparse.Namespace, function: Callable[..., object]) -> dict[str, Any]:
     """The flags that a public function takes as keywords, which have the same names."""
     parameters = inspect.signature(function).parameters.values()

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from logic2tf._api.learning import KINDS, Learned, learn
-from logic2tf._cli.common import DONE, NO, UNKNOWN, Result, keywords
+from logic2tf._cli.common import DONE, NO, UNKNOWN, Result, add_score_flags, keywords
 from logic2tf._driver.outputs import OUTPUTS, output_for_file
 from logic2tf._errors import LimitReached
 
@@ -21,11 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("to ask a model in place of DATA").add_argument
     add("--model", metavar="MODEL", help="a Hugging Face folder, or an .onnx file")
     add("--max-length", type=int, metavar="N", help="the longest word to ask (default: 32, or its context)")
-    add("--task", metavar="T", help="what the model scores: word, prefix or next (default: as its kind says)")
     add("--count", type=int, metavar="K", help="the words of the last audit (default: 5000)")
     add("--seed", type=int, metavar="S", help="the same seed asks the same words (default: 0)")
-    add("--scores", metavar="HOW", help="for a language model: softmax (a folder's default) or sigmoid")
-    add("--threshold", type=float, metavar="P", help="the probability above which a next letter is allowed")
+    add_score_flags(add)
 
 
 def _of_model(learned: Learned, to: str, output: Path | None) -> Result:

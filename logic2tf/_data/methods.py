@@ -7,7 +7,7 @@ from logic2tf._automata.walking import Walker
 from logic2tf._budget import OverBudget, attempt, scale
 from logic2tf._data.oracle import AutomatonOracle, Oracle
 from logic2tf._data.parts import parts_of, product_edges
-from logic2tf._driver.sampling import WORD_SOURCES
+from logic2tf._data.sources import WORD_SOURCES
 from logic2tf._errors import InputError, note
 from logic2tf._parsing.languages import language_of
 from logic2tf._spec import Spec

@@ -8,8 +8,8 @@ from random import Random
 
 from logic2tf._automata.sampling import Sampler
 from logic2tf._automata.walking import Walker
+from logic2tf._data.sources import WORD_SOURCES
 from logic2tf._driver.running import Runner
-from logic2tf._driver.sampling import WORD_SOURCES
 from logic2tf._spec import Spec
 from logic2tf._verify.question import Inconsistent
 from logic2tf._words.codes import Codes, to_word

@@ -12,7 +12,7 @@ from logic2tf._automata.machine import language_machine
 from logic2tf._budget import OverBudget
 from logic2tf._driver.eos import ended_automaton, with_eos
 from logic2tf._driver.pipeline import COUNTING
-from logic2tf._errors import Error, InputError, as_spelt
+from logic2tf._errors import Error, as_spelt
 from logic2tf._logic.ended import Ended
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
@@ -208,8 +208,7 @@ def _classify_counting(spec: Spec, eos: bool) -> Memberships:
 
 
 def memberships(spec: Spec, eos: bool = False) -> Memberships:
-    if spec.at == "every":
-        raise InputError("classify is about languages, but this is a row; give --at first or --at last")
+    spec.require_language("classify")
     if spec.kind in COUNTING:
         return replace(_classify_counting(spec, eos), _has_counts=True)
     if spec.kind not in PLACEMENTS:

@@ -13,8 +13,8 @@ from logic2tf._budget import OverBudget, attempt, limited, seconds_left
 from logic2tf._depth.search import Search
 from logic2tf._driver.eos import with_eos
 from logic2tf._driver.pipeline import compile_graph, compile_program
-from logic2tf._driver.shallowest import WORK_TO_SEARCH, Problem, difference
-from logic2tf._errors import InputError, LimitReached
+from logic2tf._driver.shallowest import WORK_TO_SEARCH, DepthProblem, difference
+from logic2tf._errors import LimitReached
 from logic2tf._logic.ended import Ended
 from logic2tf._spec import At, Spec
 from logic2tf._translate.targets import Target
@@ -57,7 +57,7 @@ class Lookalikes(NamedTuple):
         return "\n".join(lines)
 
 
-class Bounds(NamedTuple):
+class DepthBounds(NamedTuple):
     lower: int
     program: Brasp
     pairs: Sequence[Lookalikes]
@@ -106,10 +106,9 @@ def _pairs(search: Search, meant: Spec, hurried: bool) -> list[Lookalikes]:
     return found
 
 
-def bounds(meant: Spec, target: Target, eos: bool, declared: Sequence[Predicate]) -> Bounds:
+def bounds(meant: Spec, target: Target, eos: bool, declared: Sequence[Predicate]) -> DepthBounds:
     """Programs may read the `declared` predicates, besides those that the specification uses."""
-    if meant.at == "every":
-        raise InputError("depth is about languages, but this is a row; give --at first or --at last")
+    meant.require_language("depth")
     spec = meant
     try:
         if eos:
@@ -117,7 +116,9 @@ def bounds(meant: Spec, target: Target, eos: bool, declared: Sequence[Predicate]
             spec = with_eos(
                 _proved(spec, compile_program(spec, Target(periodic=target.periodic))), target, False
             )
-        problem = Problem(spec, target, partial(compile_graph, spec), ("last",) if eos else ("last", "first"))
+        problem = DepthProblem(
+            spec, target, partial(compile_graph, spec), ("last",) if eos else ("last", "first")
+        )
         graph = problem.shallowest() if target.periodic else problem.graph
     except NotExpressible as error:
         if unused := [predicate.name for predicate in declared if predicate not in spec.predicates]:
@@ -138,6 +139,6 @@ def bounds(meant: Spec, target: Target, eos: bool, declared: Sequence[Predicate]
     pairs = _pairs(search, meant, hurried=stopped is not None)
     why = None if search.lower == program.depth else str(stopped or OverBudget("the search"))
     remark = f"proved {Question('equivalent', (spec, program)).nothing_found(None)}"
-    return Bounds(
+    return DepthBounds(
         search.lower, replace(program, remarks=(remark,)), pairs, _conditions(spec, target, search), why
     )

@@ -11,7 +11,7 @@ from logic2tf._errors import InputError
 from logic2tf._logic.ended import Ended
 from logic2tf._logic.fo import Fo
 from logic2tf._parsing.header import Options
-from logic2tf._parsing.specs import parse_text
+from logic2tf._parsing.specs import parse_text, read_back
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._translate.sources import required_automaton
@@ -53,19 +53,11 @@ class Translation(NamedTuple):
     result: Spec | str
 
 
-def _read_back(text: str, kind: str, origin: Spec) -> Spec:
-    # An automaton's text has no alphabet line, and without one its labels could draw notes.
-    letters = origin.vocabulary.names if kind == "att" and origin.vocabulary.letters else None
-    return parse_text(text, Options(letters, known=origin.predicates), kind)
-
-
 def _verified(source: Spec, result: Spec, bound: int) -> Spec:
     from logic2tf._verify.bounded import search_bounded
     from logic2tf._verify.question import Inconsistent, Question
 
-    # The text is what users keep, so a fault of the printer must show too.
-    printed = _read_back(result.text(), result.kind, result)
-    question = Question("equivalent", (source, replace(printed, vocabulary=source.vocabulary)))
+    question = Question("equivalent", (source, replace(read_back(result), vocabulary=source.vocabulary)))
     methods: set[str] = set()
     if finding := search_bounded(question, bound, methods):
         raise Inconsistent(f"the translation differs from its source on {finding.word}")
@@ -108,7 +100,7 @@ def _to_fo(source: Spec, request: Request) -> Spec:
         return source
     program = _to_program(source, request)
     text = program_to_fo_text(program)
-    formula = _read_back(text, "fo", program)
+    formula = parse_text(text, Options(known=program.predicates), "fo")
     assert isinstance(formula, Fo)
     return replace(formula, written=text)
 

@@ -70,9 +70,9 @@ def _other_route(spec: Spec, target: Target, graph: Graph) -> Graph:
 def compile_graph(spec: Spec, target: Target, optimise: int = 1) -> Graph:
     """`optimise` is the level: 0 is the textbook translation, and 2 searches for a shallower program."""
     if optimise == 2:
-        from logic2tf._driver.shallowest import Problem
+        from logic2tf._driver.shallowest import DepthProblem
 
-        return Problem(spec, target, partial(compile_graph, spec)).shallowest()
+        return DepthProblem(spec, target, partial(compile_graph, spec)).shallowest()
     graph = _first_route(spec, target)
     if optimise:
         graph = _other_route(spec, target, optimised(graph, target.rules))

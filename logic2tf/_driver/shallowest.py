@@ -20,8 +20,7 @@ from logic2tf._driver import checking
 from logic2tf._errors import note
 from logic2tf._optimise.optimise import optimise
 from logic2tf._optimise.shorten import shorten
-from logic2tf._parsing.header import Options
-from logic2tf._parsing.specs import parse_text
+from logic2tf._parsing.specs import read_back
 from logic2tf._spec import At, Spec
 from logic2tf._terms.boolean import not_
 from logic2tf._terms.terms import Term, postorder
@@ -40,8 +39,8 @@ _LONGEST_PERIOD = 24
 
 def difference(spec: Spec, program: Brasp) -> Finding | None:
     """A word on which the program's printed text differs from the specification, among all lengths."""
-    printed = parse_text(program.text(), Options(known=program.predicates), "brasp")
-    return checking.search(Question("equivalent", (spec, replace(printed, vocabulary=spec.vocabulary))), None)
+    printed = replace(read_back(program), vocabulary=spec.vocabulary)
+    return checking.search(Question("equivalent", (spec, printed)), None)
 
 
 def _if_decided(work: float, ask: Callable[[], Finding | None]) -> list[Finding | None]:
@@ -50,7 +49,7 @@ def _if_decided(work: float, ask: Callable[[], Finding | None]) -> list[Finding 
 
 
 @dataclass(frozen=True)
-class Problem:
+class DepthProblem:
     spec: Spec
     target: Target
     compiled: Callable[[Target], Graph]

@@ -18,8 +18,7 @@ from logic2tf._learn.data import Data
 from logic2tf._learn.extraction import extract
 from logic2tf._learn.search import smallest_fit
 from logic2tf._logic.automaton import Automaton
-from logic2tf._parsing.header import Options
-from logic2tf._parsing.specs import parse_text
+from logic2tf._parsing.specs import read_back
 from logic2tf._spec import Spec
 from logic2tf._translate.targets import Request, Target
 from logic2tf._verify.question import Inconsistent
@@ -41,9 +40,7 @@ def written(source: Spec, to: str, target: Target, examples: Sequence[Example]) 
     if to != source.kind:
         request = Request(target if "mask" in OUTPUTS[to].options else Target())
         _, _, built, result = translation(source, to, request)
-    if isinstance(built, Brasp):  # the text is what users keep
-        built = parse_text(built.text(), Options(known=built.predicates), "brasp")
-    if wrong := _mistakes(built, examples):
+    if wrong := _mistakes(read_back(built) if isinstance(built, Brasp) else built, examples):
         raise Inconsistent(f"what was learned is wrong on {wrong[0][0]}")
     return result
 

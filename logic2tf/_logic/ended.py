@@ -22,8 +22,7 @@ class Ended(Spec):
 
     @classmethod
     def of(cls, spec: Spec) -> "Ended":
-        if spec.at == "every":
-            raise InputError("--eos is about languages, but this is a row; give --at first or --at last")
+        spec.require_language("--eos")
         if EOS in spec.vocabulary.index:
             raise InputError(f'--eos adds "{EOS}", which is in {spec.vocabulary} already; leave out --eos')
         return cls(replace(spec.vocabulary, names=(*spec.vocabulary.names, EOS), declared=True), "last", spec)

@@ -23,7 +23,7 @@ _LONGEST_WALK = 12
 _COUNTEREXAMPLES = 40
 
 
-class Examples:
+class TrialWords:
     """Words over the numbers of `symbols`. Raises TooLarge if the language has no table to draw them from."""
 
     def __init__(self, graph: Graph) -> None:

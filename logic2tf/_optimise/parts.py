@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from logic2tf._brasp.vectors import AHEAD, BACK, Attend, at_j, depths, only_j, rebuild
-from logic2tf._optimise.examples import Examples
+from logic2tf._optimise.examples import TrialWords
 from logic2tf._terms.terms import Term
 
 SCORE, VALUE = range(2)
 
 
-class Part(NamedTuple):
+class ProgramPart(NamedTuple):
     """A vector wherever it is read; or with `heads`, only as their score or value."""
 
     vector: Term
@@ -25,12 +25,12 @@ def head_operands(head: Term) -> list[Term]:
 class Parts:
     """One program. Its parts are listed from the answer down."""
 
-    def __init__(self, root: Term, examples: Examples, depth: int) -> None:
+    def __init__(self, root: Term, examples: TrialWords, depth: int) -> None:
         self.root, self.examples, self.depths = root, examples, depths([root])
         self.heads = [node for node in self.depths if isinstance(node, Attend)]
-        self.matters = {Part(root): examples.read}
+        self.matters = {ProgramPart(root): examples.read}
         """Where a change to the part, at that position alone, may change an answer."""
-        self.room = {Part(root): depth}
+        self.room = {ProgramPart(root): depth}
         """How deep the part may be."""
         examples.meter.tick(12 * len(self.depths))
         examples.row(root)
@@ -39,23 +39,23 @@ class Parts:
                 self._pass_through(node)
             elif not node.free:
                 for index, arg in enumerate(node.args):
-                    self._note(Part(arg), self.decisive(node, index), self.room[Part(node)])
+                    self._note(ProgramPart(arg), self.decisive(node, index), self.room[ProgramPart(node)])
 
-    def _note(self, part: Part, matters: int, room: int) -> None:
-        for each in (part, Part(part.vector)):
+    def _note(self, part: ProgramPart, matters: int, room: int) -> None:
+        for each in (part, ProgramPart(part.vector)):
             self.matters[each] = self.matters.get(each, 0) | matters
             self.room[each] = min(self.room.get(each, room), room)
 
     def decisive(self, node: Term, index: int) -> int:
         """Where a connective matters, and its other operands leave the decision to this one."""
-        row = self.matters[Part(node)]
+        row = self.matters[ProgramPart(node)]
         for other in node.args[:index] + node.args[index + 1 :]:
             row &= self.examples.row(other) if node.op == "and" else ~self.examples.row(other)
         return row
 
     def _pass_through(self, head: Attend) -> None:
         batch, rule, (score, value, default) = self.examples.batch, head.data, head_operands(head)
-        matters, room = self.matters[Part(head)], self.room[Part(head)]
+        matters, room = self.matters[ProgramPart(head)], self.room[ProgramPart(head)]
         matches, values, defaults = map(self.examples.row, (score, value, default))
         seen = changes = batch.ones
         nearest = BACK if rule.looks_left else AHEAD
@@ -67,11 +67,11 @@ class Parts:
             unmatched = defaults & ~batch.fetch(nearest, matches, matches)
             changes = values ^ (batch.fetch(nearest, matches, values) | unmatched)
         sharing = tuple(other for other in self.heads if other.args[0] is head.args[0])
-        self._note(Part(score, sharing, SCORE), seen & changes, room - 1)
-        self._note(Part(value, (head,), VALUE), seen & matches, room - 1)
-        self._note(Part(default), matters & ~batch.fetch(rule, matches, matches), room)
+        self._note(ProgramPart(score, sharing, SCORE), seen & changes, room - 1)
+        self._note(ProgramPart(value, (head,), VALUE), seen & matches, room - 1)
+        self._note(ProgramPart(default), matters & ~batch.fetch(rule, matches, matches), room)
 
-    def replaced(self, part: Part, new: Term) -> Term:
+    def replaced(self, part: ProgramPart, new: Term) -> Term:
         images: dict[Term, Term] = {} if part.heads else {part.vector: new}
         self.examples.meter.tick(8 * len(self.depths))
         for node in self.depths:

@@ -27,8 +27,8 @@ from logic2tf._brasp.vectors import (
 from logic2tf._budget import attempt
 from logic2tf._errors import InputError
 from logic2tf._optimise.booleans import tidy
-from logic2tf._optimise.examples import Examples
-from logic2tf._optimise.parts import Part, Parts, head_operands
+from logic2tf._optimise.examples import TrialWords
+from logic2tf._optimise.parts import Parts, ProgramPart, head_operands
 from logic2tf._optimise.separate import Operand, separating
 from logic2tf._terms.boolean import (
     FALSE,
@@ -86,7 +86,7 @@ def _size(expression: Term) -> int:
 
 class _Shortener:
     def __init__(self, graph: Graph, rules: Collection[AttentionRule]) -> None:
-        self.rules, self.examples, self.limit = rules, Examples(graph), cost(graph.root)
+        self.rules, self.examples, self.limit = rules, TrialWords(graph), cost(graph.root)
         predicates = [node for node in postorder([graph.root]) if isinstance(node, Numerical)]
         self.inputs = [*self.examples.atoms, *predicates]
         self.fetch = cache(fetch)
@@ -122,7 +122,9 @@ class _Shortener:
         found = [Operand(term, self.examples.row(term), weight) for term, weight in weights.items()]
         return [*found, *(Operand(not_(term), ~row, weight + _NEGATION) for term, row, weight in found)]
 
-    def rewritten(self, program: Parts, part: Part, without: Collection[Term], most: float) -> Term | None:
+    def rewritten(
+        self, program: Parts, part: ProgramPart, without: Collection[Term], most: float
+    ) -> Term | None:
         """The program with one part written anew, if that is right on the examples."""
         examples, matters, old = self.examples, program.matters[part], self.examples.row(part.vector)
         operands, offsets = self.operands(program, program.room[part], without), examples.batch.offsets
@@ -148,7 +150,7 @@ class _Shortener:
         root = self.rewritten(program, part, [line, *part.heads], 2.2 * _size(part.vector) + 1)
         return root and self.without(self.parts(root), line)
 
-    def variants(self, program: Parts, part: Part, quick: bool) -> Iterator[Term | None]:
+    def variants(self, program: Parts, part: ProgramPart, quick: bool) -> Iterator[Term | None]:
         node, is_line = part.vector, not part.heads and isinstance(part.vector, Attend)
         if (part.heads or node is program.root) and not is_constant(node):
             yield self.rewritten(program, part, part.heads, _SMALL if quick else 1.6 * _size(node) + 1.1)
@@ -172,7 +174,7 @@ class _Shortener:
                 return root
             done.add(head)
             without = [other for other in odd if program.depths[other] >= program.depths[head]]
-            root = self.rewritten(program, Part(head), without, 5) or root
+            root = self.rewritten(program, ProgramPart(head), without, 5) or root
 
     def sealed(self, program: Parts) -> Iterator[Term]:
         """The program as a search for a letter that settles the verdict, and the answer while there is none."""

@@ -1,7 +1,7 @@
 """What Jupyter shows for bounds on depth: the two words side by side with their types, and the program."""
 
 from logic2tf._automata.graphs import Numbering
-from logic2tf._driver.depth import Bounds, Lookalikes
+from logic2tf._driver.depth import DepthBounds, Lookalikes
 from logic2tf._errors import as_spelt
 from logic2tf._show import fragments
 from logic2tf._show.grid import NOTEBOOK, Mark, Row, make_grid
@@ -34,7 +34,7 @@ def _side_by_side(pair: Lookalikes) -> str:
     return fragments.remark(told) + "".join(tables)
 
 
-def depth_bundle(spec: Spec, found: Bounds) -> Bundle:
+def depth_bundle(spec: Spec, found: DepthBounds) -> Bundle:
     return html_bundle(
         fragments.subject(spec),
         fragments.banner(None if found.reason else True, found.headline, f"for {found.conditions}"),

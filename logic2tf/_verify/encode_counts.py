@@ -23,17 +23,17 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Amount:
+class UnaryNumber:
     """A number at each position of the symbolic word."""
 
     op: str
     values: Sequence[Sequence[int]]
     """At each position, those that it can have, in ascending order."""
     operands: Sequence[Any]
-    """Amounts, and the row of a condition. For a count, the literals of its values at each position."""
+    """Numbers, and the row of a condition. For a count, the literals of its values at each position."""
 
 
-_Asked = tuple[Amount, int, int]
+_Asked = tuple[UnaryNumber, int, int]
 """Whether a number at a position is at least a value."""
 _Answer = Generator[_Asked, int, int]
 
@@ -43,7 +43,7 @@ class CountEncoder:
         self.word, self.gates = word, word.gates
         self.memo: dict[_Asked, int] = {}
 
-    def count(self, node: Count, row: Row) -> Amount:
+    def count(self, node: Count, row: Row) -> UnaryNumber:
         gates, tallies = self.gates, []
         tally, counted = [HIGH], range(0)
         for seen in map(node.data.positions, range(self.word.bound)):
@@ -55,7 +55,7 @@ class CountEncoder:
                 tally = tally[:-1] if tally[-1] == LOW else tally
             counted = seen
             tallies.append(tally)
-        return Amount("count", [range(tally.count(HIGH) - 1, len(tally)) for tally in tallies], tallies)
+        return UnaryNumber("count", [range(tally.count(HIGH) - 1, len(tally)) for tally in tallies], tallies)
 
     def values(self, op: str, sides: Sequence[Sequence[int]]) -> list[int]:
         if op == "neg":
@@ -65,7 +65,7 @@ class CountEncoder:
         self.gates.meter.tick(len(sides[0]) * len(sides[1]) // 2)
         return sorted({RING[op](*pair) for pair in product(*sides)})
 
-    def exceeds(self, left: Amount, right: Amount, i: int, margin: int) -> _Answer:
+    def exceeds(self, left: UnaryNumber, right: UnaryNumber, i: int, margin: int) -> _Answer:
         """`left - right >= margin`: left reaches some value that leaves right that far behind."""
         cases = []
         self.gates.meter.tick(min(len(left.values[i]), len(right.values[i])))
@@ -99,15 +99,15 @@ class CountEncoder:
             return gates.ite(operands[1][i], *sides)
         return gates.all_of(sides) if number.op == "min" else gates.any_of(sides)
 
-    def combination(self, op: str, *operands: Any) -> Amount:
+    def combination(self, op: str, *operands: Any) -> UnaryNumber:
         if op == "+":
             op, operands = "-", (operands[0], self.combination("neg", operands[1]))
-        numbers = [operand.values for operand in operands if isinstance(operand, Amount)]
-        return Amount(op, [self.values(op, sides) for sides in zip(*numbers, strict=True)], operands)
+        numbers = [operand.values for operand in operands if isinstance(operand, UnaryNumber)]
+        return UnaryNumber(op, [self.values(op, sides) for sides in zip(*numbers, strict=True)], operands)
 
-    def compare(self, op: str, left: Amount, right: Amount) -> Row:
+    def compare(self, op: str, left: UnaryNumber, right: UnaryNumber) -> Row:
         # No gate is made for a difference but the one or two that are asked for, so any values will do.
-        difference = Amount("-", [range(-1, 2)] * self.word.bound, (left, right))
+        difference = UnaryNumber("-", [range(-1, 2)] * self.word.bound, (left, right))
 
         def holds(i: int) -> int:
             def reaches(margin: int) -> int:
@@ -119,10 +119,10 @@ class CountEncoder:
 
         return list(map(holds, range(self.word.bound)))
 
-    def encode(self, node: Term, operands: Sequence[Any]) -> Amount | Row:
-        """A number or an inequality, from its operands' amounts and rows."""
+    def encode(self, node: Term, operands: Sequence[Any]) -> UnaryNumber | Row:
+        """A number or an inequality, from its operands' numbers and rows."""
         if isinstance(node, Integer):
-            return Amount("number", [[node.data]] * self.word.bound, ())
+            return UnaryNumber("number", [[node.data]] * self.word.bound, ())
         if isinstance(node, Count):
             return self.count(node, operands[0])
         if isinstance(node, Inequality):
@@ -134,7 +134,7 @@ def encode_crasp(program: "Crasp", word: SymbolicWord) -> Row:
     numbers = CountEncoder(word)
     lines: dict[str, Any] = {}
 
-    def value(node: Term, operands: Sequence[Any]) -> Amount | Row:
+    def value(node: Term, operands: Sequence[Any]) -> UnaryNumber | Row:
         if is_connective(node):
             return word.connect(node.op, operands)
         if isinstance(node, Number | Inequality):

@@ -8,7 +8,7 @@ from logic2tf._logic import ltl
 from logic2tf._solvers.gates import HIGH, LOW, Gates
 from logic2tf._terms.boolean import is_connective
 from logic2tf._terms.terms import Term, fold
-from logic2tf._verify.encode_counts import Amount, CountEncoder
+from logic2tf._verify.encode_counts import CountEncoder, UnaryNumber
 from logic2tf._verify.symbolic import Row, SymbolicWord
 
 TRUE_AT_THE_EDGE = frozenset({"wX", "Z", "G", "H", "W", "R", "T"})
@@ -54,7 +54,7 @@ def encode_ltl(formula: ltl.Ltl, word: SymbolicWord) -> Row:
     gates, positions = word.gates, range(word.bound)
     numbers = CountEncoder(word)
 
-    def row(node: Term, rows: Sequence[Any]) -> Row | Amount:
+    def row(node: Term, rows: Sequence[Any]) -> Row | UnaryNumber:
         if isinstance(node, Number | Inequality):
             return numbers.encode(node, rows)
         if is_connective(node):

@@ -114,8 +114,7 @@ def _simplest_form(spec: Spec) -> Spec:
 
 def require_membership(spec: Spec) -> None:
     """Refuse a specification whose answer on a word is not one verdict that its letters settle."""
-    if spec.at == "every":
-        raise InputError("membership is for a language, not a row; give --at first or --at last")
+    spec.require_language("membership")
     for predicate in spec.predicates:
         if predicate.uninterpreted:
             raise InputError(

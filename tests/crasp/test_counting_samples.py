@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 import logic2tf as lt
 from logic2tf._crasp.machine import CounterMachine
-from logic2tf._driver.counting_words import CountingWords
+from logic2tf._data.counting_words import CountingWords
 from logic2tf._words.codes import to_word
 from tests.support import FULL, corpus, counting, generate
 

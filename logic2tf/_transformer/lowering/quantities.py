@@ -26,7 +26,7 @@ Results = Mapping[int, Rational]
 """A number for each point of a source that can occur."""
 
 
-class Source:
+class PointSource:
     """Something that the stream holds, and that is at one of the points 0, 1, 2, ..."""
 
     def __init__(self, make: Callable[[str, Results], Linear]) -> None:
@@ -49,7 +49,7 @@ class Source:
 
 def measured(
     net: Network, form: Callable[[], Linear], points: Sequence[Rational], ends: bool = False
-) -> Source:
+) -> PointSource:
     """A number that is one of `points`; with `ends`, or beyond them. `form` is called when it is first read."""
     x = cache(form)
 
@@ -62,7 +62,7 @@ def measured(
             return steps(net, name, x(), graph)
         return ((x() - first) * whole(slope) + graph[first]).within(min(graph.values()), max(graph.values()))
 
-    return Source(make)
+    return PointSource(make)
 
 
 def whole(number: Rational) -> Rational:
@@ -84,7 +84,7 @@ def ordered(values: Iterable[Any]) -> tuple[Any, ...]:
 @dataclass(frozen=True, eq=False)
 class Listed:
     name: str
-    source: Source
+    source: PointSource
     table: Mapping[int, Any]
     """The value at each point. A point where the program fails is left out."""
 
@@ -105,7 +105,9 @@ class Listed:
 
 
 def _embedded(name: str, column: Callable[[str, list[Rational]], Linear], values: Sequence[Any]) -> Listed:
-    source = Source(lambda label, results: column(label, [results.get(k, 0) for k in range(len(values))]))
+    source = PointSource(
+        lambda label, results: column(label, [results.get(k, 0) for k in range(len(values))])
+    )
     return Listed(name, source, dict(enumerate(values)))
 
 
@@ -120,9 +122,9 @@ def of_token(net: Network, values: Sequence[Any]) -> Listed:
     return _embedded("tokens", partial(by_token, net), values)
 
 
-def _unread() -> Source:
+def _unread() -> PointSource:
     """A source that the stream need not hold, since nothing that is read depends on it."""
-    return Source(lambda _, results: constant(results[0]))
+    return PointSource(lambda _, results: constant(results[0]))
 
 
 def fixed(value: Any) -> Listed:

@@ -16,7 +16,7 @@ from logic2tf._terms.terms import Term, postorder, recurse
 from logic2tf._transformer.layers.blocks import gate
 from logic2tf._transformer.layers.linear import Linear, constant
 from logic2tf._transformer.layers.network import Network, Pairs
-from logic2tf._transformer.lowering.quantities import Listed, Source
+from logic2tf._transformer.lowering.quantities import Listed, PointSource
 from logic2tf._words import bits
 
 _LONGEST_ORDER = 128
@@ -55,7 +55,7 @@ class _Relation(NamedTuple):
         return bits.from_members(self.keys.table)
 
     @property
-    def sources(self) -> tuple[Source, Source]:
+    def sources(self) -> tuple[PointSource, PointSource]:
         return self.keys.source, self.queries.source
 
 
@@ -231,7 +231,7 @@ class Selector:
 
 def _conjunction(net: Network, flags: tuple[Listed, ...]) -> Callable[[], Linear] | None:
     """How to make the bit, or None if it never holds."""
-    merged: dict[Source, Listed] = {}
+    merged: dict[PointSource, Listed] = {}
     for flag in flags:
         earlier = merged.get(flag.source, flag).table
         table = {point: holds and earlier.get(point, False) for point, holds in flag.table.items()}

@@ -38,8 +38,8 @@ class WordList:
 
 
 WORD_SOURCES: dict[str, Callable[[Spec, int], WordSource]] = {
-    **dict.fromkeys(("counting", "crasp"), Lazy("logic2tf._driver.counting_words:CountingWords")),
+    **dict.fromkeys(("counting", "crasp"), Lazy("logic2tf._data.counting_words:CountingWords")),
     "urasp": WordList,
-    "rasp": Lazy("logic2tf._driver.rasp_words:rasp_words"),
+    "rasp": Lazy("logic2tf._data.rasp_words:rasp_words"),
 }
 """The languages whose words of one length are not drawn from an automaton."""

@@ -4,7 +4,7 @@ from functools import cached_property
 from random import Random
 
 from logic2tf._budget import Meter
-from logic2tf._driver.sampling import WordList, WordSource
+from logic2tf._data.sources import WordList, WordSource
 from logic2tf._errors import note
 from logic2tf._rasp.program import Rasp
 from logic2tf._solvers.sat import Solver
