@@ -13,6 +13,7 @@ from logic2tf._audit.blackbox import Interface
 from logic2tf._audit.loading import load_model
 from logic2tf._audit.search import AuditOutcome, search_errors
 from logic2tf._errors import shorten
+from logic2tf._show.views import caption
 from logic2tf._words.codes import to_word
 from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.words import Word, positions
@@ -28,6 +29,8 @@ class Audit(Displayed):
     max_length: int
     _vocabulary: Vocabulary
     _outcome: AuditOutcome
+    _heading: str
+    """The language, in markup."""
 
     @property
     def word(self) -> Word | None:
@@ -59,7 +62,7 @@ class Audit(Displayed):
         figure = figure._replace(
             remarks=[*self._findings(lambda word: f"“{shorten(word)}”"), *figure.remarks]
         )
-        return document(figure, "accuracy by length", f"Accuracy on {self._scope()}")
+        return document(figure, "accuracy by length", f"Accuracy on {self._scope()}", [self._heading])
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -160,4 +163,4 @@ def audit(
         )
         box = load_model(model._spec if isinstance(model, Recogniser) else model, interface)
         outcome = search_errors(source, box, max_length, count, seed)
-        return Audit(box.task, max_length, source.vocabulary, outcome)
+        return Audit(box.task, max_length, source.vocabulary, outcome, caption(source))

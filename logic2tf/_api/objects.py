@@ -211,7 +211,6 @@ class Trace(DisplayedRun[bool]):
         return program_run(self.program._spec, self.word, self._evaluation)
 
     def _view(self) -> dict[str, str]:
-        from logic2tf._show import fragments, grid, notebook, why
+        from logic2tf._show import notebook
 
-        lead = why.lead((self._explained or self.program)._spec, self.word)
-        return notebook.html_bundle(lead, fragments.run_html(self._run(), grid.NOTEBOOK, explained=True))
+        return notebook.trace((self._explained or self.program)._spec, self.word, self._run())

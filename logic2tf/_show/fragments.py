@@ -19,7 +19,7 @@ from logic2tf._spec import Spec
 LONGEST_EXPRESSION = 2000
 _MOST_POSITIONS_BESIDE_NOTES = 20
 _MOST_HEADS_UNFOLDED = 3
-_LONGEST_BESIDE_COMMENT = 100
+_LONGEST_BESIDE_COMMENT = 60
 _ROWS_UNDER_A_WORD = 24
 # Jupyter drops the style sheet of a notebook that is not yet trusted, so what carries meaning is also inline.
 _LEFT = 'style="text-align:left"'
@@ -92,7 +92,8 @@ def mathematics(spec: Spec, most_lines: int) -> str:
     if len(lines) == 1 and not lines[0].left:
         return f"<div>{equation(lines[0])}</div>{remark(*cut)}"
 
-    roomy = all(len(to_plain(line.left + line.right)) <= _LONGEST_BESIDE_COMMENT for line in lines)
+    widths = (max(map(len, map(to_plain, side))) for side in zip(*(line[:2] for line in lines), strict=True))
+    roomy = sum(widths) <= _LONGEST_BESIDE_COMMENT
 
     def row(line: Equation) -> str:
         right, comment = to_html(line.right), escape(shorten(line.comment, 160))

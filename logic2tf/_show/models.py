@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from logic2tf._brasp.vectors import AttentionRule, Mask, Tie
-from logic2tf._rasp.atoms import sequence_text
 from logic2tf._show.grid import Pattern, Row, RowSource, Run
 from logic2tf._show.markup import CODE, clip, italic, styled, sub
 from logic2tf._show.notation import Equation, attention_notation
-from logic2tf._show.programs import PLACES, answer_marks, answer_of
+from logic2tf._show.programs import PLACES, answer_marks, answer_of, sequence_answer
 from logic2tf._show.svg_layers import Block, Stack, empty_layers
 from logic2tf._words.words import Word, symbols
 
@@ -77,7 +76,7 @@ def model_run(
         Pattern(f"{name}, for {clip(', '.join(head['lines']), 60)}", _head(head), attended[name])
         for name, head in circuit["heads"].items()
     ]
-    values = f"{clip(circuit['output'], 40)} is {clip(sequence_text(output), 80)}", None
+    values = sequence_answer(circuit["output"], output), None
     outcome = answer_of(circuit["output"], circuit["at"], output) if circuit["lines"] else values
     return Run(symbols(word), list(map(row, residual)), patterns, *outcome, source)
 

@@ -144,7 +144,7 @@
     // Keep the cell clear of the names, the word and the inspector, which all stay in place.
     const corner = table.tHead.rows[0].cells[0];
     table.parentNode.style.scrollPadding = `${corner.offsetHeight + 10}px 8px 8px ${corner.offsetWidth + 10}px`;
-    document.documentElement.style.scrollPaddingBottom = `${inspector.offsetHeight + 16}px`;
+    document.documentElement.style.scrollPaddingBottom = `${inspector.offsetHeight + 64}px`;
     cell.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from logic2tf._brasp.program import Brasp, Evaluation, Head, Line, ref, signal_name, unwrap
 from logic2tf._brasp.trace import evaluation_of, matching
 from logic2tf._brasp.vectors import Tie
+from logic2tf._rasp.atoms import sequence_text
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import clip
 from logic2tf._show.notation import head_notation, line_equation
@@ -32,6 +34,13 @@ def answer_of(output: str, at: At, row: Sequence[bool]) -> tuple[str, bool | Non
         return f"the answer is the row of {clip(output, 40)}", None
     accepted = row[0 if at == "first" else -1]
     return f"{clip(output, 40)} is {int(accepted)} at the {at} position", accepted
+
+
+def sequence_answer(output: str, values: Sequence[Any]) -> str:
+    """A result that is a sequence, in words. Letters that are joined into a word get quotes."""
+    text = clip(sequence_text(values), 80)
+    is_word = all(isinstance(value, str) and len(value) == 1 for value in values)
+    return f"{clip(output, 40)} is " + (f"'{text}'" if is_word else text)
 
 
 def _inputs(program: Brasp) -> list[Term]:

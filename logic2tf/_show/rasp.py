@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from logic2tf._driver.running import Runner
 from logic2tf._parsing.rasp_tokens import TokenReader
 from logic2tf._rasp.architecture import RaspHead, RaspLayer, Step, schedule
-from logic2tf._rasp.atoms import sequence_text
 from logic2tf._rasp.evaluate import evaluate
 from logic2tf._rasp.graph import InputSequence, describe, is_selector, keys_and_queries
 from logic2tf._rasp.program import Rasp
 from logic2tf._show.grid import Pattern, Reads, Row, RowSource, Run
 from logic2tf._show.markup import CODE, clip, styled
 from logic2tf._show.notation import Equation
+from logic2tf._show.programs import sequence_answer
 from logic2tf._show.svg_layers import Block, DrawnLayer, Stack
 from logic2tf._terms.names import Namer
 from logic2tf._terms.terms import Term, postorder
@@ -84,5 +84,5 @@ def rasp_run(program: Rasp, word: object) -> Run:
             return Row(names[node], values[node], "input")
         return Row(names[node], values[node], note=definition(node))
 
-    outcome = f"{clip(output, 40)} is {clip(sequence_text(values[root]), 80)}"
+    outcome = sequence_answer(output, values[root])
     return Run(spelt, list(map(row, names)), list(map(pattern, selectors)), outcome, None, source)

@@ -21,14 +21,14 @@ from logic2tf._parsing.words import WordReader
 from logic2tf._show import fragments, page, why
 from logic2tf._show.comparison import ShownVerdict
 from logic2tf._show.grid import PAGE, PICTURE, Run
-from logic2tf._show.markup import ROMAN, clip, escape, styled, to_plain
+from logic2tf._show.markup import clip, escape, to_plain
 from logic2tf._show.models import CircuitMap, model_stack
 from logic2tf._show.svg import Canvas, Figure, document
 from logic2tf._show.svg_automaton import automaton_figure
 from logic2tf._show.svg_grid import grid_figure
 from logic2tf._show.svg_heads import heads_figure
 from logic2tf._show.svg_layers import Stack, layers_figure
-from logic2tf._show.views import describe, one_line, run_of, stack_of, title, views_of
+from logic2tf._show.views import caption, describe, one_line, run_of, stack_of, title, views_of
 from logic2tf._spec import Spec
 from logic2tf._words.witness import NotExpressible
 
@@ -91,7 +91,7 @@ class Scene:
         figure, line = self._figure(view)
         formulas = self.formula
         if view == "counterexample":
-            sides = [(one_line(spec) or [styled(ROMAN, title(spec))])[0] for spec in self._comparison().specs]
+            sides = list(map(caption, self._comparison().specs))
             formulas = [f"A: {sides[0]}", f"B: {sides[1]}"]
         return document(figure, f"{view}: {line}", line, formulas if captioned else ())
 

@@ -26,16 +26,16 @@ def number(value: float) -> str:
 
 
 def text_width(text: str, size: float, font: str = SANS) -> float:
-    """An estimate that errs on the wide side."""
+    """An estimate that errs on the wide side, also for DejaVu, which Linux often puts in place of these fonts."""
     if font == MONO:
         return 0.61 * size * markup.width(text)
 
     def em(char: str) -> float:
         if char in " ijltfr.,:;()[]'|!\N{THIN SPACE}":
-            return 0.34
-        return 0.95 if char in "mwMW@%" or not char.isascii() else 0.74 if char.isupper() else 0.58
+            return 0.37
+        return 0.97 if char in "mwMW@%<>=+#" or not char.isascii() else 0.74 if char.isupper() else 0.62
 
-    return size * sum(map(em, text)) * (0.95 if font == SERIF else 1)
+    return size * sum(map(em, text))
 
 
 def _runs(formula: str) -> Iterator[tuple[str, list[str], float]]:
@@ -113,7 +113,7 @@ class Canvas:
         bold: bool = False,
     ) -> float:
         """Write text centred on the height y, and return its width."""
-        span = text_width(text, size, font) * (1.06 if bold and font != MONO else 1)
+        span = text_width(text, size, font) * (1.13 if bold and font != MONO else 1)
         start = x - span * {"start": 0, "middle": 0.5, "end": 1}[anchor]
         self.cover((start, y - 0.6 * size), (start + span, y + 0.6 * size))
         style = {

@@ -11,7 +11,7 @@ from logic2tf._logic.fo import Fo
 from logic2tf._parsing.languages import ByLanguage, language_of
 from logic2tf._show import notation
 from logic2tf._show.grid import Run
-from logic2tf._show.markup import count
+from logic2tf._show.markup import ROMAN, count, styled
 from logic2tf._show.notation import Equation, where_read
 from logic2tf._show.programs import program_run, program_stack
 from logic2tf._show.svg_layers import Stack
@@ -109,6 +109,11 @@ def one_line(spec: Spec) -> list[str]:
     """The formula, for a caption, if the specification is a single one."""
     first = next(iter(equations(spec, 1000))) if views_of(spec).is_formula else None
     return [first.right] if first and not first.left else []
+
+
+def caption(spec: Spec) -> str:
+    """In markup, the formula or else what kind of input it is."""
+    return (one_line(spec) or [styled(ROMAN, title(spec))])[0]
 
 
 def run_of(program: Spec, word: object) -> Run:

@@ -206,6 +206,8 @@ def test_an_average_comes_from_all_that_it_selects(visit):
     [
         ("G(WWWWWWWWWWWW -> mmmmmmmmmmmmmmmm U[>] 中文中文中文)", "{WWWWWWWWWWWW}{中文中文中文}" * 4),
         (EXAMPLES / "sort.rasp", "banana"),
+        (EXAMPLES / "dyck_1.ltl", "abba"),
+        ("re:(aa)+", "aa"),
         (EXAMPLES / "palindromes_masked.urasp", "abba"),
     ],
 )

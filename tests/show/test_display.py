@@ -147,6 +147,17 @@ def test_a_witness_quotes_its_words_and_keeps_its_variables_apart_from_the_lette
     assert "<sup>M</sup>" in html and "^" not in html
 
 
+def test_a_counting_trace_leads_with_the_explanation():
+    html = lt.load(EXAMPLES / "dyck_1.ltl").trace("abba")._repr_mimebundle_()["text/html"]
+    assert "doomed at position 2" in html and "LTL with counts" in html
+    assert "clash" not in html  # the first conjunct is lost on its own
+
+
+def test_an_audit_names_its_language_and_quotes_its_word():
+    found = lt.audit("F b", lambda ids: ids[:, -1], max_length=3, alphabet="ab")
+    assert ">F</tspan>" in found.svg and "“ba”" in found.svg
+
+
 def test_a_classification_speaks_of_keywords():
     found = lt.classify("F a")
     for shown in found._repr_mimebundle_().values():

@@ -78,7 +78,9 @@ def test_a_page_says_why_a_language_has_no_program():
 def test_other_attention_languages(name, word):
     html = lt.draw(ROOT / "examples" / name, word).html
     assert all(f'id="{view}"' in html for view in ("trace", "program", "heads", "layers"))
-    assert ("reverse is cba" if name == "reverse.rasp" else "all_same is 1 at the last position") in html
+    assert (
+        "reverse is &#x27;cba&#x27;" if name == "reverse.rasp" else "all_same is 1 at the last position"
+    ) in html
 
 
 def test_a_model_shows_its_own_coordinates_and_heads():
