@@ -49,6 +49,8 @@ class Spec(ABC):
     """The name that `--from` uses."""
     has_values: ClassVar[bool] = False
     """It gives any values and not only truth values, though others of its kind may not."""
+    has_counts: ClassVar[bool] = False
+    """It counts, so its program is C-RASP and its language need not be regular."""
     vocabulary: Vocabulary
     at: At
     origin: Origin | None = field(default=None, compare=False, repr=False, kw_only=True)

@@ -33,8 +33,9 @@ class Classification(Displayed, Memberships):
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
 
+        remarks = self._size() + self._why_unknown()
         return notebook.classification(
-            self._spec, self._model_text, list(self._rows()), self._size() + self._why_unknown()
+            self._spec, self._conditions(), self._model_text, [*self._rows()], remarks
         )
 
 

@@ -12,10 +12,10 @@ from logic2tf._api.reading import wrap
 from logic2tf._api.sampling import Example
 from logic2tf._audit.blackbox import Interface
 from logic2tf._audit.loading import own_vocabulary
-from logic2tf._driver.outputs import OUTPUTS
 from logic2tf._errors import InputError, require_choice, shorten
 from logic2tf._learn.data import read_data
 from logic2tf._learn.results import Extraction, from_model, program_from_data, written
+from logic2tf._outputs import OUTPUTS
 from logic2tf._parsing.header import declared_vocabulary
 from logic2tf._spec import Spec
 from logic2tf._translate.targets import MaskOption, Target

@@ -12,10 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from logic2tf._api.objects import DisplayedRun, Recogniser
-from logic2tf._api.options import Common, limits_of, require_count, with_options
+from logic2tf._api.options import Common, limits_of, optional_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, wrap
-from logic2tf._driver.eos import with_eos
-from logic2tf._driver.pipeline import COUNTING, Target, compile_program
 from logic2tf._errors import InputError, require_choice
 from logic2tf._show import models
 from logic2tf._show.grid import TERMINAL, Run
@@ -23,7 +21,7 @@ from logic2tf._show.terminal import run_text
 from logic2tf._spec import Spec
 from logic2tf._transformer.editing import edited
 from logic2tf._transformer.exports import describe, hard_attention, layered, summary
-from logic2tf._transformer.formats import EXPORT_TASKS, EXPORTS, export_to, program_for
+from logic2tf._transformer.formats import EXPORT_TASKS, EXPORTS, export_to, program_for, program_with_eos
 from logic2tf._transformer.inputs import Tokens, encode
 from logic2tf._transformer.layers.precision import HARD
 from logic2tf._transformer.stored import StoredModel, stored
@@ -178,13 +176,6 @@ def _resolve(given: SpecLike, options: Common) -> Spec:
     return resolve(given, options)
 
 
-def _whole(name: str, value: int | None, least: int) -> int | None:
-    if value is None:
-        return None
-    require_count(name, value, least)
-    return int(value)
-
-
 @with_options
 def transformer(
     spec: SpecLike,
@@ -214,10 +205,9 @@ def transformer(
         True
     """
     with limits_of(options):
+        max_length, rotate = optional_count("--max-length", max_length), optional_count("--rotate", rotate, 0)
         program = program_for(_resolve(spec, options), mask, periodic)
-        layers = layered(
-            program, HARD, _whole("--max-length", max_length, 1), show, _whole("--rotate", rotate, 0)
-        )
+        layers = layered(program, HARD, max_length, show, rotate)
         return Transformer(stored(*hard_attention(layers)), program)
 
 
@@ -268,12 +258,8 @@ def export(
             raise InputError("--eos does not apply to --task lm, which has a token for the end already")
         if not isinstance(path, str | os.PathLike) or not os.fspath(path):
             raise InputError(f"expected a path to write to, not {path!r}")
-        max_length, rotate = _whole("--max-length", max_length, 1), _whole("--rotate", rotate, 0)
+        max_length, rotate = optional_count("--max-length", max_length), optional_count("--rotate", rotate, 0)
         source = _resolve(spec, options)
-        if eos:  # laid out anew, since no lines of the user's are left to keep
-            target = Target(
-                "future" if EXPORTS[format].machine.causal and mask == "any" else mask, periodic=periodic
-            )
-            source = with_eos(source, target)
-            source = source if source.kind in COUNTING else compile_program(source, target)
+        if eos:
+            source = program_with_eos(source, mask, periodic, EXPORTS[format])
         return export_to(Path(path), format, source, max_length, mask, periodic, show, rotate, task)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal, Unpack, overload
 from logic2tf._api.objects import Formula, Program, Specification
 from logic2tf._api.options import Common, limits_of, optional_count, with_options
 from logic2tf._api.reading import SpecLike, resolve, wrap
-from logic2tf._driver.outputs import OUTPUTS, Translation, translation
 from logic2tf._errors import InputError, require_choice
+from logic2tf._outputs import OUTPUTS, Translation, translation
 from logic2tf._translate.targets import MaskOption, Request, Target, TieOption
 
 if TYPE_CHECKING:

@@ -52,8 +52,11 @@ class Predicate:
             return arithmetic.as_function(self.body)
         if self.function is not None:
             return self.function
-        raise InputError(
-            f"the predicate '{self.name}' is uninterpreted, so it has no value on a word; "
+        raise self.undefined("it has no value on a word")
+
+    def undefined(self, consequence: str) -> InputError:
+        return InputError(
+            f"the predicate '{self.name}' is uninterpreted, so {consequence}; "
             f"define it, as in --predicate '{self.name} := i % 2 == 0'"
         )
 

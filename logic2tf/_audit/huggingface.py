@@ -19,8 +19,8 @@ from logic2tf._audit.blackbox import (
     prefix_scores,
 )
 from logic2tf._errors import Error, InputError, note, shorten
+from logic2tf._extras import require
 from logic2tf._files import read_source
-from logic2tf._transformer.files.extras import require
 from logic2tf._words.codes import code_names
 from logic2tf._words.vocabulary import Vocabulary, quote
 

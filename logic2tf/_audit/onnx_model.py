@@ -9,7 +9,7 @@ import numpy as np
 
 from logic2tf._audit.blackbox import BlackBox, Ids, Interface, class_margin, label_scores, one_line, places_in
 from logic2tf._errors import InputError
-from logic2tf._transformer.files.extras import require
+from logic2tf._extras import require
 from logic2tf._words.vocabulary import Vocabulary
 
 _TYPES = {"tensor(int32)": np.int32, "tensor(bool)": np.bool_, "tensor(float)": np.float32}

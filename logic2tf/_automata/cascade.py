@@ -6,7 +6,7 @@ from itertools import islice
 
 from logic2tf._automata.graphs import Numbering, representatives
 from logic2tf._automata.knowledge import KEEP, Confusion, Knowledge, Learner, Product, Resets
-from logic2tf._automata.machine import UNDEFINED, Machine
+from logic2tf._automata.machine import UNDEFINED, MealyMachine
 from logic2tf._automata.synthesis import Candidate, LetterTerm, Synthesiser
 from logic2tf._brasp.vectors import AttentionRule, fetch
 from logic2tf._budget import Meter
@@ -95,7 +95,7 @@ class _Layer:
 
 class _CascadeBuilder:
     def __init__(
-        self, machine: Machine, letter_term: LetterTerm, rule: AttentionRule, phases: Sequence[Term]
+        self, machine: MealyMachine, letter_term: LetterTerm, rule: AttentionRule, phases: Sequence[Term]
     ) -> None:
         self.machine, self.letter_term, self.rule = machine, letter_term, rule
         self.meter = Meter("turning an automaton into layers of attention", _MAX_WORK)
@@ -180,7 +180,11 @@ class _CascadeBuilder:
 
 
 def cascade(
-    machine: Machine, letter_term: LetterTerm, rule: AttentionRule, style: Style, phases: Sequence[Term] = ()
+    machine: MealyMachine,
+    letter_term: LetterTerm,
+    rule: AttentionRule,
+    style: Style,
+    phases: Sequence[Term] = (),
 ) -> list[Term]:
     """A vector for each of the machine's answers, from heads with one rule.
 

@@ -7,7 +7,7 @@ from itertools import chain, count, product
 
 from logic2tf._automata.counters import Counter, Counters
 from logic2tf._automata.graphs import components, shortest_paths
-from logic2tf._automata.machine import Classes, Machine
+from logic2tf._automata.machine import Classes, MealyMachine
 from logic2tf._automata.potentials import merging_pair, new_meter, separate
 from logic2tf._budget import Meter, attempt
 from logic2tf._errors import shorten
@@ -32,7 +32,7 @@ def _quoted(word: Word, longest: int) -> str:
 class Classifier:
     """With `mirrored`, the machine reads words from the right, and witnesses are turned back."""
 
-    def __init__(self, classes: Classes, machine: Machine, mirrored: bool = False) -> None:
+    def __init__(self, classes: Classes, machine: MealyMachine, mirrored: bool = False) -> None:
         self.classes, self.machine, self.mirrored = classes, machine, mirrored
         self._meter = Meter("classifying the language", _MAX_WORK)
         self.period: int | None = None

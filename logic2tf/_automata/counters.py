@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components, shortest_paths
-from logic2tf._automata.machine import Machine, Table
+from logic2tf._automata.machine import MealyMachine, StepTable
 from logic2tf._budget import Meter, attempt
 
 _MAX_WORK = 30_000_000
@@ -33,7 +33,7 @@ class _Orbit(NamedTuple):
     moves: dict[frozenset[int], list[int]]
 
 
-def _recurring_pairs(step: Table, group: Sequence[int]) -> dict[int, list[int]]:
+def _recurring_pairs(step: StepTable, group: Sequence[int]) -> dict[int, list[int]]:
     """The successors of each pair of states of a component that words of any length can lead to, keeping it apart.
 
     The pair of the component's p-th and q-th state has the number p * size + q.
@@ -66,7 +66,7 @@ def _recurring_pairs(step: Table, group: Sequence[int]) -> dict[int, list[int]]:
     return dict(zip(left.tolist(), successors(left).tolist(), strict=True))
 
 
-def _keeps_order(step: Table, group: Sequence[int]) -> bool:
+def _keeps_order(step: StepTable, group: Sequence[int]) -> bool:
     """A proof, in quadratic time, that a component has no counter. It can fail where there is none.
 
     If a word takes p to q, q to r and r to p, then the pairs (p, q), (q, r) and (r, p) all lead to each other.
@@ -86,7 +86,7 @@ def _keeps_order(step: Table, group: Sequence[int]) -> bool:
 
 
 class Counters:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: MealyMachine) -> None:
         self._machine = machine
         self._meter = Meter("looking for a counter", _MAX_WORK)
         self._twisted: list[tuple[_Orbit, list[int]]] = [

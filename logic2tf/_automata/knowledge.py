@@ -12,7 +12,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components, representatives
-from logic2tf._automata.machine import UNDEFINED, Machine, Table, minimal_blocks, quotient
+from logic2tf._automata.machine import UNDEFINED, MealyMachine, StepTable, minimal_blocks, quotient
 from logic2tf._budget import Meter
 from logic2tf._words import bits
 
@@ -32,7 +32,7 @@ Resets = tuple[tuple[int, ...], ...]
 class Knowledge:
     """An automaton whose state k says that the machine's state is in the set `possible[k]`."""
 
-    step: Table
+    step: StepTable
     possible: Sequence[int]
     period: int
     """It also knows the position modulo this, and must not forget that."""
@@ -98,7 +98,7 @@ class _Tracks:
 
 
 class Learner:
-    def __init__(self, machine: Machine, period: int, meter: Meter) -> None:
+    def __init__(self, machine: MealyMachine, period: int, meter: Meter) -> None:
         self.machine, self.period, self.meter = machine, period, meter
         self._images: dict[int, list[int]] = {}
         self._disagrees = self._disagreements()
@@ -122,7 +122,9 @@ class Learner:
             ]
         return self._images[states]
 
-    def product(self, step: Table, heads: Sequence[Table], most: float = float("inf")) -> Product | None:
+    def product(
+        self, step: StepTable, heads: Sequence[StepTable], most: float = float("inf")
+    ) -> Product | None:
         """What is known from an automaton and some heads together; None if that takes too many states."""
         states: Numbering[tuple[int, ...]] = Numbering((0,) * (len(heads) + 1))
         possible, table, letters = [1], [[UNDEFINED] * len(step[0])], range(len(step[0]))

@@ -20,7 +20,7 @@ from logic2tf._terms.terms import Term
 from logic2tf._words.words import Word
 
 UNDEFINED = -1
-Table = Sequence[Sequence[int]]
+StepTable = Sequence[Sequence[int]]
 _MAX_WORK = 10_000_000
 
 
@@ -28,24 +28,24 @@ def _renumbered(row: Sequence[int], block: Sequence[int]) -> tuple[int, ...]:
     return tuple([target if target < 0 else block[target] for target in row])
 
 
-def minimal_blocks(labels: Sequence[object], step: Table) -> list[int]:
+def minimal_blocks(labels: Sequence[object], step: StepTable) -> list[int]:
     meter = Meter("minimising an automaton", _MAX_WORK)
     return coarsest_partition(labels, step, lambda state, block: _renumbered(step[state], block), meter)
 
 
-def quotient(step: Table, block: Sequence[int]) -> list[list[int]]:
+def quotient(step: StepTable, block: Sequence[int]) -> list[list[int]]:
     return [list(_renumbered(step[state], block)) for state in representatives(block)]
 
 
 @dataclass(frozen=True)
-class Machine:
+class MealyMachine:
     """A Mealy machine that starts in state 0. Bit k of `output[q][a]` is its k-th answer on reading a in q.
 
     Reading the answer with the last letter keeps the empty word out of the picture.
     """
 
-    step: Table
-    output: Table
+    step: StepTable
+    output: StepTable
     answers: int = 1
 
     def __len__(self) -> int:
@@ -55,10 +55,10 @@ class Machine:
     def letters(self) -> range:
         return range(len(self.step[0]))
 
-    def minimal(self) -> "Machine":
+    def minimal(self) -> "MealyMachine":
         block = minimal_blocks([tuple(row) for row in self.output], self.step)
         output = [self.output[q] for q in representatives(block)]
-        return Machine(quotient(self.step, block), output, self.answers)
+        return MealyMachine(quotient(self.step, block), output, self.answers)
 
     def run(self, state: int, word: Iterable[int]) -> int:
         for letter in word:
@@ -96,7 +96,7 @@ class Classes(NamedTuple):
         return self.letters.term(lower, upper)
 
 
-def _tabulate(letters: Letters, *edge_lists: Sequence[dict[int, Bdd]]) -> tuple[Classes, list[Table]]:
+def _tabulate(letters: Letters, *edge_lists: Sequence[dict[int, Bdd]]) -> tuple[Classes, list[StepTable]]:
     guards = letters.classes(
         guard for edge_list in edge_lists for edges in edge_list for guard in edges.values()
     )
@@ -117,13 +117,15 @@ def _tabulate(letters: Letters, *edge_lists: Sequence[dict[int, Bdd]]) -> tuple[
     return Classes(letters, guards), [[row(edges) for edges in edge_list] for edge_list in edge_lists]
 
 
-def state_machine(automaton: Dfa, outputs: Sequence[int], answers: int = 1) -> tuple[Classes, Machine]:
+def state_machine(automaton: Dfa, outputs: Sequence[int], answers: int = 1) -> tuple[Classes, MealyMachine]:
     """The minimal machine that answers with the output of the state that the word so far leads to."""
     classes, (step,) = _tabulate(automaton.letters, automaton.edges)
-    return classes, Machine(step, [[outputs[target] for target in row] for row in step], answers).minimal()
+    return classes, MealyMachine(
+        step, [[outputs[target] for target in row] for row in step], answers
+    ).minimal()
 
 
-def language_machine(automaton: Dfa) -> tuple[Classes, Machine]:
+def language_machine(automaton: Dfa) -> tuple[Classes, MealyMachine]:
     """The minimal machine that answers whether the word so far is accepted."""
     return state_machine(automaton, automaton.accepting)
 
@@ -133,11 +135,11 @@ class RowTables:
     """The automaton of a row, split at the marked position."""
 
     classes: Classes
-    prefix: Table
+    prefix: StepTable
     """Reads the letters before it."""
-    marked: Table
+    marked: StepTable
     """From a state of `prefix` and the marked letter, to a state of `suffix`."""
-    suffix: Table
+    suffix: StepTable
     accepting: Sequence[bool]
 
 

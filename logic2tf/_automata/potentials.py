@@ -11,7 +11,7 @@ from math import gcd
 from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, components
-from logic2tf._automata.machine import Table
+from logic2tf._automata.machine import StepTable
 from logic2tf._budget import Meter
 
 _MOST_WORK = 30_000_000
@@ -31,7 +31,7 @@ def new_meter() -> Meter:
     return Meter("looking for counts that tell states apart", _MOST_WORK)
 
 
-def _potentials(step: Table, block: dict[int, Hashable], meter: Meter) -> list[Potential]:
+def _potentials(step: StepTable, block: dict[int, Hashable], meter: Meter) -> list[Potential]:
     """A basis of the potentials on some connected states, which are the keys of `block`."""
     labels: Numbering[Hashable] = Numbering()
     edges = [(p, labels((block[p], a)), q) for p in block for a, q in enumerate(step[p]) if q in block]
@@ -72,7 +72,7 @@ def _split(block: dict[int, Hashable], potential: Potential) -> dict[int, Hashab
     return {p: numbering((block[p], potential[p])) for p in block}
 
 
-def separate(step: Table, states: Sequence[int], meter: Meter, phases: Sequence[int] = ()) -> Separation:
+def separate(step: StepTable, states: Sequence[int], meter: Meter, phases: Sequence[int] = ()) -> Separation:
     """`states` are connected by the edges among them. Those with different `phases` are apart from the start."""
     block: dict[int, Hashable] = {p: phases[p] if phases else 0 for p in states}
     rounds: list[list[Potential]] = []
@@ -94,7 +94,7 @@ def separate(step: Table, states: Sequence[int], meter: Meter, phases: Sequence[
     return Separation(states, rounds, None)
 
 
-def merging_pair(step: Table) -> tuple[int, int, int] | None:
+def merging_pair(step: StepTable) -> tuple[int, int, int] | None:
     """Two states of a component, and a letter that takes both to one state of it. No count can undo that."""
     for group in components(step):
         inside, sources = set(group), dict[tuple[int, int], int]()

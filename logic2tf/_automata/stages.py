@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from logic2tf._automata.graphs import components
-from logic2tf._automata.machine import UNDEFINED, Machine
+from logic2tf._automata.machine import UNDEFINED, MealyMachine
 from logic2tf._automata.synthesis import LetterTerm
 from logic2tf._brasp.vectors import AttentionRule, fetch
 from logic2tf._budget import Meter
 from logic2tf._terms.boolean import FALSE, TRUE, and_, any_of, not_, or_
 from logic2tf._terms.terms import Term
 
-Solve = Callable[[Machine, LetterTerm], list[Term]]
+Solve = Callable[[MealyMachine, LetterTerm], list[Term]]
 
 
 class _Stage(NamedTuple):
@@ -30,7 +30,7 @@ class _Stage(NamedTuple):
     """The same, but right only where `leaving` holds."""
 
 
-def _single_state(machine: Machine, state: int, reached: Term, letter_term: LetterTerm) -> _Stage:
+def _single_state(machine: MealyMachine, state: int, reached: Term, letter_term: LetterTerm) -> _Stage:
     row = machine.step[state]
     loops = [a for a in machine.letters if row[a] == state]
 
@@ -47,7 +47,7 @@ def _single_state(machine: Machine, state: int, reached: Term, letter_term: Lett
 
 
 def _several_states(
-    machine: Machine, group: list[int], entries: dict[int, Term], letter_term: LetterTerm, solve: Solve
+    machine: MealyMachine, group: list[int], entries: dict[int, Term], letter_term: LetterTerm, solve: Solve
 ) -> _Stage:
     """The component as a machine of its own, which waits in an extra state for a letter that says "enter"."""
     count, extra = len(machine.letters), [UNDEFINED] * len(entries)
@@ -69,13 +69,15 @@ def _several_states(
         barred = any_of(entering for a, entering in numbered if a not in allowed)
         return or_(and_(plain, not_(barred)), *(entering for a, entering in numbered if a in needed))
 
-    vectors = solve(Machine(step, output, machine.answers + 1 + len(targets)).minimal(), with_entries)
+    vectors = solve(MealyMachine(step, output, machine.answers + 1 + len(targets)).minimal(), with_entries)
     exits = dict(zip(targets, vectors[machine.answers + 1 :], strict=True))
     choices = dict.fromkeys(exits, TRUE) if len(exits) == 1 else exits
     return _Stage(vectors[: machine.answers], vectors[machine.answers], exits, choices)
 
 
-def in_stages(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, solve: Solve) -> list[Term]:
+def in_stages(
+    machine: MealyMachine, letter_term: LetterTerm, rule: AttentionRule, solve: Solve
+) -> list[Term]:
     """A vector for each answer. `rule` is the nearest match on the side that the machine comes from."""
     farthest = AttentionRule(rule.mirrored().tie, rule.mask)
     meter = Meter("turning an automaton into layers of attention")

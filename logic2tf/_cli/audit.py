@@ -8,7 +8,7 @@ from logic2tf._cli.common import DONE, NO, SPEC_HELP, Result, add_score_flags, k
 from logic2tf._errors import InputError
 from logic2tf._files import write_text
 
-EXAMPLE = "logic2tf audit 'G(a -> F b)' my-model --alphabet abc --max-length 128"
+EXAMPLE = "logic2tf audit 'G(a -> F b)' model.onnx --alphabet abc --max-length 64 --count 2000"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from logic2tf._api.learning import KINDS, Learned, learn
 from logic2tf._cli.common import DONE, NO, UNKNOWN, Result, add_score_flags, keywords
-from logic2tf._driver.outputs import OUTPUTS, output_for_file
 from logic2tf._errors import LimitReached
+from logic2tf._outputs import OUTPUTS, output_for_file
 
 EXAMPLE = "logic2tf learn train.jsonl --to ltl\n  logic2tf learn --model my-model --alphabet abc"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from logic2tf._api.translating import translated
 from logic2tf._cli.batch import add_specs
 from logic2tf._cli.common import Result, add_eos_flag, add_level_flag, common_options
-from logic2tf._driver.outputs import OUTPUTS, output_for_file
+from logic2tf._outputs import OUTPUTS, output_for_file
 from logic2tf._translate.targets import Request, Target
 
 EXAMPLE = "logic2tf translate 'G(a -> F b)' --alphabet ab --mask future --verify 32"

@@ -48,6 +48,7 @@ def expression_text(root: Term, index: str = "i") -> str:
 @dataclass(frozen=True)
 class Crasp(Spec):
     kind = "crasp"
+    has_counts = True
     lines: tuple[Line, ...]
     output: str
     remarks: tuple[str, ...] = field(default=(), compare=False)

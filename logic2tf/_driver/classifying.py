@@ -11,9 +11,8 @@ from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.machine import language_machine
 from logic2tf._budget import OverBudget
 from logic2tf._driver.eos import ended_automaton, with_eos
-from logic2tf._driver.pipeline import COUNTING
 from logic2tf._errors import Error, as_spelt
-from logic2tf._logic.ended import Ended
+from logic2tf._logic.ended import EOS, Ended
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._translate.sources import exact_automaton
@@ -100,6 +99,7 @@ class Memberships:
     """Whether the automaton that rejects the empty word has one state more."""
     c_rasp: bool | None = None
     _has_counts: bool = False
+    _has_eos: bool = False
 
     def __post_init__(self) -> None:
         for name in ("witnesses", "model"):
@@ -137,6 +137,11 @@ class Memberships:
         for name, entry in CLASSES.items():
             yield entry.title, getattr(self, name), self._meaning(name), self.witnesses.get(name)
 
+    def _conditions(self) -> list[str]:
+        ignoring = " and ".join(entry.title for entry in CLASSES.values() if entry.ignores_eos)
+        marker = f"each word is followed by {EOS}, and the answer is read there"
+        return [f"{marker}; {ignoring} are tested without the marker"] if self._has_eos else []
+
     def _size(self) -> list[str]:
         if self.states is None:
             return []
@@ -153,7 +158,7 @@ class Memberships:
         lines = [self._model_text.rstrip()] if self._model_text else []
         if lines and self.states is None:
             return lines[0]
-        lines += self._size()
+        lines += self._conditions() + self._size()
         for title, answer, meaning, witness in self._rows():
             told = "unknown" if answer is None else f"{'yes' if answer else 'no'}; {meaning}"
             lines.append(f"{title}: {told}" if witness is None else f"{title}: {told}\n  {witness}")
@@ -207,12 +212,7 @@ def _classify_counting(spec: Spec, eos: bool) -> Memberships:
     return Memberships(reason=f"{reason}, and its own program needs a window or a predicate")
 
 
-def memberships(spec: Spec, eos: bool = False) -> Memberships:
-    spec.require_language("classify")
-    if spec.kind in COUNTING:
-        return replace(_classify_counting(spec, eos), _has_counts=True)
-    if spec.kind not in PLACEMENTS:
-        return _classify_language(spec, eos)
+def _classify_placed(spec: Spec, eos: bool) -> Memberships:
     model, text = PLACEMENTS[spec.kind](spec)
     try:
         found = _classify_language(spec, eos)
@@ -222,3 +222,12 @@ def memberships(spec: Spec, eos: bool = False) -> Memberships:
         cause = str(error).splitlines()[0]
         found = Memberships(reason=f"the program has no automaton that could be examined: {cause}")
     return replace(found, model=model, _model_text=text)
+
+
+def memberships(spec: Spec, eos: bool = False) -> Memberships:
+    spec.require_language("classify")
+    if spec.has_counts:
+        found = _classify_counting(spec, eos)
+    else:
+        found = (_classify_placed if spec.kind in PLACEMENTS else _classify_language)(spec, eos)
+    return replace(found, _has_counts=spec.has_counts, _has_eos=eos)

@@ -10,7 +10,7 @@ from logic2tf._arithmetic.predicates import Numerical, Predicate, numerical
 from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.vectors import BACK, Attend, AttentionRule, Graph, Label, Mask, Tie
-from logic2tf._driver.pipeline import COUNTING, compile_graph
+from logic2tf._driver.pipeline import compile_graph
 from logic2tf._errors import InputError
 from logic2tf._logic.ended import EOS, Ended
 from logic2tf._spec import Spec
@@ -108,7 +108,7 @@ def with_eos(spec: Spec, target: Target, optimise: bool = True) -> Spec:
             f"with {flag}, a program cannot tell one end marker from several, and a marker lets it recognise "
             "nothing new; leave out --eos"
         )
-    if spec.kind in COUNTING:
+    if spec.has_counts:
         from logic2tf._crasp.moving import ended_program
         from logic2tf._driver.counting import to_crasp
 

@@ -16,8 +16,6 @@ from logic2tf._words.witness import NotExpressible
 
 __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 
-COUNTING = ("counting", "crasp")
-"""The languages whose programs are C-RASP."""
 _shorten = Lazy("logic2tf._optimise.shorten:shorten")
 _FIRST_TRY = 2_000_000
 _WORK_FOR_EACH_OPERAND = 400
@@ -92,7 +90,7 @@ def compile_program(spec: Spec, target: Target, optimise: int = 1) -> Brasp:
 
 def program_of(spec: Spec, target: Target, optimise: int = 1) -> Spec:
     """The program that an input usually compiles to: C-RASP if it counts, and otherwise B-RASP."""
-    if spec.kind not in COUNTING or target != Target():
+    if not spec.has_counts or target != Target():
         return compile_program(spec, target, optimise)
     from logic2tf._driver.counting import to_crasp
 
@@ -104,6 +102,6 @@ def traceable(spec: Spec, target: Target, optimise: int = 1) -> Spec:
     try:
         return program_of(spec, target, optimise)
     except NotExpressible:
-        if spec.kind in COUNTING:
+        if spec.has_counts:
             return spec
         raise

@@ -11,8 +11,8 @@ from logic2tf._audit.blackbox import BlackBox, Ids, Scores, prefix_scores
 from logic2tf._audit.search import search_errors
 from logic2tf._budget import Meter, scale
 from logic2tf._errors import note
+from logic2tf._extras import require
 from logic2tf._logic.automaton import Automaton, Edge
-from logic2tf._transformer.files.extras import require
 from logic2tf._words.codes import atoms_of, code_names
 from logic2tf._words.vocabulary import Vocabulary
 

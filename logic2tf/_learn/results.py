@@ -10,7 +10,6 @@ from logic2tf._brasp.program import Brasp
 from logic2tf._budget import OverBudget
 from logic2tf._depth.examples import Example
 from logic2tf._driver.classifying import Memberships, memberships
-from logic2tf._driver.outputs import OUTPUTS, to_automaton, translation
 from logic2tf._driver.pipeline import compile_program
 from logic2tf._driver.running import Runner
 from logic2tf._errors import note
@@ -18,8 +17,10 @@ from logic2tf._learn.data import Data
 from logic2tf._learn.extraction import extract
 from logic2tf._learn.search import smallest_fit
 from logic2tf._logic.automaton import Automaton
+from logic2tf._outputs import OUTPUTS, translation
 from logic2tf._parsing.specs import read_back
 from logic2tf._spec import Spec
+from logic2tf._translate.sources import listed_automaton
 from logic2tf._translate.targets import Request, Target
 from logic2tf._verify.question import Inconsistent
 from logic2tf._words.codes import to_word
@@ -74,7 +75,7 @@ def from_model(
     box = load_model(model, interface)
     max_length = max_length or min(_USUAL_LENGTH, box.longest or _USUAL_LENGTH)
     learned, answers = extract(box, max_length, count, seed)
-    automaton = to_automaton(learned)
+    automaton = listed_automaton(learned)
     examples = [(to_word(box.vocabulary, list(codes)), said) for codes, said in answers.items()]
     differing = dict(_mistakes(automaton, examples))
     program, why_none = None, None

@@ -161,6 +161,7 @@ class CountingLtl(Ltl):
     """A formula with counts. It is a kind of its own, since it has other translations and need not be regular."""
 
     kind = "counting"
+    has_counts = True
 
 
 def formula_of(vocabulary: Vocabulary, at: At, root: Term) -> Ltl:

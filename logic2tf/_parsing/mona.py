@@ -17,7 +17,7 @@ from logic2tf._parsing.fo_thresholds import conjunction
 from logic2tf._parsing.header import Context
 from logic2tf._parsing.macros import OPERATOR_PHRASES, Macros, Scope
 from logic2tf._parsing.mona_optimiser import disputed_part
-from logic2tf._parsing.mona_restrictions import Cases, Restricted, Unbounded, without_restrictions
+from logic2tf._parsing.mona_restrictions import CaseSplit, Restricted, Unbounded, without_restrictions
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, atom, ite
 from logic2tf._terms.terms import Operator, Term, postorder
 
@@ -173,7 +173,7 @@ class _MonaReader(FormulaReader):
             no = yield from self.formula(rest, with_value(off))
             yes = yield from self.formula(rest, with_value(on))
             cases = (yield from restricted(no, off)), (yield from restricted(yes, on))
-            return no if no is yes else Cases.make("cases", op, *cases)
+            return no if no is yes else CaseSplit.make("cases", op, *cases)
         bound = self.unused_variable(name) if restriction else self.bind(name, scope)[0]
         if restriction:
             self.unbounded.add(bound)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from logic2tf._budget import Meter
 from logic2tf._logic import fo
-from logic2tf._parsing.mona_restrictions import Cases, Restricted, Unbounded
+from logic2tf._parsing.mona_restrictions import CaseSplit, Restricted, Unbounded
 from logic2tf._terms.boolean import FALSE, TRUE
 from logic2tf._terms.terms import Term, postorder
 
@@ -66,7 +66,7 @@ def _is_pinned(quantifier: Term, op: str, name: str, equations: Collection[Term]
             pending.append((node.args[0], wanted))
         elif node.op == "and" and wanted:
             pending += [(arg, True) for arg in node.args]
-        elif isinstance(node, Cases) or any(arg in (TRUE, FALSE) for arg in node.args):
+        elif isinstance(node, CaseSplit) or any(arg in (TRUE, FALSE) for arg in node.args):
             pending += [(arg, either) for arg in node.args for either in (True, False)]
     return False
 

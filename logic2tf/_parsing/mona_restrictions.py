@@ -20,7 +20,7 @@ class Restricted(Operator[Literal["given"]]):
     """Its operands are a restriction and a formula."""
 
 
-class Cases(Family[Literal["cases"], fo.QuantifierOp]):
+class CaseSplit(Family[Literal["cases"], fo.QuantifierOp]):
     """A Boolean quantifier. Its operands are the formula if false, and if true."""
 
 
@@ -93,7 +93,7 @@ def without_restrictions(root: Term, meter: Meter) -> Partial:
         first = args[0]
         if isinstance(node, Restricted):
             return Partial(and_(first.true(), args[1].defined), args[1].value)
-        if isinstance(node, Cases):
+        if isinstance(node, CaseSplit):
             defined = or_(*(arg.defined for arg in args))
             if node.data == "exists":
                 return Partial(defined, any_of(arg.true() for arg in args))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._budget import attempt
-from logic2tf._driver.pipeline import COUNTING, Target, compile_program
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError
 from logic2tf._show import fragments
 from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
@@ -48,7 +48,7 @@ def _answers(spec: Spec, word: Word, size: Size) -> Sequence[bool | None]:
 
 def _inside(spec: Spec, word: Word) -> Sequence[Row]:
     """A row for each line of a program, or for each part of a formula, if that is quickly made."""
-    if spec.kind in COUNTING:
+    if spec.has_counts:
         return run_of(spec, word).rows
     program = spec if isinstance(spec, Brasp) else None
     if views_of(spec).has_subformulas:

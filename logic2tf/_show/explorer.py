@@ -10,6 +10,7 @@ from logic2tf._driver.inputs import Given, resolve
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, as_spelt, collected_notes
 from logic2tf._explain.explainer import has_verdict
+from logic2tf._extras import require
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import detect, names_a_file, parse_text
 from logic2tf._show import fragments, why
@@ -111,12 +112,7 @@ class _Screen:
 
 def explorer(start: Exploration, limits: Limits) -> Any:
     """Boxes for a formula, a word and the options, above the program and its trace."""
-    try:
-        import ipywidgets as widgets
-    except ImportError:
-        raise InputError(
-            "the explorer needs ipywidgets; in your clone of logic2tf, run: pip install '.[notebook]'"
-        ) from None
+    widgets = require("ipywidgets", "the explorer", "notebook")
 
     def box(kind: Any, name: str, flex: str, **settings: Any) -> Any:
         layout, style = widgets.Layout(width="auto", flex=flex), {"description_width": "64px"}
@@ -151,7 +147,7 @@ def explorer(start: Exploration, limits: Limits) -> Any:
         control.observe(refresh, names="value")
     refresh()
 
-    class Explorer(widgets.VBox):  # type: ignore[misc]
+    class Explorer(widgets.VBox):  # type: ignore[misc, name-defined]
         def _repr_mimebundle_(self, **settings: Any) -> dict[str, Any]:
             return dict(super()._repr_mimebundle_(**settings)) | still()
 

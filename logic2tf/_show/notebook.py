@@ -67,6 +67,7 @@ def _with_powers(text: str) -> str:
 
 def classification(
     spec: Spec | None,
+    conditions: Sequence[str],
     placement: str,
     classes: Sequence[tuple[str, bool | None, str, Witness | None]],
     remarks: Sequence[str],
@@ -80,6 +81,7 @@ def classification(
     known = any(answer is not None for _, answer, _, _ in classes)
     model = fragments.code(placement, NOTEBOOK.rows) if placement else ""
     heading = "" if spec is None else fragments.subject(spec)
+    heading += fragments.remark(*conditions)
     return html_bundle(heading, model, fragments.facts(rows) if known else "", fragments.remark(*remarks))
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from logic2tf._budget import OverBudget, attempt, seconds_left
-from logic2tf._driver.outputs import to_automaton
 from logic2tf._driver.pipeline import Target, program_of, traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, LimitReached, as_spelt
@@ -30,6 +29,7 @@ from logic2tf._show.svg_heads import heads_figure
 from logic2tf._show.svg_layers import Stack, layers_figure
 from logic2tf._show.views import caption, describe, one_line, run_of, stack_of, title, views_of
 from logic2tf._spec import Spec
+from logic2tf._translate.sources import listed_automaton
 from logic2tf._words.witness import NotExpressible
 
 View = Literal["counterexample", "trace", "heads", "layers", "automaton"]
@@ -159,7 +159,7 @@ def spec_scene(spec: Spec, word: object, target: Target, optimise: bool) -> Scen
     program = cache(lambda: drawn_program(spec, target, optimise))
     traced = cache(lambda: traced_program(spec, target, optimise)) if _traces_itself(spec) else program
     run = cache(lambda: run_of(traced(), _from_file(word, lambda: Runner(traced()).words)))
-    automaton = cache(lambda: spec if isinstance(spec, Automaton) else to_automaton(spec))
+    automaton = cache(lambda: spec if isinstance(spec, Automaton) else listed_automaton(spec))
 
     def reasons() -> str:
         explainer = Explainer(Runner(spec))

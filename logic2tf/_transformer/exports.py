@@ -12,13 +12,13 @@ import numpy as np
 
 from logic2tf._budget import attempt
 from logic2tf._errors import InputError, LimitReached, note
+from logic2tf._extras import require
 from logic2tf._files import replacing
-from logic2tf._parsing.languages import ByLanguage
+from logic2tf._parsing.languages import ByLanguage, language_of
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy
 from logic2tf._transformer.circuit_map import Json, circuit_map
 from logic2tf._transformer.files import numpy_file, onnx_file, stock_forward
-from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.files.stock import StockLayout, StockWeights
 from logic2tf._transformer.inputs import Tokens
 from logic2tf._transformer.layers.network import Network, Reference, build
@@ -66,6 +66,8 @@ def layered(
             f"float32 softmax cannot be made exact beyond --max-length {LONGEST_SOFTMAX}; "
             "a formula's numpy and onnx formats hold for any length"
         )
+    if show is not None and not language_of(program).computes_sequences:
+        raise InputError("--show is for RASP programs; other models accept or reject")
     if seed is not None:
         machine = replace(machine, rotated=True, noise=16 * ROUNDOFF)
 

@@ -10,13 +10,14 @@ from logic2tf._brasp.program import Brasp
 from logic2tf._budget import Meter
 from logic2tf._crasp.moving import read_at_last
 from logic2tf._driver.counting import to_crasp
-from logic2tf._driver.pipeline import COUNTING, Target, compile_program
+from logic2tf._driver.eos import with_eos
+from logic2tf._driver.pipeline import Target, compile_program
 from logic2tf._errors import InputError, note
+from logic2tf._extras import require
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._transformer import exports
 from logic2tf._transformer.circuit_map import Json
-from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.files.stock import BERT_LAYOUT, GPT2_LAYOUT
 from logic2tf._transformer.layers.precision import BERT, GPT2, HARD, Machine
 from logic2tf._transformer.stored import StoredModel
@@ -65,11 +66,8 @@ def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXP
     """A program keeps its own lines wherever the format allows."""
     for predicate in spec.predicates:
         if predicate.uninterpreted:
-            raise InputError(
-                f"the predicate '{predicate.name}' is uninterpreted, so it has no position embedding; "
-                f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
-            )
-    if spec.kind in COUNTING:
+            raise predicate.undefined("it has no position embedding")
+    if spec.has_counts:
         if mask not in ("any", "future"):
             raise InputError(f"a count looks only back, so its --mask is future, not {mask!r}")
         program = to_crasp(spec, Request(optimise=False))
@@ -92,6 +90,13 @@ def program_for(spec: Spec, mask: str, periodic: bool, entry: ExportFormat = EXP
         why = f"{entry.title} looks only back"
         note(f"{why}, so the program went through --mask future; the map has the new program's lines")
     return spec if isinstance(spec, Brasp) and target.mask == "any" else compile_program(spec, target)
+
+
+def program_with_eos(spec: Spec, mask: str, periodic: bool, entry: ExportFormat) -> Spec:
+    """It is laid out anew, since no lines of the user's are left to keep."""
+    target = Target("future" if entry.machine.causal and mask == "any" else mask, periodic=periodic)
+    ended = with_eos(spec, target)
+    return ended if ended.has_counts else compile_program(ended, target)
 
 
 def export_to(

@@ -12,7 +12,7 @@ from logic2tf._budget import Meter
 from logic2tf._errors import Error, shorten
 from logic2tf._rasp.atoms import spell
 from logic2tf._transformer.inputs import Bits, Tokens, decode
-from logic2tf._transformer.layers.network import Network, Outcome, Reference
+from logic2tf._transformer.layers.network import FinalReading, Network, Reference
 from logic2tf._words.vocabulary import Vocabulary
 
 LONG = 300
@@ -80,7 +80,7 @@ class Outputs(NamedTuple):
     """A format's own reading of the output line."""
 
 
-def _agrees(outcome: Outcome, expected: Mapping[str, Sequence[Any]], rows: NDArray[Any]) -> bool:
+def _agrees(outcome: FinalReading, expected: Mapping[str, Sequence[Any]], rows: NDArray[Any]) -> bool:
     if outcome.readout == "lines":
         known = [k for k, name in enumerate(outcome.labels) if name in expected]
         return np.array_equal([expected[outcome.labels[k]] for k in known], rows.T[known])

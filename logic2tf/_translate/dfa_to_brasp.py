@@ -10,7 +10,7 @@ from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_fo import fo_dfa
 from logic2tf._automata.graphs import Numbering, components
 from logic2tf._automata.letters import MARKER, Letters
-from logic2tf._automata.machine import Machine, RowTables, language_machine, row_tables
+from logic2tf._automata.machine import MealyMachine, RowTables, language_machine, row_tables
 from logic2tf._automata.stages import in_stages
 from logic2tf._automata.synthesis import LetterTerm
 from logic2tf._brasp import normal
@@ -41,7 +41,7 @@ def _best(results: Sequence[list[Term]], strict: bool) -> list[Term]:
 
 
 def _cascades(
-    machine: Machine, letter_term: LetterTerm, rule: AttentionRule, phases: Sequence[Term] = ()
+    machine: MealyMachine, letter_term: LetterTerm, rule: AttentionRule, phases: Sequence[Term] = ()
 ) -> list[list[Term]]:
     """The machine in each style that takes modest work. A wider style is tried only while it can help."""
     results: list[list[Term]] = []
@@ -57,7 +57,7 @@ def _cascades(
 
 
 def machine_vectors(
-    machine: Machine,
+    machine: MealyMachine,
     letter_term: LetterTerm,
     rule: AttentionRule,
     strict: bool = False,
@@ -65,7 +65,7 @@ def machine_vectors(
 ) -> list[Term]:
     """A vector for each answer of a counter-free machine. With `strict`, judge them by their `--mask` form."""
 
-    def layered(part: Machine, letters: LetterTerm) -> list[Term]:
+    def layered(part: MealyMachine, letters: LetterTerm) -> list[Term]:
         results = _cascades(part, letters, rule, phases)
         return _best(results or [cascade(part, letters, rule, Style.NARROW, phases)], strict)
 
@@ -111,12 +111,12 @@ def phases_of(rule: AttentionRule, period: int) -> list[Term]:
     ]
 
 
-def periodic_vector(machine: Machine, letter_term: LetterTerm, rule: AttentionRule, period: int) -> Term:
+def periodic_vector(machine: MealyMachine, letter_term: LetterTerm, rule: AttentionRule, period: int) -> Term:
     """The answer of a machine whose counters vanish once the position modulo the period is known."""
     return machine_vectors(machine, letter_term, rule, phases=phases_of(rule, period))[0]
 
 
-def _suffix_machine(tables: RowTables, crossings: Sequence[Sequence[int]]) -> Machine:
+def _suffix_machine(tables: RowTables, crossings: Sequence[Sequence[int]]) -> MealyMachine:
     """Reads from the right, and knows the states from which the suffix so far is accepted."""
     meter = Meter("reversing an automaton", _MAX_SUFFIX_WORK)
     sets, step, output = Numbering(tuple(tables.accepting)), [], []
@@ -125,7 +125,7 @@ def _suffix_machine(tables: RowTables, crossings: Sequence[Sequence[int]]) -> Ma
         meter.tick(len(letters) * (len(accepted) + len(crossings)))
         step.append([sets(tuple(accepted[row[a]] for row in tables.suffix)) for a in letters])
         output.append([bits.pack(accepted[crossing[a]] for crossing in crossings) for a in letters])
-    return Machine(step, output, len(crossings)).minimal()
+    return MealyMachine(step, output, len(crossings)).minimal()
 
 
 def row_vector(automaton: Dfa, strict: bool = False) -> Term:
@@ -133,7 +133,7 @@ def row_vector(automaton: Dfa, strict: bool = False) -> Term:
     tables: RowTables = row_tables(automaton)
     crossings: Numbering[tuple[int, ...]] = Numbering()
     output = [[1 << crossings(tuple(row))] * len(row) for row in tables.marked]
-    prefixes = Machine(tables.prefix, output, len(crossings)).minimal()
+    prefixes = MealyMachine(tables.prefix, output, len(crossings)).minimal()
     before = machine_vectors(prefixes, tables.classes.term, BACK, strict)
     after = machine_vectors(_suffix_machine(tables, crossings.items), tables.classes.term, AHEAD, strict)
     return any_of(map(and_, before, after))

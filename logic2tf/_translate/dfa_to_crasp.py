@@ -14,7 +14,7 @@ from logic2tf._arithmetic.arithmetic import number
 from logic2tf._arithmetic.counts import ZERO, Inequality, Span, combine, count, weighted_sum
 from logic2tf._automata.classes import Classifier
 from logic2tf._automata.graphs import Numbering, components, periods, table_paths
-from logic2tf._automata.machine import Classes, Machine
+from logic2tf._automata.machine import Classes, MealyMachine
 from logic2tf._automata.potentials import Potential, Separation, merging_pair, new_meter, separate
 from logic2tf._brasp.vectors import BACK, Label
 from logic2tf._budget import Meter, attempt
@@ -61,7 +61,7 @@ def _by_value(x: Term, cases: Mapping[int, Term]) -> Term:
 
 
 class _Writer:
-    def __init__(self, classes: Classes, machine: Machine, phases: Sequence[int], period: int) -> None:
+    def __init__(self, classes: Classes, machine: MealyMachine, phases: Sequence[int], period: int) -> None:
         self.classes, self.machine, self.phases = classes, machine, phases
         self.is_phase = phases_of(BACK, period)
         self.paths = dict(table_paths(0, machine.step))
@@ -207,15 +207,15 @@ class _Writer:
         return assemble_counts(self.classes.letters.vocabulary, "last", root, self.labels | {root: result})
 
 
-def _with_phases(machine: Machine, period: int) -> tuple[Machine, list[int]]:
+def _with_phases(machine: MealyMachine, period: int) -> tuple[MealyMachine, list[int]]:
     """The machine that also keeps the position modulo a period, until its answers are settled."""
     states = Numbering((0, 0))
     sinks = {q for q, row in enumerate(machine.step) if set(row) == {q}}
     step = [[states((q, 0 if q in sinks else (k + 1) % period)) for q in machine.step[p]] for p, k in states]
-    return Machine(step, [machine.output[q] for q, _ in states]), [k for _, k in states]
+    return MealyMachine(step, [machine.output[q] for q, _ in states]), [k for _, k in states]
 
 
-def _joined(machine: Machine, regions: Sequence[Separation], phases: Sequence[int]) -> list[Separation]:
+def _joined(machine: MealyMachine, regions: Sequence[Separation], phases: Sequence[int]) -> list[Separation]:
     """Neighbouring regions become one where that takes no more rounds. A chain of states then needs one count."""
     joined, meter = list(regions), new_meter()
 
@@ -235,7 +235,7 @@ def _joined(machine: Machine, regions: Sequence[Separation], phases: Sequence[in
     return joined
 
 
-def _compiled(classes: Classes, machine: Machine, result: Label, period: int) -> Crasp | None:
+def _compiled(classes: Classes, machine: MealyMachine, result: Label, period: int) -> Crasp | None:
     machine, phases = _with_phases(machine, period)
     meter, writer = new_meter(), partial(_Writer, classes, machine, phases, period)
     # A start that is never returned to may differ from a later state only in its answers, as it does with --eos.
@@ -262,7 +262,7 @@ def _periodic(classifier: Classifier, result: Label) -> Crasp | None:
     return None
 
 
-def machine_to_crasp(classes: Classes, machine: Machine, result: Label, periodic: bool) -> Crasp:
+def machine_to_crasp(classes: Classes, machine: MealyMachine, result: Label, periodic: bool) -> Crasp:
     """`result` labels the output line. With `periodic`, predicates on i % m are used if they are needed."""
     classifier = Classifier(classes, machine)
     witness = classifier.beyond_counts()

@@ -8,7 +8,7 @@ from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_program import program_dfa
 from logic2tf._automata.graphs import table_paths
 from logic2tf._automata.letters import opaque
-from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
+from logic2tf._automata.machine import Classes, MealyMachine, language_machine, row_tables
 from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.vectors import BACK, AtJ, Attend, AttentionRule, Graph, Mask
 from logic2tf._errors import LimitReached
@@ -70,7 +70,7 @@ def looks_beyond(spec: Spec, rule: AttentionRule) -> Iterator[None]:
         raise NotExpressible(cause, witness) from None
 
 
-def reading_machine(automaton: Dfa, is_row: bool, rule: AttentionRule) -> tuple[Classes, Machine]:
+def reading_machine(automaton: Dfa, is_row: bool, rule: AttentionRule) -> tuple[Classes, MealyMachine]:
     """The machine of an automaton that reads from the rule's side. A row must be settled by what it has read."""
     if not is_row:
         return language_machine(automaton)
@@ -84,7 +84,7 @@ def reading_machine(automaton: Dfa, is_row: bool, rule: AttentionRule) -> tuple[
                     places = (len(short) - 1,) * 2 if rule == BACK else (0, len(rest()))
                     raise LooksBeyond(cut, whole, *places)
     output = [[tables.accepting[target] for target in row] for row in tables.marked]
-    return tables.classes, Machine(tables.prefix, output).minimal()
+    return tables.classes, MealyMachine(tables.prefix, output).minimal()
 
 
 def sees_whole_word(head: Attend) -> bool:

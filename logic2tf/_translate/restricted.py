@@ -10,7 +10,7 @@ from logic2tf._automata.dfa import Dfa
 from logic2tf._automata.from_program import program_dfa, same_values
 from logic2tf._automata.graphs import table_paths
 from logic2tf._automata.languages import resolve_predicates
-from logic2tf._automata.machine import Classes, Machine, language_machine, row_tables
+from logic2tf._automata.machine import Classes, MealyMachine, language_machine, row_tables
 from logic2tf._automata.stages import in_stages
 from logic2tf._brasp import normal, vectors
 from logic2tf._brasp.evaluate import Batch
@@ -105,7 +105,7 @@ def _one_sided_graph(automaton: Dfa, spec: Spec, target: Target, side: Attention
     return _non_strict(strict, classes, target.rules[0])
 
 
-def _no_cycles(machine: Machine, _: object) -> NoReturn:
+def _no_cycles(machine: MealyMachine, _: object) -> NoReturn:
     raise AssertionError("the machine was found to have no cycle but loops")
 
 

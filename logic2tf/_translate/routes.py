@@ -15,7 +15,7 @@ from logic2tf._words.witness import NotExpressible
 
 if TYPE_CHECKING:
     from logic2tf._automata.dfa import Dfa
-    from logic2tf._automata.machine import Classes, Machine
+    from logic2tf._automata.machine import Classes, MealyMachine
 
 # Automata take a moment to load, and a small formula needs none, so each function imports its own.
 
@@ -40,7 +40,7 @@ def line_by_line(spec: Spec, target: Target) -> Graph:
     return by_automaton(spec, target)
 
 
-def counting_period(classes: "Classes", machine: "Machine", periodic: bool) -> int | None:
+def counting_period(classes: "Classes", machine: "MealyMachine", periodic: bool) -> int | None:
     """The period of the predicates that a language needs, if any. Raises NotExpressible if it cannot have them."""
     from logic2tf._automata.classes import Classifier
     from logic2tf._automata.counters import Counters

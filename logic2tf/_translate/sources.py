@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph, Label
-from logic2tf._errors import InputError, LimitReached, shorten
+from logic2tf._errors import LimitReached, shorten
 from logic2tf._logic import fo, ltl
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._spec import Spec
@@ -13,6 +13,7 @@ from logic2tf._table import Lazy
 
 if TYPE_CHECKING:
     from logic2tf._automata.dfa import Dfa
+    from logic2tf._logic.automaton import Automaton
 
 
 class Routes(NamedTuple):
@@ -97,11 +98,17 @@ def exact_automaton(spec: Spec) -> "Dfa | None":
 
 def required_automaton(spec: Spec) -> "Dfa":
     """The same, for a translation that cannot do without it."""
-    if spec.at == "every":
-        raise InputError("an automaton defines a language, not a row; give --at first or --at last")
+    spec.require_language("an automaton")
     automaton = exact_automaton(spec)
     if automaton is None:
         raise LimitReached(
             "a numerical predicate is not known to be periodic, so the language may have no automaton"
         )
     return automaton
+
+
+def listed_automaton(spec: Spec) -> "Automaton":
+    """The same as a list of edges, which a file or a picture can hold."""
+    from logic2tf._automata.files import to_automaton
+
+    return to_automaton(required_automaton(spec))

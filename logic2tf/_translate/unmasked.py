@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from logic2tf._automata.machine import Classes, Machine
+from logic2tf._automata.machine import Classes, MealyMachine
 from logic2tf._automata.synthesis import Candidate, Synthesiser
 from logic2tf._brasp.vectors import FROM_END, FROM_START, AttentionRule, fetch, somewhere
 from logic2tf._budget import Meter
@@ -16,7 +16,7 @@ _MAX_WORK = 5_000_000
 
 
 class _Orders:
-    def __init__(self, classes: Classes, machine: Machine) -> None:
+    def __init__(self, classes: Classes, machine: MealyMachine) -> None:
         self.classes, self.machine = classes, machine
         self.meter = Meter("writing an unmasked program", _MAX_WORK)
         self.occurs = [somewhere(FROM_START, classes.term([a], [a])) for a in machine.letters]
@@ -77,7 +77,7 @@ class _Orders:
         return answer
 
 
-def unmasked_vector(classes: Classes, machine: Machine) -> Term:
+def unmasked_vector(classes: Classes, machine: MealyMachine) -> Term:
     """The language of a machine that passes `Classifier.order`. The vector is the same at every position."""
     orders = _Orders(classes, machine)
     return orders.by_table() if len(machine.letters) <= _MOST_LETTERS_TABULATED else orders.by_simulation()

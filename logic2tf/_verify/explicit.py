@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from logic2tf._automata.graphs import Numbering, representatives, shortest_paths
-from logic2tf._automata.machine import Table, minimal_blocks, quotient
+from logic2tf._automata.machine import StepTable, minimal_blocks, quotient
 from logic2tf._budget import Meter
 from logic2tf._solvers.gates import HIGH, LOW, Gates
 from logic2tf._verify.network import RegisterNetwork, image
@@ -69,9 +69,9 @@ class _Layered:
 
 
 class _Bimachine(NamedTuple):
-    near: Table
+    near: StepTable
     """The automaton from the side that the current layer's registers come from."""
-    far: Table
+    far: StepTable
     output: Sequence[Sequence[Sequence[str]]]
     """By near state, letter and far state: the values of `signals` as 0s and 1s."""
     signals: Sequence[int]

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from logic2tf._budget import attempt
-from logic2tf._errors import InputError
 from logic2tf._solvers.gates import HIGH, LOW
 from logic2tf._solvers.sat import Solver
 from logic2tf._spec import Spec
@@ -117,10 +116,7 @@ def require_membership(spec: Spec) -> None:
     spec.require_language("membership")
     for predicate in spec.predicates:
         if predicate.uninterpreted:
-            raise InputError(
-                f"the predicate '{predicate.name}' is uninterpreted, so no letters settle its value; "
-                f"define it, as in --predicate '{predicate.name} := i % 2 == 0'"
-            )
+            raise predicate.undefined("no letters settle its value")
 
 
 def fewest_letters(spec: Spec, restriction: Restriction) -> Fixed:

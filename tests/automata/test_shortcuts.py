@@ -8,7 +8,7 @@ from hypothesis import given, settings
 import logic2tf as lt
 from logic2tf._automata import counters, dfa, from_program, languages
 from logic2tf._automata.graphs import components
-from logic2tf._automata.machine import Machine
+from logic2tf._automata.machine import MealyMachine
 from logic2tf._budget import TooLarge
 from logic2tf._translate.sources import automaton_of
 from tests.support import FULL, generate, oracle
@@ -90,7 +90,7 @@ def test_the_test_on_pairs_never_hides_a_counter():
         step = [[rng.randrange(size) for _ in range(2)] for _ in range(size)]
         if all(counters._keeps_order(step, group) for group in components(step)):
             proved += 1
-            assert not counters.Counters(Machine(step, step))._twisted, step
+            assert not counters.Counters(MealyMachine(step, step))._twisted, step
     assert proved > 50
 
 

@@ -100,6 +100,11 @@ def test_each_help_has_an_example_that_works(command, cli, tmp_path, monkeypatch
     if command == "export":
         pytest.importorskip("onnx")
         pytest.importorskip("safetensors")
+    if command == "audit":
+        pytest.importorskip("onnxruntime")
+        lt.export("G(a -> F b)", "model.onnx", format="onnx", alphabet="abc")
+    if command == "learn":
+        cli("sample", "F(a & X b)", "--alphabet", "ab", "--length", "2..8", "-o", "train.jsonl")
     example = cli(command, "--help").out.partition("example:\n")[2].splitlines()[0]
     assert cli(*shlex.split(example)[1:]).status == 0
 

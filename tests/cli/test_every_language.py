@@ -7,7 +7,7 @@ import pytest
 
 import logic2tf as lt
 from logic2tf._cli.main import COMMANDS
-from logic2tf._driver.outputs import OUTPUTS
+from logic2tf._outputs import OUTPUTS
 from logic2tf._parsing.languages import LANGUAGES
 from logic2tf._transformer.formats import EXPORTS
 from tests.support import corpus

@@ -7,8 +7,8 @@ import pytest
 
 import logic2tf as lt
 from logic2tf._brasp.vectors import Graph
-from logic2tf._driver.outputs import OUTPUTS, Output
 from logic2tf._driver.pipeline import compile_program
+from logic2tf._outputs import OUTPUTS, Output
 from logic2tf._parsing.languages import LANGUAGES, Language
 from logic2tf._spec import Spec
 from logic2tf._terms.boolean import atom

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 import logic2tf as lt
-from logic2tf._driver import outputs
+from logic2tf import _outputs as outputs
 
 AB = {"alphabet": "ab"}
 INPUTS = [
@@ -54,6 +54,9 @@ def test_only_the_leftmost_class_depends_on_the_marker():
     assert lt.classify("re:a.*b").leftmost_only
     ended = lt.classify("re:a.*b", eos=True)
     assert (ended.leftmost_only, ended.unmasked, ended.stutter_invariant) == (False, True, True)
+    assert str(ended).startswith("each word is followed by <eos>, and the answer is read there; stutter")
+    assert "followed by &lt;eos&gt;" in ended._repr_mimebundle_()["text/html"]
+    assert "followed by" not in str(lt.classify("re:a.*b"))
     assert lt.classify("re:(aa)+", eos=True).period == 2
     assert lt.translate("re:(aa)+", eos=True, periodic=True, verify=8).accepts(["a", "a", "<eos>"])
     assert lt.translate("re:a.*", eos=True, mask="future", tie="leftmost", **AB).accepts("a b <eos>")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import logic2tf as lt
-from logic2tf._driver.outputs import OUTPUTS, Output
+from logic2tf._outputs import OUTPUTS, Output
 from logic2tf._transformer.exports import Export
 from logic2tf._transformer.formats import EXPORTS, ExportFormat
 

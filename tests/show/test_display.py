@@ -172,5 +172,5 @@ def test_the_explorer_takes_objects():
 
 def test_a_missing_extra_gives_the_line_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
-    with pytest.raises(lt.InputError, match=r"pip install '\.\[notebook\]'"):
+    with pytest.raises(lt.InputError, match=r'pip install "\.\[notebook\]"'):
         lt.explore()

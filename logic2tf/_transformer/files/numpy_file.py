@@ -15,11 +15,11 @@ from logic2tf._arithmetic import arithmetic
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._brasp.vectors import Mask, Tie
 from logic2tf._errors import InputError, Source
+from logic2tf._extras import require
 from logic2tf._files import opened
 from logic2tf._parsing.arithmetic import read_body
 from logic2tf._spec import READ_POSITIONS
 from logic2tf._transformer.circuit_map import Json
-from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.inputs import PositionFeature, tabulate
 from logic2tf._transformer.model import EncoderLayer, HeadShape, Model
 from logic2tf._words.vocabulary import Vocabulary

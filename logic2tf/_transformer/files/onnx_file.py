@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from logic2tf._errors import InputError
+from logic2tf._extras import require
 from logic2tf._files import opened
 from logic2tf._transformer.circuit_map import Json, label_texts
-from logic2tf._transformer.files.extras import require
 from logic2tf._transformer.files.numpy_file import header_of, model_of
 from logic2tf._transformer.files.onnx_arithmetic import ANY_LENGTH, Arithmetic, reach
 from logic2tf._transformer.files.onnx_graph import OnnxGraph

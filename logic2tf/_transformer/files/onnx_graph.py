@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from logic2tf._transformer.files.extras import require
+from logic2tf._extras import require
 
 
 class OnnxGraph:

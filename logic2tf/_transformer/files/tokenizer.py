@@ -4,7 +4,7 @@ import re
 from itertools import count
 
 from logic2tf._transformer.circuit_map import Json
-from logic2tf._words import bits
+from logic2tf._words.codes import code_names
 from logic2tf._words.vocabulary import QUOTED, Vocabulary, quote, spell
 
 
@@ -12,8 +12,7 @@ def _tokens(vocabulary: Vocabulary) -> tuple[list[str], str]:
     """The tokens in order of their ids, and the pattern that finds them in text."""
     names = vocabulary.names
     if not vocabulary.letters:
-        sets = [",".join(spell(names[k]) for k in bits.members(mask)) for mask in range(2 ** len(names))]
-        return [f"{{{members}}}" for members in sets], rf'\{{(?:{QUOTED}|[^}}"])*\}}|[^\s,]'
+        return code_names(vocabulary, "a tokenizer"), rf'\{{(?:{QUOTED}|[^}}"])*\}}|[^\s,]'
     if any(len(name) != 1 for name in names):
         tokens = [name if re.fullmatch(r'[^\s,"]+', name) else quote(name) for name in names]
         return tokens, rf"{QUOTED}|[^\s,]+"

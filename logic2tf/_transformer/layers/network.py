@@ -69,7 +69,7 @@ class UnitSum(NamedTuple):
     offset: Rational
 
 
-class Outcome(NamedTuple):
+class FinalReading(NamedTuple):
     """What is read from the final stream."""
 
     name: str
@@ -85,7 +85,7 @@ class Outcome(NamedTuple):
 class Network:
     """It grows as a lowering calls `embeddings`, `blocks`, `heads` and `results` on it."""
 
-    outcome: Outcome
+    outcome: FinalReading
 
     def __init__(self, vocabulary: Vocabulary, max_length: int | None, machine: Machine) -> None:
         self.vocabulary, self.machine, self._max_length = vocabulary, machine, max_length

@@ -9,7 +9,7 @@ from typing import Any
 from logic2tf._spec import At
 from logic2tf._transformer.layers.blocks import FINE, digits, precise, relu, resolved, steps
 from logic2tf._transformer.layers.linear import Linear, OneOf, Rational, total
-from logic2tf._transformer.layers.network import Network, Outcome
+from logic2tf._transformer.layers.network import FinalReading, Network
 from logic2tf._transformer.layers.precision import magnitude, power_of_two
 
 CONFIDENCE = 16
@@ -20,7 +20,7 @@ _MOST_STEPS = 512
 def verdict(net: Network, lines: Mapping[str, Linear], output: str, at: At) -> None:
     """Named bits, of which `output` accepts or rejects where it is read."""
     columns = [net.zero_at_bos(resolved(net, name, bit, 1)) for name, bit in lines.items()]
-    net.outcome = Outcome(output, "lines", columns, tuple(lines), at)
+    net.outcome = FinalReading(output, "lines", columns, tuple(lines), at)
 
 
 def logits(
@@ -30,7 +30,7 @@ def logits(
     columns = list(map(net.zero_at_bos, forms))
     if at_bos:
         columns = [column + net.bos * logit for column, logit in zip(columns, at_bos, strict=True)]
-    net.outcome = Outcome(name, "labels", columns, tuple(values))
+    net.outcome = FinalReading(name, "labels", columns, tuple(values))
 
 
 def labels(net: Network, name: str, result: OneOf) -> None:
@@ -64,13 +64,15 @@ def number(net: Network, name: str, x: Linear, values: Collection[Rational], mea
     machine = net.machine
     if mean and machine.real_output:
         x = precise(net, x, FINE * x.largest)
-        net.outcome = Outcome(name, "values", [x], (), error=machine.error(x) + machine.roundoff * x.largest)
+        net.outcome = FinalReading(
+            name, "values", [x], (), error=machine.error(x) + machine.roundoff * x.largest
+        )
         return
     ordered = sorted({int(value) if value.denominator == 1 else value for value in values})
     gap = min((b - a for a, b in pairwise(ordered)), default=1)
     x = resolved(net, name, x, gap)
     if mean and not machine.softmax:  # it is read as the nearest of the values
-        net.outcome = Outcome(name, "values", [x], tuple(ordered), error=machine.error(x))
+        net.outcome = FinalReading(name, "values", [x], tuple(ordered), error=machine.error(x))
     elif 16 * machine.roundoff * (magnitude(x) + x.largest) * x.largest < gap**2:
         slope = power_of_two(Fraction(CONFIDENCE) / gap**2)  # 2vx - v^2 is greatest for the nearest v
         logits(net, name, ordered, [(x * (2 * value) - value**2) * slope for value in ordered])

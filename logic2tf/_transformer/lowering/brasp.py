@@ -10,7 +10,6 @@ from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.program import Brasp, signal_name
 from logic2tf._budget import Meter
-from logic2tf._errors import InputError
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, Connective, is_connective, is_constant, positive
 from logic2tf._terms.terms import Term, fold, postorder, recurse, unexpected
 from logic2tf._transformer.inputs import Bits, unpack
@@ -181,9 +180,7 @@ class _BraspLowering:
         self.bits.update(zip(wires, fetched, strict=True))
 
 
-def lower(program: Brasp, net: Network, show: str | None) -> Reference:
-    if show is not None:
-        raise InputError("--show is for RASP programs; other models hold every line of their program")
+def lower(program: Brasp, net: Network, _show: str | None) -> Reference:
     lowered = _BraspLowering(program, net)
     lines = {name: lowered.bits[line] for name, line in lowered.wiring.lines.items()}
     results.verdict(net, lines, program.output, program.at)

@@ -16,7 +16,6 @@ from logic2tf._brasp.vectors import Mask
 from logic2tf._crasp.cases import linear_form, without_choices
 from logic2tf._crasp.evaluate import tables
 from logic2tf._crasp.program import Crasp, expression_text
-from logic2tf._errors import InputError
 from logic2tf._terms.boolean import Atom, is_connective
 from logic2tf._terms.terms import Term, postorder
 from logic2tf._transformer.layers import results
@@ -142,9 +141,7 @@ class _CraspLowering:
         return self.bits[root]
 
 
-def lower(program: Crasp, net: Network, show: str | None) -> Reference:
-    if show is not None:
-        raise InputError("--show is for RASP programs; a C-RASP model holds every line that is a truth value")
+def lower(program: Crasp, net: Network, _show: str | None) -> Reference:
     lowered, lines = _CraspLowering(net), {}
     inputs = {signal_name(signal): lowered.line("", signal) for signal in program.inputs}
     for name, vector in program.vectors.items():

@@ -178,9 +178,7 @@ class _UraspLowering:
         return choose(net, name, self.whole(found, name), sees, self.here(line.default, name))
 
 
-def lower(program: Urasp, net: Network, show: str | None) -> Reference:
-    if show is not None:
-        raise InputError("--show is for RASP programs; a URASP program's model accepts or rejects")
+def lower(program: Urasp, net: Network, _show: str | None) -> Reference:
     lowering, output = _UraspLowering(program, net), program.output
     doubtful = [line.name for line in program.needed if not lowering.ranges(line.score).numeric]
     nodes = postorder(root for line in program.needed for root in line.expressions)

@@ -1,4 +1,4 @@
-"""The optional packages that exports need."""
+"""The optional packages that some commands need."""
 
 from importlib import import_module
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 from logic2tf._errors import InputError
 
 
-def require(module: str, purpose: str) -> Any:
-    """A module of the extra that has its package's name."""
+def require(module: str, purpose: str, extra: str | None = None) -> Any:
+    """A module of an extra, which by default has its package's name."""
     package = module.partition(".")[0]
     try:
         return import_module(module)
     except ImportError:
         raise InputError(
             f"{purpose} needs the package {package}; install it with: pip install {package}\n"
-            f'(or, in a checkout of logic2tf: pip install ".[{package}]")'
+            f'(or, in a checkout of logic2tf: pip install ".[{extra or package}]")'
         ) from None

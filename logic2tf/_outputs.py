@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
 from logic2tf._driver.eos import with_eos
-from logic2tf._driver.pipeline import COUNTING, compile_graph, compile_program
+from logic2tf._driver.pipeline import compile_graph, compile_program
 from logic2tf._errors import InputError
 from logic2tf._logic.ended import Ended
 from logic2tf._logic.fo import Fo
@@ -14,11 +14,8 @@ from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text, read_back
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
-from logic2tf._translate.sources import required_automaton
+from logic2tf._translate.sources import listed_automaton
 from logic2tf._translate.targets import Request
-
-if TYPE_CHECKING:
-    from logic2tf._logic.automaton import Automaton
 
 
 @dataclass(frozen=True)
@@ -79,10 +76,8 @@ def _figures(program: Brasp) -> dict[str, object]:
     }
 
 
-def to_automaton(source: Spec, _request: Request | None = None) -> "Automaton":
-    from logic2tf._automata import files
-
-    return files.to_automaton(required_automaton(source))
+def _to_automaton(source: Spec, _request: Request) -> Spec:
+    return listed_automaton(source)
 
 
 def _to_ltl(source: Spec, request: Request) -> Spec:
@@ -115,6 +110,7 @@ _to_urasp = Lazy("logic2tf._driver.constructions:to_urasp")
 _to_circuit = Lazy("logic2tf._driver.circuits:to_circuit")
 _to_crasp = Lazy("logic2tf._driver.counting:to_crasp")
 _to_dot = Lazy("logic2tf._show.dot:automaton_dot")
+_COUNTING = ("counting", "crasp")
 _COUNTS_AS_LTL = {
     "counting": Output(lambda source, _: source, options=("verify",)),
     "crasp": Output(Lazy("logic2tf._driver.counting:to_formula"), options=("verify",)),
@@ -129,27 +125,27 @@ OUTPUTS = Table("--to", {
         states_verdict=True,
     ),
     "crasp": Output(
-        _to_crasp, extensions=(".crasp",), options=("verify",), default_for=COUNTING, states_verdict=True,
+        _to_crasp, extensions=(".crasp",), options=("verify",), default_for=_COUNTING, states_verdict=True,
         figures=lambda program: {"depth": program.depth, "lines": len(program.lines), "at": program.at},
     ),
     "ltl": Output(_to_ltl, extensions=(".ltl", ".ltlf", ".pltl"), by_language=_COUNTS_AS_LTL),
     "fo": Output(_to_fo, extensions=(".fo",)),
     "dfa": Output(
-        to_automaton, extensions=(".att",), options=("verify",), by_language=dict.fromkeys(COUNTING, _COUNTS_AS_DFA)
+        _to_automaton, extensions=(".att",), options=("verify",), by_language=dict.fromkeys(_COUNTING, _COUNTS_AS_DFA)
     ),
     "dot": Output(
-        to_automaton, _to_dot, (".dot", ".gv"), ("verify",), picture_of="dfa",
-        by_language=dict.fromkeys(COUNTING, replace(_COUNTS_AS_DFA, write=_to_dot)),
+        _to_automaton, _to_dot, (".dot", ".gv"), ("verify",), picture_of="dfa",
+        by_language=dict.fromkeys(_COUNTING, replace(_COUNTS_AS_DFA, write=_to_dot)),
     ),
     "latex": Output(
         _to_program, Lazy("logic2tf._show.latex:latex"), (".tex",),
-        by_language=dict.fromkeys(COUNTING, _COUNTS_AS_LATEX),
+        by_language=dict.fromkeys(_COUNTING, _COUNTS_AS_LATEX),
     ),
     "simulator": Output(
         _to_program, Lazy("logic2tf._translate.brasp_to_simulator:program_to_simulator"), exact=True
     ),
     "urasp": Output(_to_urasp, extensions=(".urasp",), options=("mask", "verify", "construction")),
-    "rasp": Output(_to_program, to_rasp, (".rasp",), by_language=dict.fromkeys(COUNTING, _COUNTS_AS_RASP)),
+    "rasp": Output(_to_program, to_rasp, (".rasp",), by_language=dict.fromkeys(_COUNTING, _COUNTS_AS_RASP)),
     "aiger": Output(_to_circuit, Lazy("logic2tf._circuits.formats:aiger"), (".aag",), ("length",)),
     "circuit": Output(_to_circuit, Lazy("logic2tf._circuits.formats:dot"), options=("length",)),
 })  # fmt: skip
