@@ -35,6 +35,9 @@ def test_generate_stays_in_dyck_and_ends_only_on_its_words(tmp_path):
         else:
             assert len(word) == 24
     assert len(ended) > 50
+    prompts = tokenizer(["", "aa", "ababaa"], return_tensors="pt", padding=True, padding_side="left")
+    following = model.generate(**prompts, max_length=8, num_return_sequences=10)[:, -1]
+    assert following.tolist() == [0] * 10 + [1] * 20
     for task in ("next", "word"):
         assert lt.audit(DYCK, tmp_path, task=task, max_length=24, count=200).word is None
 

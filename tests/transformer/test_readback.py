@@ -140,9 +140,11 @@ def test_models_of_rasp_programs():
         lt.translate(model("x = indices == 3;"))
 
 
-def test_format_1_reads_back():
+def test_format_1_reads_back(tmp_path):
     pytest.importorskip("safetensors")
     model = lt.load(corpus.ROOT / "tests" / "transformer" / "format1.safetensors")
+    lt.export(model.with_weights({}), tmp_path / "copy.safetensors", format="numpy")
+    assert lt.check(tmp_path / "copy.safetensors", model, max_length=8)
     formula, even = "G(a & even -> F(b & late))", {"even": "i % 2 == 0"}
     assert lt.check(model, formula, predicates=even | {"late": "2 * i >= n"}, max_length=8)
     assert not lt.check(model, formula, predicates=even | {"late": "2 * i > n"}, max_length=8)

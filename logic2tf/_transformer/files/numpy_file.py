@@ -36,7 +36,7 @@ def storable(model: Model, max_length: int | None) -> Model:
     """The model with tables in place of Python functions, which no file may hold."""
     features = (
         feature
-        if feature.predicate.body is not None
+        if feature.predicate.body is not None or feature.table is not None
         else tabulate(feature.predicate, max_length, "is a Python function")
         for feature in model.features
     )
