@@ -13,8 +13,8 @@ from tests.support.corpus import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS = {
-    "README.md": ["onnx", "safetensors"],
-    "models.md": ["onnx", "onnxruntime"],
+    "README.md": ["onnx", "onnxruntime", "safetensors"],
+    "models.md": ["aalpy", "onnx", "onnxruntime"],
     "transformers.md": ["onnx", "onnxruntime", "safetensors", "torch", "transformers", "transformer_lens"],
     "tutorial.md": ["aalpy", "safetensors"],
 }
