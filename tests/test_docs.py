@@ -94,3 +94,15 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             ]
+
+
+def test_architecture_names_what_exists():
+    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    package = ROOT / "logic2tf"
+    assert [path for path in re.findall(r"`(_[\w/.]+)`", text) if not (package / path).exists()] == []
+    assert [p.parent.name for p in package.glob("*/__init__.py") if f"`{p.parent.name}`" not in text] == []
+    # The rows that say in which files some classes or tables are defined.
+    for names, paths in re.findall(r"(?m)^\| (`[A-Z][^|]*) \| (`_[^|]*) \|", text):
+        code = "".join((package / path).read_text(encoding="utf-8") for path in re.findall("`(.*?)`", paths))
+        for name in re.findall("`(.*?)`", names):
+            assert re.search(rf"(?m)^(class )?{name}\b", code), name
