@@ -8,18 +8,21 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from logic2tf._brasp.evaluate import Batch
-from logic2tf._brasp.vectors import AttentionRule, heads_in
+from logic2tf._brasp.vectors import BACK, AttentionRule, heads_in
 from logic2tf._budget import Meter
 from logic2tf._depth.examples import Example
+from logic2tf._learn.factors import telling_factors
 from logic2tf._learn.lines import Lines, PendingLine, Vector, distinct
 from logic2tf._optimise.separate import Operand, separating
-from logic2tf._terms.boolean import not_
+from logic2tf._terms.boolean import TRUE, not_
 from logic2tf._terms.terms import Term
 from logic2tf._words import bits
 
+MOST_LINES = 12
 _NATS_FOR_AN_OPERAND = 1.5
 _MOST_ATOMS_PAIRED = 8
 _MOST_ALIKE = 2
@@ -44,11 +47,12 @@ class _Program(NamedTuple):
 
 class Beam:
     def __init__(self, examples: Sequence[Example], atoms: Sequence[Term], rules: Collection[AttentionRule]):
-        batch = Batch.of([word for word, _ in examples])
+        self._batch = batch = Batch.of([word for word, _ in examples])
         self._meter = Meter("searching for a program")
         self._lines, self._ones = Lines(batch, rules, self._meter), batch.ones
         self._accepted = bits.from_members(batch.offsets[k + 1] - 1 for k, e in enumerate(examples) if e[1])
         self._rejected = batch.lasts ^ self._accepted
+        self._looks_back = BACK in rules
         self._work = 1 + batch.size // 4000
         rows = batch.run(atoms)
         self._atoms = [Vector(term, rows[term]) for term in atoms]
@@ -86,6 +90,11 @@ class Beam:
                 program = self._split(program, vector.row)
         return program
 
+    def _plus(self, program: _Program, line: PendingLine) -> _Program:
+        lines, cells, paid = self._split(program, line.row)
+        paid += _NATS_FOR_AN_OPERAND * line.size
+        return self._with_atoms(_Program((*lines, self._lines.vector(line)), cells, paid))
+
     def _extensions(self, program: _Program) -> Iterator[tuple[float, PendingLine]]:
         candidates = [*self._on_atoms, *(each for line in program.lines for each in self._on_line(line))]
         candidates += [
@@ -101,20 +110,22 @@ class Beam:
         """The best programs with one more line. Only a few may have the same cells, to keep the beam varied."""
         scored = [(length, line, each) for each in programs for length, line in self._extensions(each)]
         kept: dict[frozenset[int], _Program] = {}
-        alike = Counter[object]()
+        alike, after = Counter[object](), list[_Program]()
         for _, line, program in sorted(scored, key=lambda entry: entry[0]):
             rows = frozenset([line.row, *(vector.row for vector in program.lines)])
             if rows in kept or len(rows) == len(program.lines):
                 continue
             self._meter.tick(10 * self._work)
-            _, cells, paid = self._split(program, line.row)
+            cells = self._split(program, line.row).cells
             alike[frozenset(cells)] += 1
             if alike[frozenset(cells)] <= (_MOST_ALIKE if cells else width):
-                lines = (*program.lines, self._lines.vector(line))
-                kept[rows] = self._with_atoms(_Program(lines, cells, paid + _NATS_FOR_AN_OPERAND * line.size))
+                kept[rows] = self._plus(program, line)
+                if line.value.term is TRUE and line.score.term is not TRUE:
+                    # If it matters that something occurs, what comes right after it may matter more.
+                    after += [self._plus(program, each) for each in self._lines.delayed(line.score)]
                 if len(kept) == width:
                     break
-        return list(kept.values())
+        return list(dict.fromkeys([*kept.values(), *after]))
 
     def _answer(self, program: _Program) -> Term | None:
         """A short expression over the atoms and the lines that is right on all the words."""
@@ -131,9 +142,28 @@ class Beam:
         most = _ANSWER + _ANSWER_FOR_A_LINE * len(program.lines)
         return separating(operands, self._accepted, self._rejected, most, self._meter)
 
+    def _by_delays(self) -> Iterator[_Program]:
+        """For each distance from the end, the atom that tells most there."""
+        chains: list[tuple[Vector, ...]] = [(vector,) for vector in self._paired]
+        for _ in range(MOST_LINES if chains else 0):
+            steps = [(chain, self._lines.delayed(chain[-1])[0]) for chain in chains]
+            chains = [(*chain, self._lines.vector(line)) for chain, line in steps]
+            chain, line = min(steps, key=lambda step: self._length(self._start, step[1].row))
+            yield self._plus(self._start._replace(lines=chain[1:]), line)
+
+    def _by_factors(self) -> Iterator[_Program]:
+        for words, gaps in product((self._accepted, self._rejected), (False, True)):
+            factors = list(telling_factors(self._batch, self._paired, words, gaps, self._meter))
+            for count in range(1, len(factors) + 1):
+                helpers, line = self._lines.finding(factors[:count], gaps)
+                yield self._plus(self._start._replace(lines=helpers), line)
+
     def levels(self, width: int) -> Iterator[list[Term]]:
         """For 0, 1, 2, ... lines, the vectors found that are right on all the words."""
         programs = [self._with_atoms(self._start)]
-        while programs:
+        # The beam would drop lines that only help later ones, so the common kinds of these join it finished.
+        joining = [*self._by_delays(), *self._by_factors()] if self._looks_back else []
+        for count in range(MOST_LINES + 1):
+            programs += [program for program in joining if len(program.lines) == count]
             yield sorted(filter(None, map(self._answer, programs)), key=lambda root: len(heads_in(root)))
             programs = self._next([program for program in programs if program.cells], width)

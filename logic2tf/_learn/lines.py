@@ -10,7 +10,7 @@ from typing import NamedTuple
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._brasp.vectors import BACK, HERE_OR_BACK, AttentionRule, Mask, Tie, fetch
 from logic2tf._budget import Meter
-from logic2tf._terms.boolean import TRUE, and_, ite, not_, or_, xor
+from logic2tf._terms.boolean import FALSE, TRUE, and_, ite, not_, or_, xor
 from logic2tf._terms.terms import Term
 
 _FARTHEST = AttentionRule(Tie.LEFTMOST, Mask.UP_TO)
@@ -29,8 +29,8 @@ class PendingLine(NamedTuple):
     row: int
     size: int
     rule: AttentionRule
-    score: Term
-    value: Term
+    score: Vector
+    value: Vector
 
 
 class Lines:
@@ -43,10 +43,28 @@ class Lines:
         self._work = 3 + batch.size // 2000
 
     def vector(self, line: PendingLine) -> Vector:
+        score, value = line.score.term, line.value.term
         if line.rule in self._allowed:
-            return Vector(fetch(line.rule, line.score, line.value), line.row)
+            return Vector(fetch(line.rule, score, value), line.row)
         # Where only a strict head is allowed, the position itself is tested beside it.
-        return Vector(ite(line.score, line.value, fetch(BACK, line.score, line.value)), line.row)
+        return Vector(ite(score, value, fetch(BACK, score, value)), line.row)
+
+    def delayed(self, vector: Vector, gaps: bool = False) -> list[PendingLine]:
+        """Whether it held at the previous position, or with `gaps` at any earlier one, if the rules allow that."""
+        lines = self._heads(vector, self._true) if gaps else self._heads(self._true, vector)
+        return [line for line in lines if line.rule == BACK]
+
+    def finding(
+        self, factors: Sequence[Sequence[Vector]], gaps: bool
+    ) -> tuple[tuple[Vector, ...], PendingLine]:
+        """A line that says whether one of these factors has occurred, after the lines that it reads."""
+        helpers, some = [], Vector(FALSE, 0)
+        for end, *rest in factors:
+            for atom in rest:
+                helpers.append(before := self.vector(self.delayed(end, gaps)[0]))
+                end = Vector(and_(atom.term, before.term), atom.row & before.row)
+            some = Vector(or_(some.term, end.term), some.row | end.row, sum(map(len, factors)))
+        return tuple(dict.fromkeys(helpers)), next(self._heads(some, self._true))
 
     def _not(self, vector: Vector) -> Vector:
         return Vector(not_(vector.term), vector.row ^ self._batch.ones, vector.size)
@@ -58,7 +76,7 @@ class Lines:
                 continue
             self._meter.tick(self._work)
             row = self._batch.fetch(rule, score.row, value.row)
-            yield PendingLine(row, score.size + value.size, rule, score.term, value.term)
+            yield PendingLine(row, score.size + value.size, rule, score, value)
 
     def _testing(self, condition: Vector) -> Iterator[PendingLine]:
         """Whether it held somewhere, just before, or at the start."""

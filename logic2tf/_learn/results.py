@@ -7,7 +7,7 @@ from logic2tf._audit.blackbox import Interface
 from logic2tf._audit.loading import load_model
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
-from logic2tf._budget import OverBudget
+from logic2tf._budget import OverBudget, TooLarge
 from logic2tf._depth.examples import Example
 from logic2tf._driver.classifying import Memberships, memberships
 from logic2tf._driver.pipeline import compile_program
@@ -62,7 +62,7 @@ class Extraction(NamedTuple):
     automaton: Automaton
     classes: Memberships
     program: Brasp | None
-    why_none: NotExpressible | OverBudget | None
+    why_none: NotExpressible | OverBudget | TooLarge | None
     agreeing: list[Example]
     differing: list[Example]
     """With the model's labels."""
@@ -81,7 +81,7 @@ def from_model(
     program, why_none = None, None
     try:
         program = compile_program(automaton, target)
-    except (NotExpressible, OverBudget) as error:
+    except (NotExpressible, OverBudget, TooLarge) as error:
         why_none = error
     agreeing = [example for example in examples if example[0] not in differing]
     classes = memberships(automaton, False)

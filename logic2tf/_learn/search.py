@@ -14,7 +14,7 @@ from logic2tf._depth.examples import Example, Examples
 from logic2tf._depth.fitting import Fitter
 from logic2tf._depth.sketch import Shape
 from logic2tf._depth.types import STRICT_RULES
-from logic2tf._learn.beam import Beam
+from logic2tf._learn.beam import MOST_LINES, Beam
 from logic2tf._learn.data import Data
 from logic2tf._optimise.optimise import optimise
 from logic2tf._optimise.shorten import shorten
@@ -28,7 +28,7 @@ _ROUNDS = [(8, 2_000_000, 250_000), (32, 5_000_000, 1_000_000), (96, 12_000_000,
 """The beam's width, its work, and the work for each shape."""
 _SHAPES = [((), 4), ((1,), 2), ((1, 1), 2), ((2, 1), 1), ((1, 1, 1), 1), ((3, 1), 2), ((2, 2, 1), 2)]
 """The lines of each layer, and the products in an expression."""
-_FEW_LINES, _MOST_LINES = 3, 12
+_FEW_LINES = 3
 _WIDER, _WORK_TO_WIDEN = 8, 4_000_000
 _POSITIONS_OF_A_LABEL = 2_500
 _MISTAKES_ADDED = 32
@@ -83,7 +83,7 @@ class _FitSearch:
             self.best = graph
 
     def _most_lines(self) -> int:
-        return _MOST_LINES if self.best is None else size(self.best)[0]
+        return MOST_LINES if self.best is None else size(self.best)[0]
 
     def _beam(self, at: At, width: int) -> Iterable[list[Graph]]:
         examples, rules = list(self._part.items()), self._target.rules

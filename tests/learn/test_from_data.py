@@ -51,7 +51,7 @@ def test_a_mask_is_kept(mask, rules):
     assert all(program.accepts(word) == truth for word, truth in labelled(label, "abc", 5))
 
 
-@pytest.mark.parametrize("seed", range(60 if FULL else 6))
+@pytest.mark.parametrize("seed", range(60 if FULL else 4))
 def test_it_fits_the_words_of_a_random_formula(seed):
     rng = random.Random(seed)
     x, y, z = rng.choices(["p", "q", "r", "!p", "!q"], k=3)
@@ -63,6 +63,17 @@ def test_it_fits_the_words_of_a_random_formula(seed):
     assert all(
         program._spec.meaning(program._runner.read(word))[0] == formula.accepts(word) for word in words
     )
+
+
+HELPED = [(".*(abb|cac).*", 5), (".*(a.*b.*b|c.*a.*c).*", 5), (".*abca.*", 4), (".*a.....", 5)]
+
+
+@pytest.mark.parametrize(("pattern", "lines"), HELPED if FULL else HELPED[:2])
+def test_lines_that_tell_nothing_by_themselves_are_found(pattern, lines):
+    spec = lt.parse(f"re:{pattern}", alphabet="abc")
+    program = lt.learn(lt.sample(spec, length="1..16", count=600), budget=0.2)
+    assert lt.check(program, spec, all_lengths=True)
+    assert len(attention_lines(program)) <= lines
 
 
 def test_a_few_of_many_propositions_are_found():
