@@ -6,8 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 _EXCERPT_REACH = 60
 _SWITCHES = "all-lengths|labels|next|non-strict|periodic"
@@ -123,8 +122,7 @@ def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
         raise InputError(f"{option} must be one of {', '.join(known)}, not {value!r}{hint}")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """A text, and the name under which messages refer to it."""
 
     text: str

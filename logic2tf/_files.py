@@ -3,7 +3,7 @@
 import codecs
 import json
 import os
-import shutil
+import stat
 import sys
 import unicodedata
 from collections.abc import Iterator
@@ -155,6 +155,8 @@ def stream_lines(path: Path) -> Iterator[Source]:
 
 def _remove(path: Path) -> None:
     if path.is_dir():
+        import shutil
+
         shutil.rmtree(path, ignore_errors=True)
     elif os.path.lexists(path):
         path.unlink()
@@ -175,7 +177,7 @@ def replacing(target: Path) -> Iterator[Path]:
     try:
         yield draft
         if final.exists():
-            shutil.copymode(final, draft)
+            draft.chmod(stat.S_IMODE(final.stat().st_mode))
         if draft.is_dir() and final.is_dir():
             # The folder may hold the user's own files, so only ours are replaced.
             for file in sorted(draft.iterdir()):

@@ -6,20 +6,19 @@ and then modulo a period. The analysis is sound, not complete: where it fails, t
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from operator import add, sub
+from typing import Any, NamedTuple
 
 from logic2tf._arithmetic.arithmetic import NO_VALUE, Calculation, ComparisonChain, Unknown, as_function
 from logic2tf._arithmetic.exact import RING
-from logic2tf._terms.terms import Term, fold, unexpected
+from logic2tf._terms.terms import Term, fold, postorder, unexpected
 
 _MAX_DEGREE = 8
 _MAX_SIZE = 400
 
 
-@dataclass(frozen=True)
-class ModularCounter:
+class ModularCounter(NamedTuple):
     """Counts 0, 1, ... and, from `threshold` on, modulo `period`."""
 
     threshold: int = 0
@@ -36,8 +35,7 @@ class ModularCounter:
         return ModularCounter(max(self.threshold, other.threshold), math.lcm(self.period, other.period))
 
 
-@dataclass(frozen=True)
-class Periodicity:
+class Periodicity(NamedTuple):
     """What must be counted to the left of a position, and to its right."""
 
     left: ModularCounter = ModularCounter()
@@ -133,9 +131,35 @@ class _Analysis:
         raise _Irregular  # which is sound for any operator
 
 
+def _by_remainders(body: Term) -> Periodicity | None:
+    """The usual case, which does without loading sympy: i and n occur only as in `(n - 2 * i) % 3`."""
+    needs, slopes = Periodicity(), dict[Term, tuple[int, int]]()  # each subterm's coefficients of i and r
+    for node in postorder([body], lambda node: bool(node.free)):
+        if not node.free or isinstance(node, Unknown):
+            slopes[node] = (1, int(node.data != "i")) if node.free else (0, 0)
+            continue
+        args = [slopes[arg] for arg in node.args]
+        constants = [int(as_function(arg)(0, 0)) for arg in node.args if not arg.free]
+        if node.op in ("+", "-"):
+            left, right = map(add if node.op == "+" else sub, *args)
+        elif node.op == "*" and constants:
+            left, right = (constants[0] * sum(column) for column in zip(*args, strict=True))
+        elif node.op == "%" and not node.args[1].free and constants[0]:
+            needs |= Periodicity(*(ModularCounter(0, abs(constants[0]) if slope else 1) for slope in args[0]))
+            left = right = 0
+        elif node.op in ("compare", "not", "and", "or") and set(args) == {(0, 0)}:
+            left = right = 0
+        else:
+            return None
+        slopes[node] = left, right
+    return needs if body.free and slopes[body] == (0, 0) else None
+
+
 def periodicity(body: Term) -> Periodicity | None:
-    analysis = _Analysis()
     try:
+        if needs := _by_remainders(body):
+            return needs
+        analysis = _Analysis()
         analysis.sign(fold([body], analysis.polynomial)[body])
     except (_Irregular, *NO_VALUE):
         return None

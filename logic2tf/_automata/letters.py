@@ -42,6 +42,7 @@ class Letters:
         self.bdds = bdds = Bdds()
         self.true, self.false = bdds.true, bdds.false
         self._guards: dict[Term, Bdd] = {}
+        self._terms: dict[tuple[Bdd, Bdd], Term] = {}
         self._codes: list[Bdd] = []
         code_bits = bdds.variables((len(vocabulary.names) - 1).bit_length() if vocabulary.letters else 0)
         self._width = len(code_bits)
@@ -92,7 +93,12 @@ class Letters:
 
     def term(self, lower: Bdd, upper: Bdd | None = None) -> Term:
         """A short condition that holds wherever `lower` does, and only where `upper` does."""
-        upper = lower if upper is None else upper
+        bounds = lower, lower if upper is None else upper
+        if bounds not in self._terms:  # every layer of a cascade asks for the same few
+            self._terms[bounds] = self._shortest_term(*bounds)
+        return self._terms[bounds]
+
+    def _shortest_term(self, lower: Bdd, upper: Bdd) -> Term:
         if not self._codes:
             return self._plain_term(lower, upper)
         kinds: dict[tuple[Bdd, ...], list[range]] = {}

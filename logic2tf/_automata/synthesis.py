@@ -27,7 +27,7 @@ class _Cube(NamedTuple):
 
 
 def _meet(literals: Sequence[Candidate]) -> int:
-    return reduce(int.__and__, (literal.states for literal in literals), -1)
+    return reduce(int.__and__, [literal.states for literal in literals], -1)
 
 
 class Synthesiser:
@@ -45,10 +45,11 @@ class Synthesiser:
         left, total = avoided, wanted.bit_count()
         while left:
             self._meter.tick(len(usable) * (1 + avoided.bit_length() // 2048))
-            best = max(
-                usable,
-                key=lambda f: (left & ~f.states).bit_count() * (total + 4 * (wanted & f.states).bit_count()),
-            )
+            merits = [
+                (left & ~states).bit_count() * (total + 4 * (wanted & states).bit_count())
+                for _, states in usable
+            ]
+            best = usable[merits.index(max(merits))]
             chosen.append(best)
             left, wanted = left & best.states, wanted & best.states
         for literal in list(chosen):

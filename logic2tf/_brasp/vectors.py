@@ -173,7 +173,7 @@ def rebuild(node: Term, args: Sequence[Term]) -> Term:
     if isinstance(node, Attend):
         return attend(node.data, *args)
     if isinstance(node, AtJ):
-        return at_j(args[0])
+        return node if args[0] is node.args[0] else at_j(args[0])
     return connect(node.op, args) if boolean.is_connective(node) else node
 
 
@@ -182,12 +182,14 @@ def heads_in(*roots: Term) -> list[Attend]:
 
 
 def depths(roots: Iterable[Term]) -> dict[Term, int]:
-    def depth(node: Term, below: Sequence[int]) -> int:
+    depth: dict[Term, int] = {}
+    for node in postorder(roots):
+        args = node.args
         if isinstance(node, Attend):
-            return max(below[0] + 1, below[1] + 1, below[2])
-        return max(below, default=0)
-
-    return fold(roots, depth)
+            depth[node] = max(depth[args[0]] + 1, depth[args[1]] + 1, depth[args[2]])
+        else:
+            depth[node] = max(map(depth.__getitem__, args)) if args else 0
+    return depth
 
 
 def shared_rules(nodes: Iterable[Term], tie: Tie | None = None) -> dict[Term, AttentionRule]:

@@ -7,6 +7,7 @@ import argparse
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 
 from logic2tf._budget import limited
@@ -50,11 +51,13 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     if name not in COMMANDS:
         raise InputError(f"'{name}' is no command{did_you_mean(name, COMMANDS)}\nsee 'logic2tf --help'")
     command = import_module(f"logic2tf._cli.{name}")
+    wants_help = "-h" in argv or "--help" in argv
     parser = Parser(
         prog=f"logic2tf {name}",
         description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
         epilog=f"example:\n  {command.EXAMPLE}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # Asking for the terminal's width imports shutil and its compressors, so that waits until help is wanted.
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=None if wants_help else 80),
         allow_abbrev=False,
     )
     command.add_arguments(parser)

@@ -93,6 +93,10 @@ def execute(args: argparse.Namespace) -> Result:
         count += len(entries)
         words = [entry.word for entry in entries if entry.word]
         answers = iter(runner.answers(words) if words else ())
+        if not (args.json or args.trace or explain):  # one write for the batch
+            lines = [_answer_line(each, next(answers), is_row) if each.word else EMPTY for each in entries]
+            print("\n".join(lines), flush=True)
+            continue
         for entry in entries:
             word = entry.word
             answer: tuple[bool, ...] = next(answers) if word else ()

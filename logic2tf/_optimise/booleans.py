@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from logic2tf._automata.synthesis import Candidate, Synthesiser
 from logic2tf._brasp.vectors import Attend, Graph, fetch, only_j, rebuild
@@ -41,6 +42,13 @@ def factored(function: Term) -> Term:
     return or_(and_(common, factored(sharing)), factored(rest))
 
 
+@cache
+def _columns(count: int) -> list[int]:
+    """The truth table of each of so many variables."""
+    ones = (1 << (1 << count)) - 1
+    return [ones // ((1 << (1 << k)) + 1) << (1 << k) for k in range(count)]
+
+
 class _Simplifier:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -50,6 +58,8 @@ class _Simplifier:
         self.literals: dict[Term, int] = {}
         """For each new connective that will be printed in place, how many literals it has."""
         self.scores: dict[tuple[frozenset[Term], int], Term] = {}
+        self.least: dict[tuple[int, int, int], int] = {}
+        """By the number of leaves and the true and false rows: how many literals a synthesis took."""
         self.numbers: dict[Term, int] = {}
         self.syntheses_left = _MAX_SYNTHESES
         self.meter = Meter("simplifying Boolean functions")
@@ -84,7 +94,7 @@ class _Simplifier:
             leaves.append(letters[-1])
         leaves.sort(key=lambda leaf: self.numbers.setdefault(leaf, len(self.numbers)))
         ones = (1 << (1 << len(leaves))) - 1
-        tables = {leaf: ones // ((1 << (1 << k)) + 1) << (1 << k) for k, leaf in enumerate(leaves)}
+        tables = dict(zip(leaves, _columns(len(leaves)), strict=True))
         for node in nodes:
             if node not in tables:
                 rows = [tables[arg] for arg in node.args]
@@ -105,14 +115,19 @@ class _Simplifier:
             return vector  # each leaf is read once, and they are independent
         self.syntheses_left -= 1
         care = possible & tables[given]
+        function = len(leaves), care & tables[vector], care & ~tables[vector]
+        if self.least.get(function, 0) >= size:
+            return vector
         candidates = [Candidate(leaf, tables[leaf]) for leaf in leaves]
-        synthesiser = Synthesiser(candidates, lambda *_: TRUE, self.meter)
-        cover = synthesiser.term([care & tables[vector]], [care & ~tables[vector]])
+        cover = Synthesiser(candidates, lambda *_: TRUE, self.meter).term(function[1:2], function[2:])
         better = self.measured(pushed(factored(cover)), leaves)
+        self.least[function] = self.size(better)
+        if self.size(better) >= size:
+            return vector
         # Reading a new head could make the program deeper.
         old, new = (set(postorder([each], is_connective)) for each in (vector, better))
         adds_head = any(isinstance(node, Attend) for node in new - old)
-        return better if self.size(better) < size and not adds_head else vector
+        return vector if adds_head else better
 
     def shared_score(self, where: Term) -> Term:
         """The first score that was the same function, so that the heads are one."""

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import count, islice
 from random import Random
 
 from logic2tf._brasp.evaluate import Batch
@@ -10,7 +11,6 @@ from logic2tf._brasp.vectors import Attend, AttentionRule, Graph, attend, depths
 from logic2tf._budget import attempt
 from logic2tf._terms.boolean import FALSE, TRUE, Atom, is_constant, not_
 from logic2tf._terms.terms import Term, postorder
-from logic2tf._words import bits
 
 _LENGTHS = [1, 2, 3] * 8 + [4, 5, 6, 7, 8] * 24 + [12, 20] * 16
 _WORK_FOR_ONE_PROOF = 8_000
@@ -21,25 +21,37 @@ _LARGEST_GRAPH = 5_000
 _MOST_UNREAD_LETTERS = 8
 
 
+@lru_cache(maxsize=16)
+def _letter_rows(letters: int) -> list[int]:
+    """Some words are lopsided, so that long runs occur too."""
+    rng, rows, bit = Random(0), [0] * letters, 1
+    for length in _LENGTHS:
+        for letter in rng.choices(range(letters), [rng.random() ** 3 + 0.02 for _ in rows], k=length):
+            rows[letter] |= bit
+            bit <<= 1
+    return rows
+
+
+@lru_cache(maxsize=1024)
+def _free_row(seed: int) -> int:
+    rng, value = Random(seed), 0
+    for length in _LENGTHS:
+        one, other = rng.getrandbits(length), rng.getrandbits(length + 2)
+        rows = one, one & other >> 2, one | other >> 2, -(one & 1) % (1 << length)
+        value = value << length | rows[other & 3]
+    return value
+
+
 def _random_batch(graph: Graph) -> Batch:
-    """Some words are lopsided, so that long runs occur too. Letters that are never read must not crowd out the rest."""
-    rng, vocabulary = Random(0), graph.vocabulary
+    """Letters that are never read must not crowd out the rest."""
+    vocabulary, seeds = graph.vocabulary, count(1)
     read = {node.data for node in postorder([graph.root]) if isinstance(node, Atom)}
     drawn = read.union(islice((name for name in vocabulary.names if name not in read), _MOST_UNREAD_LETTERS))
-    names = [name for name in vocabulary.names if name in drawn]
-    letters: list[str] = []
-    for length in _LENGTHS if vocabulary.letters else ():
-        letters += rng.choices(names, [rng.random() ** 3 + 0.02 for _ in names], k=length)
+    names = [name for name in vocabulary.names if name in drawn] if vocabulary.letters else []
+    letters = dict(zip(names, _letter_rows(len(names)), strict=True)) if names else {}
 
     def row(signal: Term) -> int:
-        if letters and isinstance(signal, Atom):
-            return bits.pack(letter == signal.data for letter in letters)
-        value = 0
-        for length in _LENGTHS:
-            one, other = rng.getrandbits(length), rng.getrandbits(length + 2)
-            rows = one, one & other >> 2, one | other >> 2, -(one & 1) % (1 << length)
-            value = value << length | rows[other & 3]
-        return value
+        return letters[signal.data] if letters and isinstance(signal, Atom) else _free_row(next(seeds))
 
     return Batch(_LENGTHS, row)
 

@@ -2,16 +2,16 @@
 
 import re
 
-_TOKEN = re.compile(r"<?--?>|<?=>|<>|/\\|\\/|:=|\[[^\]\n]{0,80}\]|[<>=!]=|\w+|\S")
-_BESIDE_NUMBERS = re.compile(r"[<>=!]=|[-+*/%×·⋅<>=≤≥≠,]")
-_QUANTIFIER = re.compile(r"[∃∀]|(?<![\w-])(?:exists|forall)(?![\w-])")
-_MACRO = re.compile(r"\blet[ \t]+(\w+)[ \t]*(\([^\n()]*\))?[ \t]*(?::=|≔)([^\n;]*)")
+_TOKEN = r"<?--?>|<?=>|<>|/\\|\\/|:=|\[[^\]\n]{0,80}\]|[<>=!]=|\w+|\S"
+_BESIDE_NUMBERS = r"[<>=!]=|[-+*/%×·⋅<>=≤≥≠,]"
+_QUANTIFIER = r"[∃∀]|(?<![\w-])(?:exists|forall)(?![\w-])"
+_MACRO = r"\blet[ \t]+(\w+)[ \t]*(\([^\n()]*\))?[ \t]*(?::=|≔)([^\n;]*)"
 
 
 def _made_of_counts(code: str) -> set[str]:
     """The names of `count` and of the macros whose first line uses one of these, unless a name is reused."""
     names, parameters = {"count"}, set[str]()
-    for name, listed, body in _MACRO.findall(code):
+    for name, listed, body in re.findall(_MACRO, code):
         parameters.update(re.findall(r"\w+", listed))
         if name == "count":
             return set()
@@ -26,9 +26,9 @@ def uses_counts(code: str) -> bool:
 
     In first-order logic it would be a formula, and none of this would be allowed. So no text has both readings.
     """
-    if not re.search(r"\bcount[ \t]*[(\[]", code) or _QUANTIFIER.search(code):
+    if not re.search(r"\bcount[ \t]*[(\[]", code) or re.search(_QUANTIFIER, code):
         return False
-    tokens = ["", *_TOKEN.findall(code), ""]
+    tokens = ["", *re.findall(_TOKEN, code), ""]
     closing, opened = {}, []
     for k, token in enumerate(tokens):
         if token == "(":
@@ -36,7 +36,7 @@ def uses_counts(code: str) -> bool:
         elif token == ")" and opened:
             closing[opened.pop()] = k
     counted = _made_of_counts(code)
-    callers = {name for name, listed, _ in _MACRO.findall(code) if listed}
+    callers = {name for name, listed, _ in re.findall(_MACRO, code) if listed}
     for k, token in enumerate(tokens):
         if token in counted and (token != "count" or tokens[k + 1].startswith(("(", "["))):
             first, last = k, closing.get(k + 1, k)
@@ -46,7 +46,7 @@ def uses_counts(code: str) -> bool:
             if (
                 after.startswith("[")
                 or before in callers
-                or any(map(_BESIDE_NUMBERS.fullmatch, (before, after)))
+                or any(re.fullmatch(_BESIDE_NUMBERS, side) for side in (before, after))
             ):
                 return True
     return False

@@ -1,7 +1,8 @@
 """What sets each dialect of LTL apart."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import NamedTuple
 
 from logic2tf._logic.ltl import LAST
 from logic2tf._parsing.header import Context
@@ -17,15 +18,14 @@ _ARROWS: tuple[Level, ...] = ((("iff",), "left"), (("implies",), "right"))
 _CONSTANTS = {"tt": TRUE, "ff": FALSE, "LAST": LAST}
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     levels: tuple[Level, ...] = (*_ARROWS, *_OR_TO_AND, (TEMPORAL, "right"))
     """From the loosest to the tightest."""
     strict: bool = False
     weak_next: bool = False
     glued: str = r"[FGX]+$"
     """Matches the operator letters at the start of an undeclared name."""
-    constants: Mapping[str, Term] = field(default_factory=dict)
+    constants: Mapping[str, Term] = MappingProxyType({})
     """Names that are constants unless they are declared."""
     foreign_atoms: tuple[str, ...] = ()
     """Our constants that the tool takes for atoms."""

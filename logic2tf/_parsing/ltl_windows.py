@@ -12,8 +12,8 @@ from logic2tf._parsing.macros import Notes
 from logic2tf._terms.boolean import FALSE, TRUE, Connective
 from logic2tf._terms.terms import Term
 
-_STEPS = re.compile(r"\[\s*([0-9]*)\s*(!?)\s*\]")
-_RANGE = re.compile(r"\[\s*([0-9]+)\s*(,|:|\.\.|to)\s*(?:([0-9]+)|\$|inf|∞)?\s*(!?)\s*\]")
+_STEPS = r"\[\s*([0-9]*)\s*(!?)\s*\]"
+_RANGE = r"\[\s*([0-9]+)\s*(,|:|\.\.|to)\s*(?:([0-9]+)|\$|inf|∞)?\s*(!?)\s*\]"
 # k steps are a window of one position, in which something must hold (strong) or everything (weak).
 _STEP_WINDOWS: dict[str, WindowOp] = {"X": "F", "wX": "G", "Y": "O", "Z": "H"}
 
@@ -23,7 +23,7 @@ def _steps(op: str, count: int, operand: Term) -> Term:
 
 
 def read_span(context: Context, bounds: Token) -> Span:
-    match, offset = _RANGE.fullmatch(bounds), bounds.start_pos
+    match, offset = re.fullmatch(_RANGE, bounds), bounds.start_pos
     if not match or match[4]:
         raise context.source.error("expected a window of two whole numbers, as in count[0,5](a)", offset)
     if match[3] and int(match[3]) < int(match[1]):
@@ -34,7 +34,7 @@ def read_span(context: Context, bounds: Token) -> Span:
 def read_window(context: Context, notes: Notes, op: str, bounds: Token, *operands: Term) -> Term:
     dialect, offset = dialect_of(context), bounds.start_pos
     if op in _STEP_WINDOWS:
-        match = _STEPS.fullmatch(bounds)
+        match = re.fullmatch(_STEPS, bounds)
         if not match or not (match[1] or match[2]) or (match[2] and op != "X"):
             raise context.source.error(f"expected a number of steps, as in {op}[3]", offset)
         if not match[1]:
@@ -44,7 +44,7 @@ def read_window(context: Context, notes: Notes, op: str, bounds: Token, *operand
 
     if op not in get_args(WindowOp):
         raise context.source.error(f"{op} takes no window; only F, G, O, H, U and S do", offset)
-    op, match = cast(WindowOp, op), _RANGE.fullmatch(bounds)
+    op, match = cast(WindowOp, op), re.fullmatch(_RANGE, bounds)
     if not match or (match[4] and op not in ("F", "G")):
         raise context.source.error(f"expected a window of two whole numbers, as in {op}[0,5]", offset)
     low, high, strong = int(match[1]), int(match[3] or match[1]), bool(match[4])

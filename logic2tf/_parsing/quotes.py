@@ -20,7 +20,7 @@ from logic2tf._spec import Origin, Passage, Spec
 from logic2tf._terms.terms import Term, recurse
 from logic2tf._words.vocabulary import QUOTED
 
-_NAME_OR_COMMENT = re.compile(rf"({QUOTED}|\{{.*?\}}|(?<![\w'])'.*?')|#.*|/\*[\s\S]*?\*/")
+_NAME_OR_COMMENT = rf"({QUOTED}|\{{.*?\}}|(?<![\w'])'.*?')|#.*|/\*[\s\S]*?\*/"
 _BINDERS = ("variables", "bound")
 
 
@@ -62,8 +62,8 @@ class SourceText(Origin):
         context = replace(self._context, readings={})
         with collected_notes():
             self._read(context)
-        self._code = _NAME_OR_COMMENT.sub(lambda m: m[1] or " " * len(m[0]), self.text)
-        self._brackets = _NAME_OR_COMMENT.sub(lambda m: " " * len(m[0]), self.text)
+        self._code = re.sub(_NAME_OR_COMMENT, lambda m: m[1] or " " * len(m[0]), self.text)
+        self._brackets = re.sub(_NAME_OR_COMMENT, lambda m: " " * len(m[0]), self.text)
         memo, places = context.readings, defaultdict(list)
         spans: dict[Tree, tuple[int, int]] = {}
         depths: dict[Tree, int] = {}

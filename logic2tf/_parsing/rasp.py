@@ -33,7 +33,7 @@ def _settings(source: Source, lines: list[re.Match[str]], options: Options) -> C
             raise source.error("expected 'alphabet', 'props' or 'at', and its value", line.start(1))
         pieces += ["\n" * source.text.count("\n", end, line.start()), " " * len(SETTING), line[1]]
         end = line.end()
-    return read_header(replace(source, text="".join(pieces)), options)
+    return read_header(source._replace(text="".join(pieces)), options)
 
 
 def _combined(source: Source, lines: list[re.Match[str]], options: Options) -> Context:

@@ -46,7 +46,7 @@ def is_connective(node: Term) -> TypeGuard[Connective]:
 def not_(node: Term) -> Term:
     if node.op == "not":
         return node.args[0]
-    return constant(node is FALSE) if is_constant(node) else Connective.of("not", node)
+    return constant(node is FALSE) if is_constant(node) else Connective.make("not", None, node)
 
 
 def positive(node: Term) -> Term:
@@ -62,9 +62,10 @@ def _junction(op: BooleanOp, parts: Iterable[Term], neutral: Term, absorbing: Te
             kept.update(dict.fromkeys(part.args))
         elif part is not neutral:
             kept[part] = None
-    if any(part.op == "not" and part.args[0] in kept for part in kept):
-        return absorbing
-    return Connective.of(op, *kept) if len(kept) > 1 else next(iter(kept), neutral)
+    for part in kept:
+        if part.op == "not" and part.args[0] in kept:
+            return absorbing
+    return Connective.make(op, None, *kept) if len(kept) > 1 else next(iter(kept), neutral)
 
 
 def all_of(parts: Iterable[Term]) -> Term:

@@ -1,9 +1,8 @@
 """Words, held as one row of bits for each atom."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 from logic2tf._words import bits
 from logic2tf._words.vocabulary import Vocabulary, spell
@@ -70,8 +69,7 @@ class Word(Sequence[frozenset[str]]):
         return f"Word({str(self)!r})"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A word, with what its file says of it. Only a `.tok` file can hold the empty word."""
 
     word: Word
