@@ -1,15 +1,13 @@
 """The table of outputs that `--to` names, and the one way in which each is made, verified and written."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from logic2tf._brasp.program import Brasp
-from logic2tf._driver.eos import with_eos
 from logic2tf._driver.pipeline import compile_graph, compile_program
 from logic2tf._errors import InputError
-from logic2tf._logic.ended import Ended
-from logic2tf._logic.fo import Fo
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.specs import parse_text, read_back
 from logic2tf._spec import Spec
@@ -18,8 +16,7 @@ from logic2tf._translate.sources import listed_automaton
 from logic2tf._translate.targets import Request
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """One kind of result. Its name in `OUTPUTS` is what `--to` takes."""
 
     build: Callable[[Spec, Request], Any]
@@ -29,7 +26,7 @@ class Output:
     extensions: tuple[str, ...] = ()
     options: tuple[str, ...] = ("mask", "verify")
     """Which it takes of `mask`, `length`, `verify` and `construction`."""
-    by_language: Mapping[str, "Output"] = field(default_factory=dict)
+    by_language: Mapping[str, "Output"] = MappingProxyType({})
     """The entries that stand in for this one when the source is in these languages."""
     default_for: tuple[str, ...] = ()
     """The languages that give this, and not B-RASP, when no output is named."""
@@ -89,6 +86,7 @@ def _to_ltl(source: Spec, request: Request) -> Spec:
 
 
 def _to_fo(source: Spec, request: Request) -> Spec:
+    from logic2tf._logic.fo import Fo
     from logic2tf._translate.brasp_to_fo import program_to_fo_text
 
     if source.kind == "fo" and request.target.mask == "any":
@@ -106,6 +104,8 @@ def to_rasp(program: Brasp) -> Spec:
     return parse_text(brasp_to_rasp(program), Options(), "rasp")
 
 
+_ended = Lazy("logic2tf._logic.ended:Ended.of")
+with_eos = Lazy("logic2tf._driver.eos:with_eos")
 _to_urasp = Lazy("logic2tf._driver.constructions:to_urasp")
 _to_circuit = Lazy("logic2tf._driver.circuits:to_circuit")
 _to_crasp = Lazy("logic2tf._driver.counting:to_crasp")
@@ -135,7 +135,7 @@ OUTPUTS = Table("--to", {
     ),
     "dot": Output(
         _to_automaton, _to_dot, (".dot", ".gv"), ("verify",), picture_of="dfa",
-        by_language=dict.fromkeys(_COUNTING, replace(_COUNTS_AS_DFA, write=_to_dot)),
+        by_language=dict.fromkeys(_COUNTING, _COUNTS_AS_DFA._replace(write=_to_dot)),
     ),
     "latex": Output(
         _to_program, Lazy("logic2tf._show.latex:latex"), (".tex",),
@@ -160,7 +160,7 @@ def output_for_file(to: str | None, extension: str) -> str | None:
 
 
 def translation(source: Spec, to: str | None, request: Request) -> Translation:
-    meant = Ended.of(source) if request.eos else source
+    meant = _ended(source) if request.eos else source
     if request.eos:
         source = with_eos(source, request.target, bool(request.optimise))
     if to is None:

@@ -1,24 +1,23 @@
 """Tables of named entries. A language, an output or an export is added by registering it, not by a branch."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from logic2tf._errors import InputError, did_you_mean
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Lazy:
+class Lazy(NamedTuple):
     """Stands for the function or class at `module:name`, whose module is imported only when it is called."""
 
     path: str
 
     def load(self) -> Any:
         module, name = self.path.split(":")
-        return getattr(import_module(module), name)
+        return attrgetter(name)(import_module(module))
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         return self.load()(*args, **keywords)

@@ -119,6 +119,11 @@ def masked_program(formula, mask):
 
 def evaluator(case):
     case.assert_computes(case.source)
+    if "alphabet" in case.options:  # long enough to be compiled, and spelt with spaces as in a file
+        word = generate.word(case.rng, case.options, 14 if case.kind == "fo" else 70)
+        assert case.source._runner.answers([case.source._runner.read(" ".join(chain(*word)))]) == [
+            meaning(case.source, word)
+        ]
 
 
 def textbook(case):
@@ -233,6 +238,26 @@ def rotated_weights(case):
     case.assert_computes(lt.transformer(case.quick_program(), rotate=case.rng.randrange(1000)))
 
 
+def weights_read_back(case):
+    model = lt.transformer(case.quick_program(), rotate=case.rng.choice([None, 1]))
+    case.assert_computes(lt.translate(model, optimise=False))
+
+
+def counting_weights(case):
+    case.assert_computes(lt.transformer(case.source, max_length=LONGEST))
+
+
+def automaton_to_crasp(case):
+    try:
+        program = lt.translate(case.source, to="crasp")
+    except lt.NotExpressible:
+        assert not lt.classify(case.source).c_rasp
+        return "refused"
+    case.assert_computes(program)
+    case.assert_reads_back(program)
+    return None
+
+
 def rasp_weights(case):
     model = lt.transformer(case.source, max_length=LONGEST)
     for word in case.words:
@@ -261,9 +286,12 @@ ROUTES = {
     explanation: (5, (*REGULAR, *COUNTING)),
     weights: (3, REGULAR),
     rotated_weights: (2, REGULAR),
+    weights_read_back: (2, REGULAR),
+    counting_weights: (5, COUNTING),
+    automaton_to_crasp: (4, REGULAR),
     rasp_weights: (1, ("rasp",)),
 }
-NEED_A_LANGUAGE = {automaton, eos, depth_bounds}
+NEED_A_LANGUAGE = {automaton, automaton_to_crasp, eos, depth_bounds}
 """These take neither a row nor a predicate."""
 
 

@@ -11,7 +11,7 @@ from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._logic import fo
 from logic2tf._logic.fo import Position
 from logic2tf._solvers.bdd import Bdd
-from logic2tf._terms.boolean import Connective
+from logic2tf._terms.boolean import Connective, and_
 from logic2tf._terms.terms import Term, fold, unexpected
 
 _WAITING, _YES, _NO = "waiting", "yes", "no"
@@ -95,3 +95,13 @@ def fo_dfa(formula: Term, letters: Letters) -> Dfa:
     for variable in formula.free:
         builder.tracks[variable] = letters.guard(MARKER)
     return fold([formula], builder.build)[formula]
+
+
+def formula_dfa(spec: fo.Fo) -> Dfa:
+    root = spec.root
+    if root.free and spec.at != "every":
+        (variable,) = root.free
+        placed = fo.comparison("equal", fo.Position(variable), fo.Position(spec.at))
+        root = fo.quantified("exists", variable, and_(placed, root))
+    signals = [*fo.signals(root), MARKER] if spec.at == "every" else fo.signals(root)
+    return fo_dfa(root, Letters(spec.vocabulary, signals))

@@ -8,30 +8,16 @@ from logic2tf._arithmetic.periodicity import Periodicity
 from logic2tf._arithmetic.predicates import Numerical
 from logic2tf._automata import dfa
 from logic2tf._automata.dfa import Dfa, Moves
-from logic2tf._automata.from_fo import fo_dfa
 from logic2tf._automata.graphs import Numbering
-from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._budget import Meter, OverBudget, attempt
-from logic2tf._logic import fo
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._solvers import bdd
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy
 from logic2tf._terms.boolean import and_, not_
 
-
-def _formula_dfa(spec: fo.Fo) -> Dfa:
-    root = spec.root
-    if root.free and spec.at != "every":
-        (variable,) = root.free
-        placed = fo.comparison("equal", fo.Position(variable), fo.Position(spec.at))
-        root = fo.quantified("exists", variable, and_(placed, root))
-    signals = [*fo.signals(root), MARKER] if spec.at == "every" else fo.signals(root)
-    return fo_dfa(root, Letters(spec.vocabulary, signals))
-
-
 AUTOMATA = ByLanguage[Callable[..., Dfa]]("made into an automaton", {
-    "fo": _formula_dfa,
+    "fo": Lazy("logic2tf._automata.from_fo:formula_dfa"),
     "regex": Lazy("logic2tf._automata.from_regex:regex_dfa"),
     "att": Lazy("logic2tf._automata.files:file_dfa"),
 })  # fmt: skip

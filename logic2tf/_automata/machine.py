@@ -130,8 +130,7 @@ def language_machine(automaton: Dfa) -> tuple[Classes, MealyMachine]:
     return state_machine(automaton, automaton.accepting)
 
 
-@dataclass(frozen=True)
-class RowTables:
+class RowTables(NamedTuple):
     """The automaton of a row, split at the marked position."""
 
     classes: Classes

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, assert_never, get_args
 
 from logic2tf._arithmetic.counts import SO_FAR, Count, Inequality, Number, number_layout, row_of
@@ -169,6 +169,7 @@ def formula_of(vocabulary: Vocabulary, at: At, root: Term) -> Ltl:
     return (CountingLtl if counts else Ltl)(vocabulary, at, root)
 
 
+@lru_cache(maxsize=1024)
 def spell_atom(name: str) -> str:
     plain = re.fullmatch(r"[^\W\d]\w*(?:-\w+)*", name) and not _NEEDS_QUOTES.fullmatch(name)
     return name if plain else quote(name)

@@ -7,7 +7,6 @@ from logic2tf._arithmetic.arithmetic import calculate, compare, number, variable
 from logic2tf._arithmetic.predicates import Predicate, numerical
 from logic2tf._automata.cascade import Style, cascade
 from logic2tf._automata.dfa import Dfa
-from logic2tf._automata.from_fo import fo_dfa
 from logic2tf._automata.graphs import Numbering, components
 from logic2tf._automata.letters import MARKER, Letters
 from logic2tf._automata.machine import MealyMachine, RowTables, language_machine, row_tables
@@ -16,7 +15,6 @@ from logic2tf._automata.synthesis import LetterTerm
 from logic2tf._brasp import normal
 from logic2tf._brasp.vectors import AHEAD, BACK, FROM_END, FROM_START, AttentionRule, Cost, Graph, cost, fetch
 from logic2tf._budget import Meter, attempt
-from logic2tf._logic import fo
 from logic2tf._terms.boolean import TRUE, and_, any_of
 from logic2tf._terms.terms import Term
 from logic2tf._words import bits
@@ -141,6 +139,9 @@ def row_vector(automaton: Dfa, strict: bool = False) -> Term:
 
 def kernel_to_vector(formula: Term, vocabulary: Vocabulary) -> Term:
     """A first-order formula over vectors, with at most one free variable, as a vector."""
+    from logic2tf._automata.from_fo import fo_dfa
+    from logic2tf._logic import fo
+
     automaton = fo_dfa(formula, Letters(vocabulary, fo.signals(formula) + [MARKER] * len(formula.free)))
     if formula.free:
         return row_vector(automaton)

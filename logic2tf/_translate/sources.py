@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.vectors import Graph, Label
 from logic2tf._errors import LimitReached, shorten
-from logic2tf._logic import fo, ltl
+from logic2tf._logic import ltl
 from logic2tf._parsing.languages import ByLanguage
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy
@@ -31,6 +31,7 @@ class Routes(NamedTuple):
     """The textbook translation may be far larger than the automaton's."""
 
 
+_describe_fo = Lazy("logic2tf._logic.fo:describe")
 _urasp_to_brasp = Lazy("logic2tf._translate.urasp_to_brasp:urasp_to_brasp")
 _COUNTS = (
     "is not compiled to B-RASP, which cannot count; it translates to crasp, ltl and rasp, "
@@ -42,7 +43,7 @@ ROUTES = ByLanguage("translated", {
         automaton_work=60_000,
     ),
     "fo": Routes(
-        Lazy("logic2tf._translate.fo_to_brasp:fo_to_graph"), lambda spec: fo.describe(spec.root),
+        Lazy("logic2tf._translate.fo_to_brasp:fo_to_graph"), lambda spec: _describe_fo(spec.root),
         automaton_work=300_000, can_explode=True,
     ),
     "brasp": Routes(Brasp.graph, automaton_work=100_000),
