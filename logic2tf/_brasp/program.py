@@ -127,6 +127,8 @@ def _visible(rule: AttentionRule, i: int, n: int) -> range:
 
 @dataclass(frozen=True)
 class Brasp(Spec):
+    """A B-RASP program, as it is written."""
+
     kind = "brasp"
     lines: tuple[Line, ...]
     output: str

@@ -56,7 +56,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         prog=f"logic2tf {name}",
         description=COMMANDS[name][0].upper() + COMMANDS[name][1:] + ".",
         epilog=f"example:\n  {command.EXAMPLE}",
-        # Asking for the terminal's width imports shutil and its compressors, so that waits until help is wanted.
+        # Only help needs the usage laid out, and the terminal's width, which imports shutil and its compressors.
+        usage=None if wants_help else "",
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=None if wants_help else 80),
         allow_abbrev=False,
     )

@@ -56,7 +56,8 @@ def _answer_line(entry: Entry, answer: tuple[bool, ...], is_row: bool) -> str:
     if is_row:
         return annotated("".join(map("01".__getitem__, answer)), entry)
     word = entry.word
-    echo = shorten(str(word), LONGEST_ECHOED) if len(word) <= LONGEST_ECHOED else f"({len(word):,} positions)"
+    length = len(word)
+    echo = shorten(str(word), LONGEST_ECHOED) if length <= LONGEST_ECHOED else f"({length:,} positions)"
     line = f"{annotated('accept' if answer[0] else 'reject', entry)}  {echo}"
     if entry.label not in (None, answer[0]):
         line += f"  (listed as {'accepted' if entry.label else 'rejected'})"

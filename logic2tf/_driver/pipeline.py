@@ -17,6 +17,7 @@ from logic2tf._words.witness import NotExpressible
 __all__ = ["Target", "compile_graph", "compile_program", "lower"]
 
 _shorten = Lazy("logic2tf._optimise.shorten:shorten")
+_SIZE_OF_A_BARE_HEAD = 3
 _FIRST_TRY = 2_000_000
 _WORK_FOR_EACH_OPERAND = 400
 _MOST_HEADS_FOR_OTHER_ROUTE = 40
@@ -74,7 +75,8 @@ def compile_graph(spec: Spec, target: Target, optimise: int = 1) -> Graph:
     graph = _first_route(spec, target)
     if optimise:
         graph = _other_route(spec, target, optimised(graph, target.rules))
-        if any(head not in graph.labels for head in heads_in(graph.root)):
+        is_made_up = any(head not in graph.labels for head in heads_in(graph.root))
+        if is_made_up and cost(graph.root).size > _SIZE_OF_A_BARE_HEAD:
             graph = _shorten(graph, target.rules)
     return labelled(spec, graph)
 

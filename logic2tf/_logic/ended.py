@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._errors import InputError
 from logic2tf._spec import Spec
+from logic2tf._words.vocabulary import EOS as EOS
 from logic2tf._words.words import Word, atom_row, atom_rows, chosen_rows
-
-EOS = "<eos>"
 
 
 @dataclass(frozen=True)

@@ -116,6 +116,8 @@ def _future_row(node: Temporal | Window, rows: Sequence[Sequence[bool]], n: int)
 
 @dataclass(frozen=True)
 class Ltl(Spec):
+    """A formula of linear temporal logic."""
+
     kind = "ltl"
     root: Term
 

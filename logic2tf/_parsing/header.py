@@ -23,7 +23,7 @@ _HEADER_LINE = re.compile(
     re.MULTILINE,
 )
 _LISTED_NAME = re.compile(rf"{QUOTED}|[^\s,]+")
-_RESERVED = re.compile(
+_RESERVED = (
     r"[FGXYZOHUWRMST]|wX|WX|WY|(?i:true|false)|not|and|or|xor|first|last|exists|forall|Q_.*"
     r"|let|at|alphabet|props|dialect|predicate"
 )
@@ -128,7 +128,7 @@ def _read_predicate(source: Source, start: int, end: int) -> Predicate:
     if match is None:
         offset = end - len(source.text[start:end].lstrip())
         raise source.error("expected a name, or 'name := body', as in 'even := i % 2 == 0'", offset)
-    if _RESERVED.fullmatch(match[1]):
+    if re.fullmatch(_RESERVED, match[1]):
         raise source.error(f"'{match[1]}' is reserved, so it cannot name a predicate", match.start(1))
     if not match[2]:
         return Predicate(match[1])

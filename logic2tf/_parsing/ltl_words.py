@@ -16,7 +16,7 @@ INFIX_WORDS = {
 
 _RESERVED = re.compile(r"[FGX]+|[YZOHUWRMST]|wX|WX|WY|not|and|or|xor")
 _OPERATORS_BY_DIALECT = {"black": "NOT", "lydia": r"\w*[FGXURV]"}
-_LIKE_AN_OPERATOR = re.compile(
+_LIKE_AN_OPERATOR = (
     r"[FGXYZOH]+|(?i:always|eventually|next|once|historically|globally|finally|previous(?:ly)?|yesterday|not)"
 )
 _APPLIED = re.compile(r"(?<![\w-])([\w-]++)(?=[ \t]*\()")
@@ -41,7 +41,7 @@ def applies_a_name(context: Context) -> bool:
     names = [name for name in _APPLIED.findall(code) if not is_operator(name)]
     # NFKC turns the bold and italic letters of a typeset paper into plain ones.
     if names and all(
-        name not in declared and _LIKE_AN_OPERATOR.fullmatch(unicodedata.normalize("NFKC", name))
+        name not in declared and re.fullmatch(_LIKE_AN_OPERATOR, unicodedata.normalize("NFKC", name))
         for name in names
     ):
         note(

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from logic2tf._brasp import normal
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.vectors import AHEAD, BACK, Graph
-from logic2tf._logic.ended import EOS
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import automaton_of, direct_graph, needs_automaton
 from logic2tf._translate.targets import Target, reading_edge
+from logic2tf._words.vocabulary import EOS
 from logic2tf._words.witness import NotExpressible
 
 if TYPE_CHECKING:

@@ -19,6 +19,8 @@ def reading_edge(at: At, rule: AttentionRule) -> At:
 
 @dataclass(frozen=True)
 class Target:
+    """The attention and the predicates that a program may use."""
+
     mask: str = "any"
     tie: str | None = None
     non_strict: bool = False

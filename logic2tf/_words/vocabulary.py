@@ -9,6 +9,7 @@ from functools import cached_property
 
 from logic2tf._errors import InputError, did_you_mean, shorten
 
+EOS = "<eos>"
 QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 
 
@@ -45,6 +46,8 @@ def spell(name: str) -> str:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """An alphabet, or a set of propositions."""
+
     names: tuple[str, ...] = ()
     letters: bool = False
     """Exactly one name holds at each position. Otherwise any set of them does."""
