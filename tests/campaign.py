@@ -142,7 +142,7 @@ def masks(case):
 
 
 def back_to_logic(case):
-    to = "ltl" if case.has_counts else case.rng.choice(["ltl", "fo"])
+    to = "ltl" if case.kind in COUNTING else case.rng.choice(["ltl", "fo"])
     printed = lt.translate(case.quick_program(), to=to, optimise=False)
     assert_agree(case.source, lt.parse(str(printed), from_=to), case.words[:3])
 
@@ -199,7 +199,7 @@ def check_all_lengths(case):
 
 
 def sat(case):
-    found = lt.sat(case.source, **({"max_length": LONGEST} if case.has_counts else {}))
+    found = lt.sat(case.source, **({"max_length": LONGEST} if case.kind in COUNTING else {}))
     accepted = [len(word) for word, answer in zip(case.words, case.expected, strict=True) if any(answer)]
     if found.status == "sat":
         assert any(meaning(case.source, found.word)) and len(found.word) <= min(
