@@ -22,7 +22,6 @@ from logic2tf._spec import Spec
 from logic2tf._transformer.editing import edited
 from logic2tf._transformer.exports import describe, hard_attention, layered, summary
 from logic2tf._transformer.formats import EXPORT_TASKS, EXPORTS, export_to, program_for, program_with_eos
-from logic2tf._transformer.inputs import Tokens, encode
 from logic2tf._transformer.layers.precision import HARD
 from logic2tf._transformer.stored import StoredModel, stored
 from logic2tf._translate.targets import MaskOption
@@ -103,36 +102,17 @@ class Transformer(Recogniser):
     def _summary(self) -> str:
         return summary(self._spec.circuit.get("model", {}) | describe(self._spec.model))
 
-    def _tokens(self, word: object) -> Tokens:
-        return encode(self._spec.vocabulary, [self._runner.read(word)])
-
     def run(self, word: object) -> tuple[Any, ...]:
         """The output at every position of `word`: truth values, or the values of a RASP program's sequence."""
-        model = self._spec.model
-        (found,) = model.outputs(self._tokens(word)).tolist()
-        if model.readout == "lines":
-            return tuple(lines[model.lines.index(model.output)] for lines in found)
-        return tuple(model.labels[index] for index in found)
+        return self._spec.values(self._runner.read(word))
 
     def activations(self, word: object) -> dict[str, NDArray[np.float32]]:
         """The final residual stream on `word`: by each coordinate's name, its value at every position."""
-        (stream,) = self._spec.model.forward(self._tokens(word)).residual
-        return {
-            name: stream @ np.array(entry["direction"], np.float32) * entry["scale"]
-            if "direction" in entry
-            else stream[:, entry["index"]]
-            for name, entry in self._spec.circuit["coordinates"].items()
-        }
+        return self._spec.activations(self._runner.read(word))
 
     def attention(self, word: object) -> dict[str, NDArray[np.float32]]:
         """Each head's pattern [i, j] on `word`, under its name (`L0.H0`) and those of the lines it serves."""
-        seen = self._spec.model.forward(self._tokens(word), patterns=True)
-        patterns = {name: pattern[0] for name, pattern in seen.patterns.items()} | {
-            name: np.equal(chosen[0, :, None], np.arange(chosen.shape[1])).astype(np.float32)
-            for name, chosen in seen.choices.items()
-        }
-        heads = self._spec.circuit["heads"]
-        return patterns | {line: patterns[name] for name, head in heads.items() for line in head["lines"]}
+        return self._spec.attention(self._runner.read(word))
 
     def trace(self, word: object) -> Mapping[str, tuple[bool, ...]]:
         """Each input's and line's truth values on `word`, as the residual stream holds them."""
@@ -141,21 +121,13 @@ class Transformer(Recogniser):
             raise InputError(
                 "this model computes values and has no lines; use .run(word) or .activations(word)"
             )
-        found = self.activations(read)
-        rows = {name: found[name] > 0.5 for name in self._spec.circuit["inputs"]}
-        rows.update(zip(self.names, self._spec.model.outputs(self._tokens(read))[0].T, strict=True))
-        return _ModelTrace(read, {name: tuple(row.tolist()) for name, row in rows.items()})
+        return _ModelTrace(read, self._spec.truths_by_line(read))
 
     def _run(self, word: object) -> Run:
-        read = self._runner.read(word)
-        seen = self._spec.model.forward(self._tokens(read), patterns=True)
-        attended = {
-            name: [[j] if j >= 0 else [] for j in rows[0].tolist()] for name, rows in seen.choices.items()
-        }
-        attended |= {
-            name: [np.flatnonzero(row).tolist() for row in rows[0]] for name, rows in seen.patterns.items()
-        }
-        return models.model_run(self._spec.circuit, read, self.activations(read), attended, self.run(read))
+        spec, read = self._spec, self._runner.read(word)
+        return models.model_run(
+            spec.circuit, read, spec.activations(read), spec.attended(read), spec.values(read)
+        )
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook

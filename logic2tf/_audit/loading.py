@@ -13,7 +13,7 @@ from logic2tf._audit.blackbox import BlackBox, Ids, Interface, places_in
 from logic2tf._budget import Meter
 from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, note, shorten
-from logic2tf._files import read_source
+from logic2tf._files import opened, read_source
 from logic2tf._logic.ended import EOS
 from logic2tf._parsing.header import Options, declared_vocabulary
 from logic2tf._parsing.specs import parse_file
@@ -69,7 +69,8 @@ def own_vocabulary(model: object) -> Vocabulary | None:
     if not isinstance(model, str | os.PathLike):
         return None
     if not os.path.exists(model):
-        read_source(Path(model))  # for its message
+        with opened(Path(model)):  # for its message
+            return None
     path = map_path(Path(model), os.path.isdir(model))
     try:
         facts = json.loads(read_source(path, tidied=False).text)

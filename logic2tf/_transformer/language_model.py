@@ -134,8 +134,7 @@ def _test_distribution(model: _LanguageModel, following: Continuations) -> float
 
 
 def to_language_model(spec: Spec, max_length: int | None, periodic: bool, seed: int | None) -> Export:
-    if spec.at == "every":
-        raise InputError("--task lm is for a language, not a row; give --at first or --at last")
+    spec.require_language("--task lm")
     following = Continuations(spec, "--task lm")
     letters = _next_letters(spec, following, periodic)
     layers = layered(letters.program, GPT2, max_length, seed=seed)

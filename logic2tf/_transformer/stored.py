@@ -8,6 +8,8 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy as np
+
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.evaluate import Batch
@@ -18,8 +20,8 @@ from logic2tf._spec import Spec
 from logic2tf._terms.terms import Term
 from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.files import numpy_file, onnx_file
-from logic2tf._transformer.inputs import decode, encode
-from logic2tf._transformer.model import Model
+from logic2tf._transformer.inputs import Floats, decode, encode
+from logic2tf._transformer.model import Model, Pass
 from logic2tf._transformer.selftest import trial_batches
 from logic2tf._verify.question import Inconsistent
 from logic2tf._words.vocabulary import Vocabulary
@@ -85,6 +87,52 @@ class StoredModel(Spec):
                 rows.update(zip(batch, map(self.read, vectors[..., column].tolist()), strict=True))
         return [rows[word] for word in words]
 
+    def values(self, word: Word) -> tuple[Any, ...]:
+        """The output at every position."""
+        model = self.model
+        (found,) = model.outputs(encode(model.vocabulary, [word])).tolist()
+        if model.readout == "lines":
+            return tuple(lines[model.lines.index(model.output)] for lines in found)
+        return tuple(model.labels[index] for index in found)
+
+    def _forward(self, word: Word, patterns: bool = False) -> Pass:
+        return self.model.forward(encode(self.model.vocabulary, [word]), patterns)
+
+    def activations(self, word: Word) -> dict[str, Floats]:
+        (stream,) = self._forward(word).residual
+        return {
+            name: stream @ np.array(entry["direction"], np.float32) * entry["scale"]
+            if "direction" in entry
+            else stream[:, entry["index"]]
+            for name, entry in self.circuit["coordinates"].items()
+        }
+
+    def truths_by_line(self, word: Word) -> dict[str, tuple[bool, ...]]:
+        found, model = self.activations(word), self.model
+        rows = {name: found[name] > 0.5 for name in self.circuit["inputs"]}
+        rows.update(zip(model.lines, model.outputs(encode(model.vocabulary, [word]))[0].T, strict=True))
+        return {name: tuple(row.tolist()) for name, row in rows.items()}
+
+    def attention(self, word: Word) -> dict[str, Floats]:
+        """Each head's pattern, under its own name and those of the lines that it serves."""
+        seen = self._forward(word, patterns=True)
+        patterns = {name: pattern[0] for name, pattern in seen.patterns.items()} | {
+            name: np.equal(chosen[0, :, None], np.arange(len(word))).astype(np.float32)
+            for name, chosen in seen.choices.items()
+        }
+        heads = self.circuit["heads"]
+        return patterns | {line: patterns[name] for name, head in heads.items() for line in head["lines"]}
+
+    def attended(self, word: Word) -> dict[str, list[list[int]]]:
+        """The positions that each head takes from each position. Unlike a pattern, one choice takes no row."""
+        seen = self._forward(word, patterns=True)
+        chosen = {
+            name: [[j] if j >= 0 else [] for j in rows[0].tolist()] for name, rows in seen.choices.items()
+        }
+        return chosen | {
+            name: [np.flatnonzero(row).tolist() for row in rows[0]] for name, rows in seen.patterns.items()
+        }
+
     def text(self) -> NoReturn:
         raise InputError(
             "a model fixes its own vocabulary and predicates, and has no text; translate it first"
@@ -114,15 +162,14 @@ class SequenceModel(StoredModel):
         return word
 
     def run(self, word: Word, names: Sequence[str | None]) -> list[tuple[Any, ...]]:
-        (indices,) = self.model.outputs(encode(self.vocabulary, [word]))
-        return [tuple(self.model.labels[index] for index in indices)] * len(names)
+        return [self.values(word)] * len(names)
 
     def answers(self, words: Sequence[Word]) -> list[tuple[bool, ...]]:
         if not all(isinstance(label, bool) for label in self.model.labels):
             raise InputError(
                 f"'{self.model.output}' is not True or False, so it neither accepts nor rejects; run it"
             )
-        return [self.read(self.run(word, [None])[0]) for word in words]
+        return [self.read(self.values(word)) for word in words]
 
 
 def stored(model: Model, circuit: Json) -> StoredModel:

@@ -16,7 +16,7 @@ from logic2tf._transformer.formats import EXPORTS
 from logic2tf._transformer.layers import blocks, results
 from logic2tf._transformer.layers.embeddings import by_position, by_token
 from logic2tf._transformer.layers.heads import attend, count
-from logic2tf._transformer.layers.linear import Linear, OneOf, constant
+from logic2tf._transformer.layers.linear import Linear, constant
 from logic2tf._transformer.selftest import hard_words
 from logic2tf._words.vocabulary import Vocabulary
 from tests.support import FULL
@@ -64,7 +64,7 @@ def export(toy, format_, n, seed=None):
 
 
 def letters(net):
-    return OneOf((0, 1, 2), tuple(by_token(net, "abc"[k], [int(k == t) for t in range(3)]) for k in range(3)))
+    return [by_token(net, "abc"[k], [int(k == t) for t in range(3)]) for k in range(3)]
 
 
 def reverse():
@@ -74,16 +74,16 @@ def reverse():
         queries = blocks.digits(net, "opposite", opposite, range(n))
         keys = [by_position(net, "digit", [i >> k & 1 for i in range(n)]) for k in range(len(queries))]
         unless = [pair for q, k in zip(queries, keys, strict=True) for pair in ((q, 1 - k), (1 - q, k))]
-        results.labels(
-            net, "out", OneOf(tuple("abc"), attend(net, "out", letter.bits, pick="any", unless=unless))
-        )
+        _, b, c = attend(net, "out", letter, pick="any", unless=unless)
+        results.number(net, "out", (b + 2 * c).within(0, 2), range(3))
+        net.outcome = net.outcome._replace(labels=tuple("abc"))
 
     return lower, lambda word: ["abc"[t] for t in reversed(word)]
 
 
 def histogram(mask):
     def lower(net):
-        unless = [(bit, 1 - bit) for bit in letters(net).bits]
+        unless = [(bit, 1 - bit) for bit in letters(net)]
         results.number(net, "out", count(net, "out", mask=Mask(mask), unless=unless), range(net.length + 1))
 
     return lower, lambda w: [
@@ -93,7 +93,7 @@ def histogram(mask):
 
 def share(mask):
     def lower(net):
-        (mean,) = attend(net, "out", [letters(net).bits[0]], pick="average", mask=Mask(mask))
+        (mean,) = attend(net, "out", [letters(net)[0]], pick="average", mask=Mask(mask))
         values = {Fraction(p, q) for q in range(1, net.length + 1) for p in range(q + 1)}
         results.number(net, "out", mean, values, mean=True)
 
@@ -107,7 +107,7 @@ def share(mask):
 def mean_position():
     def lower(net):
         n = net.length
-        places, unless = by_position(net, "i", range(n)), [(bit, 1 - bit) for bit in letters(net).bits]
+        places, unless = by_position(net, "i", range(n)), [(bit, 1 - bit) for bit in letters(net)]
         (mean,) = attend(net, "out", [places], pick="average", unless=unless)
         values = {Fraction(p, q) for q in range(1, n + 1) for p in range(q * (n - 1) + 1)}
         results.number(net, "out", mean, values, mean=True)
@@ -142,8 +142,10 @@ def arithmetic():
     def lower(net):
         letter, i = letters(net), by_position(net, "i", range(net.length))
         rest = blocks.steps(net, "rest", i, {k: k % 3 for k in range(net.length)})
-        same = blocks.table(net, "same", int.__eq__, letter, blocks.one_of(net, "rest", rest, range(3)))
-        x = blocks.when(net, "x", same.where(bool), i - 5) + blocks.relu(net, "y", 3 - i) / 2 + constant(1)
+        same = blocks.gate(
+            net, "same", list(zip(letter, blocks.one_of(net, "rest", rest, range(3)), strict=True))
+        )
+        x = blocks.when(net, "x", same, i - 5) + blocks.relu(net, "y", 3 - i) / 2 + constant(1)
         results.number(net, "out", x, [Fraction(k, 2) for k in range(-8, 2 * net.length)])
 
     return lower, lambda w: [(i - 5) * (i % 3 == t) + Fraction(max(3 - i, 0), 2) + 1 for i, t in enumerate(w)]

@@ -1,22 +1,19 @@
-"""What a feed-forward block computes: Boolean functions, tables, and steps on a number."""
+"""What a feed-forward block computes: Boolean functions, and steps on a number."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise, product
-from math import prod
+from itertools import pairwise
 
 from logic2tf._transformer.layers.columns import folded
 from logic2tf._transformer.layers.linear import (
     EMBEDDING,
     Coordinate,
     Linear,
-    OneOf,
     Rational,
     Stage,
     common_gap,
     constant,
-    grouped,
     size,
     total,
 )
@@ -124,16 +121,6 @@ def rectified(net: Network, name: str, bit: Linear) -> Linear:
     return net.once(("rectified", bit), lambda: folded(net, name, bit) or gate(net, name, [[bit]]))
 
 
-def table(net: Network, name: str, function: Callable[..., Hashable], *inputs: OneOf) -> OneOf:
-    """Any function of some finite sets. It returns None for a combination that cannot occur."""
-    net.meter.tick(20 * prod(len(given.values) for given in inputs))
-    results = (function(*values) for values in product(*(given.values for given in inputs)))
-    cases = zip(results, product(*(given.bits for given in inputs)), strict=True)
-    groups = grouped(case for case in cases if case[0] is not None)
-    bits = tuple(gate(net, f"{name}={value}", products) for value, products in groups)
-    return OneOf(tuple(value for value, _ in groups), bits)
-
-
 def steps(net: Network, name: str, x: Linear, results: Mapping[Rational, Rational]) -> Linear:
     """A function of a number that takes only the listed values. Beyond the ends it is constant."""
     points = sorted(results.items())
@@ -152,16 +139,15 @@ def steps(net: Network, name: str, x: Linear, results: Mapping[Rational, Rationa
     return _write(net, name, units, points[0][1], like, rectified=rises_from_zero)
 
 
-def one_of(net: Network, name: str, x: Linear, values: Iterable[Rational]) -> OneOf:
-    """A number that takes only these values, with a bit for each."""
+def one_of(net: Network, name: str, x: Linear, values: Iterable[Rational]) -> list[Linear]:
+    """For a number that takes only these values: a bit for each, in rising order."""
     ordered = sorted(set(values))
-    bits = [
+    return [
         steps(
             net, f"{name}={value}", x, {near: int(near == value) for near in ordered[max(k - 1, 0) : k + 2]}
         )
         for k, value in enumerate(ordered)
     ]
-    return OneOf(tuple(ordered), tuple(bits))
 
 
 def digits(net: Network, name: str, x: Linear, values: Iterable[Rational]) -> list[Linear]:

@@ -9,7 +9,7 @@ from logic2tf._transformer.inputs import tabulate
 from logic2tf._transformer.layers.blocks import gate
 from logic2tf._transformer.layers.columns import by_atom, by_position, has_tokens, is_position, looked_up
 from logic2tf._transformer.layers.heads import attend
-from logic2tf._transformer.layers.linear import EMBEDDING, Linear, OneOf, Rational, grouped, total
+from logic2tf._transformer.layers.linear import EMBEDDING, Linear, Rational, constant, grouped, total
 from logic2tf._transformer.layers.network import Network
 from logic2tf._words import bits
 
@@ -25,9 +25,11 @@ def by_token(net: Network, name: str, values: Sequence[Rational]) -> Linear:
     sets = [
         [atom if token >> k & 1 else 1 - atom for k, atom in enumerate(atoms)] for token in range(net.tokens)
     ]
+    if len(set(values)) == 1:
+        return constant(values[0])
     groups = grouped(zip(values, sets, strict=True))
-    flags = tuple(gate(net, name, products if value else []) for value, products in groups)
-    return OneOf(tuple(value for value, _ in groups), flags).number(lambda value: value)
+    summed = total(gate(net, name, products) * value for value, products in groups if value)
+    return summed.within(min(values), max(values))
 
 
 def by_predicate(net: Network, predicate: Predicate) -> Linear:

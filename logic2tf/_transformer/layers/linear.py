@@ -1,7 +1,7 @@
-"""What the residual stream holds: named coordinates, and the bits, numbers and finite sets read from them."""
+"""What the residual stream holds: named coordinates, and the bits and numbers read from them."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -124,30 +124,6 @@ def total(forms: Iterable[Linear]) -> Linear:
         return constant(offset)
     gap = common_gap(part.gap for part in parts) if all(part.gap or not part.terms for part in parts) else 0
     return Linear(terms, offset, sum(part.low for part in parts), sum(part.high for part in parts), gap)
-
-
-@dataclass(frozen=True)
-class OneOf:
-    """One of a finite set, with a bit for each member. Any function of it is linear."""
-
-    values: tuple[Any, ...]
-    bits: tuple[Linear, ...]
-
-    def where(self, test: Callable[[Any], object]) -> Linear:
-        return self.number(lambda value: 1 if test(value) else 0)
-
-    def number(self, function: Callable[[Any], Rational]) -> Linear:
-        results = list(map(function, self.values))
-        if len(set(results)) <= 1:
-            return constant(results[0] if results else 0)
-        form = total(bit * result for bit, result in zip(self.bits, results, strict=True))
-        return form.within(min(results), max(results))
-
-    def map(self, function: Callable[[Any], Hashable]) -> "OneOf":
-        groups = grouped(zip(map(function, self.values), self.bits, strict=True))
-        return OneOf(
-            tuple(value for value, _ in groups), tuple(total(bits).within(0, 1) for _, bits in groups)
-        )
 
 
 def grouped(pairs: Iterable[tuple[Hashable, Any]]) -> list[tuple[Any, list[Any]]]:

@@ -4,11 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import floor
-from typing import Any
 
 from logic2tf._spec import At
 from logic2tf._transformer.layers.blocks import FINE, digits, precise, relu, resolved, steps
-from logic2tf._transformer.layers.linear import Linear, OneOf, Rational, total
+from logic2tf._transformer.layers.linear import Linear, Rational, total
 from logic2tf._transformer.layers.network import FinalReading, Network
 from logic2tf._transformer.layers.precision import magnitude, power_of_two
 
@@ -23,18 +22,8 @@ def verdict(net: Network, lines: Mapping[str, Linear], output: str, at: At) -> N
     net.outcome = FinalReading(output, "lines", columns, tuple(lines), at)
 
 
-def logits(
-    net: Network, name: str, values: Sequence[Any], forms: Sequence[Linear], at_bos: Sequence[Rational] = ()
-) -> None:
-    """A logit for each value. A language model also predicts at BOS, where a stock model gives `at_bos`."""
-    columns = list(map(net.zero_at_bos, forms))
-    if at_bos:
-        columns = [column + net.bos * logit for column, logit in zip(columns, at_bos, strict=True)]
-    net.outcome = FinalReading(name, "labels", columns, tuple(values))
-
-
-def labels(net: Network, name: str, result: OneOf) -> None:
-    logits(net, name, result.values, [resolved(net, name, bit, 1) * CONFIDENCE for bit in result.bits])
+def _logits(net: Network, name: str, values: Sequence[Rational], forms: Sequence[Linear]) -> None:
+    net.outcome = FinalReading(name, "labels", list(map(net.zero_at_bos, forms)), tuple(values))
 
 
 def _code(
@@ -75,10 +64,12 @@ def number(net: Network, name: str, x: Linear, values: Collection[Rational], mea
         net.outcome = FinalReading(name, "values", [x], tuple(ordered), error=machine.error(x))
     elif 16 * machine.roundoff * (magnitude(x) + x.largest) * x.largest < gap**2:
         slope = power_of_two(Fraction(CONFIDENCE) / gap**2)  # 2vx - v^2 is greatest for the nearest v
-        logits(net, name, ordered, [(x * (2 * value) - value**2) * slope for value in ordered])
+        _logits(net, name, ordered, [(x * (2 * value) - value**2) * slope for value in ordered])
     else:  # those squares would drown the gap, so count the digits that agree
         code, indices = _code(net, name, x, ordered)
         net.meter.tick(20 * len(ordered) * len(code))
         sure = [resolved(net, name, bit, Fraction(1, 2)) * CONFIDENCE for bit in code]
         sides = [(CONFIDENCE - bit, bit) for bit in sure]
-        logits(net, name, ordered, [total(side[k >> d & 1] for d, side in enumerate(sides)) for k in indices])
+        _logits(
+            net, name, ordered, [total(side[k >> d & 1] for d, side in enumerate(sides)) for k in indices]
+        )

@@ -97,7 +97,7 @@ class _CraspLowering:
         if not any(bit.terms for bit in enough.values()):
             return steps(net, f"{name}.test", recent, {value: bit.constant for value, bit in enough.items()})
         cases = one_of(net, f"{name}.recent", recent, values)
-        return gate(net, f"{name}.test", list(zip(cases.bits, enough.values(), strict=True)))
+        return gate(net, f"{name}.test", list(zip(cases, enough.values(), strict=True)))
 
     def inequality(self, name: str, node: Inequality) -> Linear:
         form = linear_form(combine("-", *node.args))
