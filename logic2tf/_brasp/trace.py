@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from logic2tf._brasp.evaluate import Batch
-from logic2tf._brasp.program import Brasp, Evaluation, Head, ref, unwrap
+from logic2tf._brasp.program import Brasp, Evaluation, Head, Line, ref, unwrap
 from logic2tf._brasp.vectors import AttentionRule, Tie
 from logic2tf._budget import Meter
-from logic2tf._terms.boolean import bitwise, interpret, leaves
+from logic2tf._terms.boolean import bitwise, interpret, is_constant, leaves
 from logic2tf._terms.terms import Term
 from logic2tf._words import bits
 from logic2tf._words.words import Word
@@ -21,6 +21,29 @@ def matching(score: Term, rows: dict[Term, int], i: int, ones: int) -> int:
         return rows[signal] if index == "j" else ones if rows[signal] >> i & 1 else 0
 
     return interpret(score, lambda op, args: bitwise(op, args, ones), row)
+
+
+def score_row(score: Term, evaluation: Evaluation, length: int) -> Sequence[bool] | None:
+    """Where a score holds, if it reads j alone."""
+    read = [unwrap(leaf) for leaf in leaves(score)]
+    if not read or any(index == "i" for _, index in read):
+        return None
+    packed = {signal: bits.pack(evaluation.rows[signal]) for signal, _ in read}
+    return bits.unpack(matching(score, packed, 0, (1 << length) - 1), length)
+
+
+def first_match(line: Line, evaluation: Evaluation) -> int | None:
+    """Where the score first holds, if the line takes the last match but any would give the same value.
+
+    The latest fault may only follow from an earlier one, so explanations go to the first.
+    """
+    if line.head is None or not is_constant(line.value):
+        return None
+    rule, score = line.head
+    if rule.tie != Tie.RIGHTMOST or rule.looks_right:
+        return None
+    matches = score_row(score, evaluation, len(evaluation.attended[line.name]))
+    return matches.index(True) if matches and any(matches) else None
 
 
 def _choose(rule: AttentionRule, matches: list[int], i: int) -> int | None:

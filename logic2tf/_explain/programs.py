@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from logic2tf._arithmetic.counts import row_of
 from logic2tf._brasp.program import Brasp, Ref, signal_name, unwrap
-from logic2tf._brasp.trace import evaluation_of
+from logic2tf._brasp.trace import evaluation_of, first_match
 from logic2tf._brasp.vectors import AtJ
 from logic2tf._crasp.program import Crasp, expression_text
 from logic2tf._explain.trail import Causes, Claim, Part, Trail, values_at
@@ -49,8 +49,10 @@ class BraspTrail(Trail):
             return Causes([Claim(line.default, claim.value, [i])], f"from {i} it finds nothing to attend to")
         # If the value is a constant, all that matters is that the score holds.
         expression, value = (line.head.score, True) if is_constant(line.value) else (line.value, claim.value)
-        cause = Claim(expression, value, [i], given=(("j", j),))
-        return Causes([cause], f"from {i} it attends to {j}")
+        remark, first = f"from {i} it attends to {j}", first_match(line, self.evaluation)
+        if first is not None and first < j:
+            j, remark = first, f"{remark}, and the first match is at {first}"
+        return Causes([Claim(expression, value, [i], given=(("j", j),))], remark)
 
     def part(self, claim: Claim, text: str) -> Part | None:
         if is_connective(claim.term) or isinstance(claim.term, AtJ):

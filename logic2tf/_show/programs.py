@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from logic2tf._brasp.program import Brasp, Evaluation, Head, Line, ref, signal_name, unwrap
-from logic2tf._brasp.trace import evaluation_of, matching
-from logic2tf._brasp.vectors import Tie
+from logic2tf._brasp.trace import evaluation_of, first_match, score_row
 from logic2tf._rasp.atoms import sequence_text
 from logic2tf._show.grid import Mark, Pattern, Reads, Row, RowSource, Run, singly
 from logic2tf._show.markup import clip
@@ -65,20 +64,11 @@ def _users(program: Brasp) -> dict[Head, list[str]]:
     return users
 
 
-def _matches(score: Term, evaluation: Evaluation, length: int) -> Sequence[bool] | None:
-    """Where a score holds, if it reads j alone."""
-    read = [unwrap(leaf) for leaf in leaves(score)]
-    if not read or any(index == "i" for _, index in read):
-        return None
-    packed = {signal: bits.pack(evaluation.rows[signal]) for signal, _ in read}
-    return bits.unpack(matching(score, packed, 0, (1 << length) - 1), length)
-
-
 def _patterns(program: Brasp, evaluation: Evaluation) -> list[Pattern]:
     found = []
     for number, (head, names) in enumerate(_users(program).items(), 1):
         chosen = evaluation.attended[names[0]]
-        matches = _matches(head.score, evaluation, len(chosen))
+        matches = score_row(head.score, evaluation, len(chosen))
         title = f"head {number}, for {clip(', '.join(names), 60)}"
         found.append(Pattern(title, head_notation(head, _LONGEST_SCORE), singly(chosen), matches))
     return found
@@ -97,22 +87,11 @@ def _deciding(root: Term, row_of: Callable[[Term], int], where: int) -> dict[Ter
     return {leaf: decides[leaf] for leaf in leaves(root)}
 
 
-def _first_match(line: Line, evaluation: Evaluation) -> int | None:
-    """The latest fault may only follow from an earlier one, so a trail goes to the first."""
-    if line.head is None or not is_constant(line.value):
-        return None
-    rule, score = line.head
-    if rule.tie != Tie.RIGHTMOST or rule.looks_right:
-        return None
-    matches = _matches(score, evaluation, len(evaluation.attended[line.name]))
-    return matches.index(True) if matches and any(matches) else None
-
-
 def _source(line: Line, evaluation: Evaluation) -> RowSource:
     def reads(expression: Term) -> Reads:
         return [(signal_name(signal), index) for signal, index in map(unwrap, leaves(expression))]
 
-    first, chosen = _first_match(line, evaluation), evaluation.attended.get(line.name)
+    first, chosen = first_match(line, evaluation), evaluation.attended.get(line.name)
 
     def deciding(positions: Sequence[int]) -> dict[tuple[str, str], Sequence[bool]]:
         def row_of(leaf: Term) -> int:

@@ -222,3 +222,10 @@ def test_rasp_has_no_verdict(cli):
     status, _, err = cli("run", EXAMPLES / "reverse.rasp", "abc", "--why")
     assert status == 2
     assert "no verdict to explain" in err
+
+
+def test_a_program_is_followed_to_its_first_fault():
+    program = lt.parse("alphabet a b\nbad(i) := Q_b(i)\nok(i) := rightmost [j<=i, bad(j)] 0 : 1")
+    verdict, fault, *_ = program.explain("abab").parts
+    assert verdict.remark == "from 3 it attends to 3, and the first match is at 1"
+    assert (fault.text, fault.positions) == ("!bad", (1,))
