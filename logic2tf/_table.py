@@ -3,17 +3,18 @@
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from logic2tf._errors import InputError, did_you_mean
 
 T = TypeVar("T")
 
 
-class Lazy(NamedTuple):
+class Lazy:
     """Stands for the function or class at `module:name`, whose module is imported only when it is called."""
 
-    path: str
+    def __init__(self, path: str) -> None:
+        self.path = path
 
     def load(self) -> Any:
         module, name = self.path.split(":")

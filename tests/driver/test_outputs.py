@@ -52,7 +52,7 @@ def test_a_new_output_is_verified(register, cli):
 
 def test_a_language_can_have_its_own_route_and_its_own_default(register, cli):
     own = Output(lambda source, request: "from an expression\n")
-    register(OUTPUTS, "shout", replace(SHOUT, by_language={"regex": own}, default_for=("regex",)))
+    register(OUTPUTS, "shout", SHOUT._replace(by_language={"regex": own}, default_for=("regex",)))
     answer = json.loads(cli("translate", "re:ab", "--json").out)
     assert (answer["to"], answer["text"]) == ("shout", "from an expression\n")
     assert json.loads(cli("translate", "F a", "--json").out)["to"] == "brasp"
