@@ -9,7 +9,7 @@ from logic2tf._brasp.program import Brasp
 from logic2tf._driver.pipeline import compile_graph, compile_program
 from logic2tf._errors import InputError
 from logic2tf._parsing.header import Options
-from logic2tf._parsing.specs import parse_text, read_back
+from logic2tf._parsing.specs import as_printed, parse_text
 from logic2tf._spec import Spec
 from logic2tf._table import Lazy, Table
 from logic2tf._translate.sources import listed_automaton
@@ -51,7 +51,7 @@ def _verified(source: Spec, result: Spec, bound: int) -> Spec:
     from logic2tf._verify.bounded import search_bounded
     from logic2tf._verify.question import Inconsistent, Question
 
-    question = Question("equivalent", (source, replace(read_back(result), vocabulary=source.vocabulary)))
+    question = Question("equivalent", (source, replace(as_printed(result), vocabulary=source.vocabulary)))
     methods: set[str] = set()
     if finding := search_bounded(question, bound, methods):
         raise Inconsistent(f"the translation differs from its source on {finding.word}")

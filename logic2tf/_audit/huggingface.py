@@ -197,7 +197,8 @@ def _loading(transformers: Any, folder: Path) -> Iterator[None]:
 
 def load_folder(folder: Path, interface: Interface) -> BlackBox:
     settings, name, vocabulary = _settings(folder), str(folder), interface.vocabulary
-    architecture = str(next(iter(settings.get("architectures") or ["not named in config.json"])))
+    listed = settings.get("architectures")
+    architecture = str(listed[0]) if listed and isinstance(listed, list) else "not named in config.json"
     ending = next((ending for ending in _HEADS if architecture.endswith(ending)), None)
     if ending is None:
         raise InputError(

@@ -20,7 +20,7 @@ from logic2tf._driver import checking
 from logic2tf._errors import note
 from logic2tf._optimise.optimise import optimise
 from logic2tf._optimise.shorten import shorten
-from logic2tf._parsing.specs import read_back
+from logic2tf._parsing.specs import as_printed
 from logic2tf._spec import At, Spec
 from logic2tf._terms.boolean import not_
 from logic2tf._terms.terms import Term, postorder
@@ -39,7 +39,7 @@ _LONGEST_PERIOD = 24
 
 def difference(spec: Spec, program: Brasp) -> Finding | None:
     """A word on which the program's printed text differs from the specification, among all lengths."""
-    printed = replace(read_back(program), vocabulary=spec.vocabulary)
+    printed = replace(as_printed(program), vocabulary=spec.vocabulary)
     return checking.search(Question("equivalent", (spec, printed)), None)
 
 

@@ -18,7 +18,7 @@ from logic2tf._learn.extraction import extract
 from logic2tf._learn.search import smallest_fit
 from logic2tf._logic.automaton import Automaton
 from logic2tf._outputs import OUTPUTS, translation
-from logic2tf._parsing.specs import read_back
+from logic2tf._parsing.specs import as_printed
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import listed_automaton
 from logic2tf._translate.targets import Request, Target
@@ -41,7 +41,7 @@ def written(source: Spec, to: str, target: Target, examples: Sequence[Example]) 
     if to != source.kind:
         request = Request(target if "mask" in OUTPUTS[to].options else Target())
         _, _, built, result = translation(source, to, request)
-    if wrong := _mistakes(read_back(built) if isinstance(built, Brasp) else built, examples):
+    if wrong := _mistakes(as_printed(built) if isinstance(built, Brasp) else built, examples):
         raise Inconsistent(f"what was learned is wrong on {wrong[0][0]}")
     return result
 

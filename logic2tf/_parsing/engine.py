@@ -47,6 +47,12 @@ def _either(phrases: list[str]) -> str:
     return " or ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
+def _expected(parser: ShiftReduce, phrases: Mapping[str, str]) -> list[str]:
+    names, order = {**_PUNCTUATION, **phrases}, dict.fromkeys([*phrases, *_PUNCTUATION])
+    wanted = dict.fromkeys(names[name] for name in order if names[name] and parser.accepts(name))
+    return sorted(wanted, key=lambda phrase: phrase == "the end")
+
+
 def parse_tree(
     grammar: str,
     source: Source,
@@ -73,11 +79,8 @@ def parse_tree(
                 )
         parser.feed(Token(END, "", end, end))
     except Unexpected as error:
-        names = {**_PUNCTUATION, **phrases}
-        order = dict.fromkeys([*phrases, *_PUNCTUATION])
-        wanted = list(dict.fromkeys(names[name] for name in order if names[name] and parser.accepts(name)))
-        if "the end" in wanted:
-            wanted.append(wanted.pop(wanted.index("the end")))
+        # A bracket that usually goes unnamed is named where nothing else can come.
+        wanted = _expected(parser, phrases) or _expected(parser, {}) or ["something else"]
         cause = f"expected {_either(wanted)}, but found {_described(error.token)}"
         raise source.error(cause, error.token.start_pos) from None
     tree: Node = parser.trees[0]

@@ -87,7 +87,7 @@ def parse_file(path: Path, options: Options, kind: str | None = None) -> Spec:
     return parse_source(source, options, kind or by_extension)
 
 
-def read_back(spec: Spec) -> Spec:
+def as_printed(spec: Spec) -> Spec:
     """What a specification's own text says. That is what users keep, so a fault of the printer must show too."""
     # An automaton's text has no alphabet line, and without one its labels could draw notes.
     letters = spec.vocabulary.names if spec.kind == "att" and spec.vocabulary.letters else None

@@ -184,6 +184,7 @@ def test_a_folder_runs_no_code_and_gets_no_random_weights(transformers, tmp_path
     assert "no code is run" in refusal(copy, auto_map={"AutoConfig": "own.Config"})
     assert "lacks weights" in refusal(copy, architectures=["GPT2ForTokenClassification"])
     assert "a causal language model is needed" in refusal(copy, architectures=["GPT2Model"])
+    assert "not named in config.json" in refusal(copy, architectures=5)
     assert "cannot load" in refusal(copy, model_type="own")
     (copy / "model.safetensors").rename(copy / "pytorch_model.bin")
     assert "pickled weights are never loaded" in refusal(copy)

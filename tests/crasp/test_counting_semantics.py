@@ -112,3 +112,9 @@ def test_a_formula_without_a_program_has_a_trace():
     assert trace["count(a)"] == (0, 1, 1)
     assert trace["b S[<=] a"] == (False, True, True)
     assert trace["result"] == (False, False, False)
+
+
+@pytest.mark.parametrize("text", ["count[0,5(a) > 1", "count[0,5] > 1", "count[0,5]a > 1"])
+def test_a_count_without_its_bracket_says_what_is_expected(text):
+    with pytest.raises(lt.InputError, match=r"expected '\(', but found"):
+        lt.parse(text)
