@@ -160,7 +160,7 @@ def test_bounds_that_do_not_meet_are_both_printed(cli, monkeypatch):
 
 def test_a_wrong_program_is_never_given(monkeypatch):
     other = lt.translate("G a", alphabet="ab")._spec.graph()
-    monkeypatch.setattr(shallowest.Problem, "graph", other)
+    monkeypatch.setattr(shallowest.DepthProblem, "graph", other)
     with pytest.raises(lt.Error, match="internal error"):
         lt.depth("F a", alphabet="ab")
 
