@@ -105,7 +105,8 @@ def masked_program(formula, mask):
     try:
         program = lt.translate(formula, mask=mask)
     except lt.NotExpressible as error:
-        assert formula.at == "every"
+        if formula.at != "every":
+            raise  # a language that is not star-free, which `one_round` confirms
         (short, long), (here, there) = error.witness.words, error.witness.positions
         assert meaning(formula, short)[here] != meaning(formula, long)[there]
         assert list(short) == list(long[: len(short)] if mask == "future" else long[-len(short) :])
