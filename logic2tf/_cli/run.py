@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from logic2tf._api.options import reading_of
-from logic2tf._api.reading import wrap
 from logic2tf._cli.common import SPEC_HELP, Result, add_level_flag, common_options
 from logic2tf._cli.entries import EMPTY, LONGEST_ECHOED, about, annotated, inputs
 from logic2tf._driver.inputs import resolve
-from logic2tf._driver.pipeline import Target, traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import InputError, shorten
 from logic2tf._parsing.languages import language_of
@@ -72,6 +70,13 @@ def _explainer(spec: Spec) -> Callable[[Entry], "Explanation"]:
     return lambda entry: Explanation(explainer.explain(entry))
 
 
+def _traced(spec: Spec, optimise: bool) -> Any:
+    from logic2tf._api.reading import wrap
+    from logic2tf._driver.pipeline import Target, traceable
+
+    return wrap(spec if language_of(spec).is_program else traceable(spec, Target(), optimise))
+
+
 def execute(args: argparse.Namespace) -> Result:
     if not args.word and args.words is None:
         raise InputError("give at least one WORD, or --words FILE")
@@ -87,8 +92,7 @@ def execute(args: argparse.Namespace) -> Result:
     if args.show is not None:
         raise InputError("--show is for RASP programs; --trace shows every line of other programs")
     runner, results, count = Runner(spec), [], 0
-    compiles = args.trace and not language.is_program
-    traced: Any = wrap(traceable(spec, Target(), bool(args.level)) if compiles else spec)
+    traced: Any = _traced(spec, bool(args.level)) if args.trace else None
     is_row = spec.at == "every"
     for entries in filter(None, _batches(args, runner.words)):
         count += len(entries)

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from logic2tf._brasp.evaluate import Batch
 from logic2tf._budget import attempt
 from logic2tf._driver.inputs import require_letters
-from logic2tf._driver.pipeline import lower
 from logic2tf._errors import InputError
 from logic2tf._parsing.languages import ByLanguage, language_of
 from logic2tf._parsing.words import WordReader
@@ -35,6 +34,8 @@ class FastRoute(NamedTuple):
 
 
 def _by_graph(spec: Spec) -> _Run:
+    from logic2tf._driver.pipeline import lower
+
     graph = lower(spec)
     return lambda words: Batch.of(words).answers(graph.root, graph.at)
 
