@@ -53,7 +53,7 @@ class NodeStore(Protocol):
         """Collect garbage if that is due, or raise `FullTable`. Returns whether the table is still in use."""
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Limits:
     """The state of one call. Each thread has its own."""
 

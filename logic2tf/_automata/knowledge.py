@@ -28,7 +28,7 @@ Resets = tuple[tuple[int, ...], ...]
 """A head: for each state of knowledge and letter, `KEEP` or the new value. Its value at the start is 0."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Knowledge:
     """An automaton whose state k says that the machine's state is in the set `possible[k]`."""
 

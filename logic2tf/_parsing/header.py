@@ -42,7 +42,7 @@ class Options:
     """Predicates that are parsed already."""
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Context:
     """The options and a text's header lines, combined."""
 

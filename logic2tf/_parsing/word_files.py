@@ -30,6 +30,9 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
 def _plain_lines(source: Source, reader: WordReader) -> Iterator[Entry]:
     """A word on each line, except blank lines and `#` comments."""
     for start, text in _lines(source):
+        if (word := reader.coding.read(text)) is not None:
+            yield Entry(word)
+            continue
         bare = text.strip()
         is_comment = bare.startswith("#") and "#" not in reader.vocabulary.index
         if is_comment or not (bare or reader.is_characters(text)):

@@ -27,7 +27,7 @@ class WordTextReader:
         self.vocabulary = vocabulary
         self._by_characters = all(len(name) == 1 for name in vocabulary.names)
         self._folded = {fold(name): name for name in vocabulary.names}
-        self._coding = Coding(vocabulary)
+        self.coding = Coding(vocabulary)
         self._noted: set[str] = set()
 
     def note_once(self, key: str, message: str) -> None:
@@ -187,7 +187,7 @@ class WordTextReader:
 
     def text(self, source: Source, start: int = 0, end: int | None = None) -> Word:
         raw = source.text[start:end]
-        if (word := self._coding.read(raw)) is not None:
+        if (word := self.coding.read(raw)) is not None:
             return word
         # A space that is a letter counts at the word's ends too.
         text, index = raw if self.is_characters(raw) else raw.strip(), self.vocabulary.index

@@ -18,7 +18,7 @@ class Coding:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         names = vocabulary.names
-        self._applies = len(names) < _UNKNOWN and all(re.fullmatch(r'[^\s,;"{}]+', name) for name in names)
+        self._applies = len(names) < _UNKNOWN and all(re.fullmatch(r'[^\s,;"{}#]+', name) for name in names)
         self._by_byte = None
         if self._applies and all(len(name.encode()) == 1 for name in names):
             self._by_byte = bytes(vocabulary.index.get(chr(byte), _UNKNOWN) for byte in range(256))
