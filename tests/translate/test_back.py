@@ -96,7 +96,7 @@ def test_simulator_text(rng):
     ("spec", "options", "error"),
     [
         ("F a", {"to": "simulator"}, "needs an alphabet"),
-        ("F a", {"to": "dfa", "at": "every"}, "not a row"),
+        ("F a", {"to": "dfa", "at": "every"}, "this is a row"),
         ("F a", {"to": "dfa", "mask": "future"}, "does not apply"),
         ("exists x. 2 * x = n", {"to": "dfa"}, "not known to be periodic"),
     ],

@@ -76,7 +76,7 @@ def test_the_command_line(cli):
         (["F a", "a?x", "--alphabet", "ab"], "column 3"),
         (["F a", ""], "empty"),
         (["F a", "a,,?"], "missing"),
-        (["F a", "??", "--at", "every"], "not a row"),
+        (["F a", "??", "--at", "every"], "this is a row"),
         (["F theta", "??", "--predicate", "theta"], "uninterpreted"),
     ],
 )
