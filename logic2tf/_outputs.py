@@ -36,6 +36,8 @@ class Output(NamedTuple):
     """What `--json` says of the form that was built."""
     states_verdict: bool = False
     """Its text says what `--verify` found."""
+    states_learning: bool = False
+    """Its comments say how `learn` found it, and on which words it was tried."""
     exact: bool = False
     """Its format allows no newline to be added."""
 
@@ -122,7 +124,7 @@ _COUNTS_AS_LATEX = Output(_to_crasp, Lazy("logic2tf._show.latex:latex"), options
 OUTPUTS = Table("--to", {
     "brasp": Output(
         _to_program, extensions=(".brasp",), options=("mask", "verify", "construction"), figures=_figures,
-        states_verdict=True,
+        states_verdict=True, states_learning=True,
     ),
     "crasp": Output(
         _to_crasp, extensions=(".crasp",), options=("verify",), default_for=_COUNTING, states_verdict=True,

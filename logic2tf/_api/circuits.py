@@ -78,8 +78,7 @@ class Circuit(Displayed):
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
 
-        figures = {"inputs": len(self.inputs), "gates": self.gates, "wires": self.size, "depth": self.depth}
-        return notebook.circuit(figures, self.length)
+        return notebook.circuit(self._network)
 
     def __repr__(self) -> str:
         return f"<Circuit for {self._network.summary()}>"

@@ -33,10 +33,7 @@ class Classification(Displayed, Memberships):
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook
 
-        remarks = self._size() + self._why_unknown()
-        return notebook.classification(
-            self._spec, self._conditions(), self._model_text, [*self._rows()], remarks
-        )
+        return notebook.classification(self._spec, self)
 
 
 @with_options

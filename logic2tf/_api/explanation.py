@@ -1,11 +1,11 @@
 """The answer of `explain`."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from logic2tf._api.displayed import Displayed
 from logic2tf._explain.explainer import Reasons
-from logic2tf._explain.sentences import sentences
+from logic2tf._explain.sentences import reasons_json, sentences
 from logic2tf._explain.trail import Part as Part
 from logic2tf._show.markup import printable
 from logic2tf._words.words import Word
@@ -44,24 +44,10 @@ class Explanation(Displayed):
 
     def to_json(self) -> dict[str, Any]:
         """What `run --why --json` prints under `why`."""
-        rows = self._reasons.entry.lines
-
-        def keys(part: Part) -> dict[str, Any]:
-            found = asdict(part) | {"lines": [rows[i] for i in part.positions] if rows else None}
-            known = {key: value for key, value in found.items() if value or key == "depth"}
-            return known | {"positions": list(part.positions)}
-
-        bound = {"doomed_by": self._reasons.doom.by} if self.doomed_at == "unknown" else {}
-        parts = {"parts": list(map(keys, self.parts)), "grounds": list(map(keys, self.grounds))}
-        return parts | {"doomed_at": self.doomed_at} | bound
+        return reasons_json(self._reasons)
 
     def _lines(self) -> str:
-        def line(depth: int, code: str, rest: str, aside: str) -> str:
-            return "  " * (depth + 1) + printable(
-                "  ".join(filter(None, [code, rest, aside and f"({aside})"]))
-            )
-
-        return "\n".join(line(*sentence) for sentence in sentences(self._reasons))
+        return "\n".join(printable(sentence.line) for sentence in sentences(self._reasons))
 
     def _view(self) -> dict[str, str]:
         from logic2tf._show import notebook, why

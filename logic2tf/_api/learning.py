@@ -2,24 +2,23 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, Unpack, overload
 
 from logic2tf._api.classifying import Classification
 from logic2tf._api.objects import Displayed, Formula, Program, Recogniser, Specification
 from logic2tf._api.options import Common, limits_of, optional_count, reading_of, with_options
-from logic2tf._api.reading import wrap
+from logic2tf._api.reading import unwrap, wrap
 from logic2tf._api.sampling import Example
 from logic2tf._audit.blackbox import Interface
-from logic2tf._audit.loading import own_vocabulary
-from logic2tf._errors import InputError, require_choice, shorten
+from logic2tf._errors import InputError, require_choice
 from logic2tf._learn.data import read_data
-from logic2tf._learn.results import Extraction, from_model, program_from_data, written
+from logic2tf._learn.results import Extraction, from_data, from_model, vocabulary_to_ask
 from logic2tf._outputs import OUTPUTS
 from logic2tf._parsing.header import declared_vocabulary
 from logic2tf._spec import Spec
 from logic2tf._translate.targets import MaskOption, Target
-from logic2tf._words.words import Word, positions
+from logic2tf._words.words import Word
 
 Labelled = str | os.PathLike[str] | Iterable[Example | tuple[Any, Any]]
 Model = str | os.PathLike[str] | Recogniser | Callable[[Any], Any]
@@ -70,7 +69,7 @@ class Learned(Displayed):
     @property
     def tested(self) -> int:
         """How many different words the model was given."""
-        return self.agreed + len(self._found.differing)
+        return self._found.tested
 
     @property
     def agreed(self) -> int:
@@ -80,38 +79,19 @@ class Learned(Displayed):
     @property
     def word(self) -> Word | None:
         """The shortest of them on which it does not, or None."""
-        return min((word for word, _ in self._found.differing), key=len, default=None)
+        return self._found.word
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return {
-            "automaton": str(self.automaton),
-            "classification": self.classification.to_json(),
-            "program": self.program and str(self.program),
-            "reason": self._found.why_none and str(self._found.why_none),
-            "tested": self.tested,
-            "agreed": self.agreed,
-            "word": self.word and positions(self.word),
-            "max_length": self._found.max_length,
-        }
-
-    def _report(self) -> list[str]:
-        found = self._found
-        share = f"{self.agreed:,} of the" if self.word else "all"
-        lines = [
-            f"learned: it agrees with the model on {share} {self.tested:,} words tried, "
-            f"of length 1 to {found.max_length:,}, and may differ on others",
-            *([f"the shortest on which they differ: {shorten(str(self.word))}"] if self.word else []),
-            "automaton:",
-            *(f"  {line}" for line in str(self.automaton).splitlines()),
-            *str(self.classification).splitlines(),
-        ]
-        return lines + (f"no program: {found.why_none}".splitlines() if found.why_none else [])
+        return self._found.to_json()
 
     def __repr__(self) -> str:
-        if self._found.program is None:
-            return "\n".join(self._report())
-        return replace(self._found.program, remarks=tuple(self._report())).text()
+        return self._found.text()
+
+
+def extraction_of(learned: Learned) -> Extraction:
+    """All that the command line reports of it."""
+    return learned._found
 
 
 @overload
@@ -178,18 +158,12 @@ def learn(
                 source = "labelled words" if model is None else "a model"
                 raise InputError(f"--{name.rstrip('_')} does not apply to learning from {source}")
         if model is None:
-            read = read_data(data, vocabulary)
-            result = written(program_from_data(read, target), to, target, read.examples)
+            result = from_data(read_data(data, vocabulary), to, target)
             return result if isinstance(result, str) else wrap(result)
         max_length, count = optional_count("--max-length", max_length), optional_count("--count", count)
         seed = optional_count("--seed", seed, 0)
-        given = model._spec if isinstance(model, Recogniser) else model
-        own = vocabulary if vocabulary.declared else own_vocabulary(given)
-        if own is None:
-            raise InputError("the model does not name its letters; give --alphabet, or --props")
-        interface = Interface(own, task, scores, threshold)
-        # A model has position embeddings, so its program may have periodic predicates.
-        target = replace(target, periodic=not target.restricted)
-        found = from_model(given, interface, target, max_length, count or _USUAL_COUNT, seed or 0)
-        origin = found.program if "mask" in OUTPUTS[to].options else found.automaton
-        return Learned(found, origin and written(origin, to, target, found.agreeing))
+        given = unwrap(model)
+        interface = Interface(vocabulary_to_ask(given, vocabulary), task, scores, threshold)
+        return Learned(
+            *from_model(given, interface, to, target, max_length, count or _USUAL_COUNT, seed or 0)
+        )

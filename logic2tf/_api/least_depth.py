@@ -13,7 +13,6 @@ from logic2tf._parsing.header import option_predicates
 from logic2tf._spec import Spec
 from logic2tf._translate.targets import Target
 from logic2tf._words.witness import Witness
-from logic2tf._words.words import positions
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,20 +45,7 @@ class Depth(Displayed):
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        found = self._bounds
-        witnesses = [
-            {"at": pair.at, "accepted": positions(pair.words[0]), "rejected": positions(pair.words[1])}
-            | ({"predicates": pair.chosen} if pair.chosen["accepted"] else {})
-            for pair in found.pairs
-        ]
-        return {
-            "lower": self.lower,
-            "upper": self.upper,
-            "program": found.program.text(),
-            "witnesses": witnesses,
-            "conditions": found.conditions,
-            "reason": found.reason,
-        }
+        return self._bounds.to_json()
 
     def __repr__(self) -> str:
         return f"{self._bounds.report()}\n\n{self._bounds.program.text()}"

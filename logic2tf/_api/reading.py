@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from logic2tf._api.objects import Formula, Program, Recogniser, Specification
 from logic2tf._api.options import Common, reading_of
@@ -12,6 +12,7 @@ from logic2tf._spec import Spec
 from logic2tf._table import Lazy
 
 SpecLike = str | os.PathLike[str] | Recogniser
+T = TypeVar("T")
 
 CLASSES: dict[str, Callable[[Any], Specification]] = {
     "brasp": Program,
@@ -29,7 +30,7 @@ def wrap(spec: Spec) -> Specification:
     return CLASSES.get(spec.kind, Specification if language_of(spec).is_program else Formula)(spec)
 
 
-def unwrap(given: SpecLike) -> inputs.Given:
+def unwrap(given: Recogniser | T) -> Spec | T:
     return given._spec if isinstance(given, Recogniser) else given
 
 

@@ -13,8 +13,8 @@ from logic2tf._api.reading import SpecLike, resolve
 from logic2tf._data.arguments import lengths_of, words_in
 from logic2tf._data.continuations import Next
 from logic2tf._data.drawing import Recipe, labelled_words
-from logic2tf._data.flare import require_tokens, write_flare
-from logic2tf._errors import InputError, require_choice
+from logic2tf._data.flare import require_flare, write_flare
+from logic2tf._errors import require_choice
 from logic2tf._files import write_text
 from logic2tf._parsing.words import WordReader
 from logic2tf._words.words import Word, positions
@@ -109,11 +109,7 @@ def sample(
         require_choice("--to", to, ("jsonl", "flare"))
         source = resolve(spec, options)
         if flare:
-            require_tokens(source.vocabulary)
-            if path is None:
-                raise InputError("--to flare writes a folder; name it with -o, or in Python with path=")
-            if labels:
-                raise InputError("--labels does not apply to --to flare, whose files have no place for them")
+            require_flare(source.vocabulary, path, labels)
         recipe = Recipe(
             lengths, count, seed, labels, next, next_if_possible=flare,
             skewed=distribution == "skewed", mixed=negatives == "mixed", unique=unique,

@@ -9,7 +9,7 @@ from logic2tf._api.objects import Displayed
 from logic2tf._budget import limited
 from logic2tf._errors import LimitReached
 from logic2tf._verify.question import Finding, Question
-from logic2tf._words.words import Word, positions
+from logic2tf._words.words import Word, chosen_truths, positions
 
 if TYPE_CHECKING:
     from logic2tf._explain.core import Core
@@ -69,28 +69,24 @@ class Verdict(Displayed):
     @property
     def predicates(self) -> Mapping[str, tuple[bool, ...]]:
         """The values that the word needs for each uninterpreted predicate."""
-        return self._finding.predicates if self._finding else {}
+        return chosen_truths(self._finding.word) if self._finding else {}
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
-        vocabulary = self._question.vocabulary if self._question else None
-        is_sat = self._question is not None and self._question.mode == "sat"
-        core = (
-            {"core": self.core and list(self.core), "core_is_minimal": self.core_is_minimal} if is_sat else {}
-        )
-        return (
-            {
-                "verdict": self.status,
-                "max_length": self.max_length,
-                "word": positions(self.word) if self.word else None,
-                "accepted_by": self.accepted_by,
-                "position": self.position,
-                "predicates": {name: list(row) for name, row in self.predicates.items()},
-                "reason": self.reason,
-            }
-            | core
-            | ({vocabulary.keyword: list(vocabulary.names)} if vocabulary else {})
-        )
+        found: dict[str, Any] = {
+            "verdict": self.status,
+            "max_length": self.max_length,
+            "word": positions(self.word) if self.word else None,
+            "accepted_by": self.accepted_by,
+            "position": self.position,
+            "predicates": {name: list(row) for name, row in self.predicates.items()},
+            "reason": self.reason,
+        }
+        if self._question is None:
+            return found
+        if self._question.mode == "sat":
+            found |= {"core": self.core and list(self.core), "core_is_minimal": self.core_is_minimal}
+        return found | {self._question.vocabulary.keyword: list(self._question.vocabulary.names)}
 
     def __bool__(self) -> bool:
         if self.status == "unknown":
@@ -118,10 +114,9 @@ class Verdict(Displayed):
         return ShownVerdict(self.status, holds, specs, self.word, self.position, explanation)
 
     def _view(self) -> dict[str, str]:
-        from logic2tf._show import fragments, grid, notebook
+        from logic2tf._show import notebook
 
-        conflict = fragments.code("\n".join(self._conflict()), grid.NOTEBOOK.rows) if self._conflict() else ""
-        return notebook.html_bundle(self._comparison().html(grid.NOTEBOOK), conflict)
+        return notebook.verdict(self._comparison(), self._conflict())
 
     def _answer(self) -> str:
         if self.word is not None:

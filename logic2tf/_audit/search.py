@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logic2tf._audit.blackbox import BlackBox
+from logic2tf._audit.outcome import AuditOutcome
 from logic2tf._audit.probes import Prober
 from logic2tf._audit.tasks import TASKS, Mistake
 from logic2tf._budget import Meter
@@ -17,7 +18,7 @@ from logic2tf._data.methods import oracle_of
 from logic2tf._data.oracle import Oracle
 from logic2tf._errors import InputError, note
 from logic2tf._spec import Spec
-from logic2tf._words.codes import Codes, code_count
+from logic2tf._words.codes import Codes, code_count, to_word
 
 # The share of the words that may have been used when each phase ends. Shrinking gets the rest.
 _LISTING, _DRAWING, _CLIMBING, _DRAWING_AGAIN = 0.1, 0.8, 0.9, 0.95
@@ -25,14 +26,6 @@ _MOST_POSITIONS = 50_000_000
 _PARENTS, _CHILDREN = 12, 16
 _CUTS_TRIED = 48
 _TRIES_FOR_A_NEW_WORD = 40
-
-
-class AuditOutcome(NamedTuple):
-    word: Codes | None
-    mistake: Mistake | None
-    tested: int
-    tallies: dict[int, tuple[int, int]]
-    """For each length, how many words were answered rightly, and of how many."""
 
 
 class _Trial(NamedTuple):
@@ -182,14 +175,12 @@ class _Search:
                 )
         error = self._shortest() if self.errors else None
         counted = {*self.blind, *([tuple(error)] if error else [])}
-        tried, right = (
-            Counter(map(len, counted)),
-            Counter(len(w) for w in counted if not self.trials[w].mistake),
-        )
+        tried = Counter(map(len, counted))
+        right = Counter(len(word) for word in counted if not self.trials[word].mistake)
         tallies = {length: (right[length], tried[length]) for length in sorted(tried)}
-        return AuditOutcome(
-            error, self.trials[tuple(error)].mistake if error else None, len(self.trials), tallies
-        )
+        word = to_word(self.model.vocabulary, error) if error else None
+        mistake = self.trials[tuple(error)].mistake if error else None
+        return AuditOutcome(self.model.task, self.max_length, word, mistake, len(self.trials), tallies)
 
 
 def search_errors(spec: Spec, model: BlackBox, max_length: int, count: int, seed: int) -> AuditOutcome:

@@ -15,12 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", metavar="SPEC", help=SPEC_HELP)
     add("--format", required=True, metavar="FORMAT", help=", ".join(EXPORTS))
-    add(
-        "--task",
-        default="label",
-        metavar="TASK",
-        help="label (default), or lm: a gpt2 that generates the language",
-    )
+    tasks = "label (default), or lm: a gpt2 that generates the language"
+    add("--task", default="label", metavar="TASK", help=tasks)
     targets = ", ".join(f"{entry.extension or 'a folder'} for {name}" for name, entry in EXPORTS.items())
     add("-o", "--output", required=True, metavar="PATH", help=targets)
     bounded = ", ".join(EXPORTS.names(lambda entry: entry.machine.softmax))
@@ -32,12 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--periodic", action="store_true", help="allow predicates such as i %% 2 == 0 where they are needed")
     add_eos_flag(parser)
     add("--show", metavar="NAME", help="for RASP: the sequence to compute, in place of the last")
-    add(
-        "--rotate",
-        type=int,
-        metavar="SEED",
-        help="rotate the residual stream, so that no bit has its own axis",
-    )
+    rotation = "rotate the residual stream, so that no bit has its own axis"
+    add("--rotate", type=int, metavar="SEED", help=rotation)
 
 
 def execute(args: argparse.Namespace) -> Result:

@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from logic2tf._api.learning import KINDS, Learned, learn
-from logic2tf._cli.common import DONE, NO, UNKNOWN, Result, add_score_flags, keywords
+from logic2tf._api.learning import KINDS, Learned, extraction_of, learn
+from logic2tf._cli.common import NO, UNKNOWN, Result, add_score_flags, keywords
 from logic2tf._errors import LimitReached
 from logic2tf._outputs import OUTPUTS, output_for_file
 
@@ -26,16 +26,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_score_flags(add)
 
 
-def _of_model(learned: Learned, to: str, output: Path | None) -> Result:
-    report, text = "\n".join(learned._report()), None if learned.result is None else str(learned.result)
+def _of_model(learned: Learned, to: str, output: Path | None, exact: bool) -> Result:
+    found, stated = extraction_of(learned), OUTPUTS[to].states_learning
+    report, text = "\n".join(found.report()), None if learned.result is None else str(learned.result)
     data = learned.to_json() | {"to": to, "text": text}
     if text is None:
-        return Result(report, data, UNKNOWN if isinstance(learned._found.why_none, LimitReached) else NO)
-    if to == "brasp":  # the report is in its comments
-        text = str(learned)
-    if to != "brasp" or (output is not None and str(output) != "-"):
+        return Result(report, data, UNKNOWN if isinstance(found.why_none, LimitReached) else NO)
+    if not stated or (output is not None and str(output) != "-"):
         print(report, file=sys.stderr)
-    return Result(text, data, DONE).saved(output)
+    return Result(str(learned) if stated else text, data, exact=exact).saved(output)
 
 
 def execute(args: argparse.Namespace) -> Result:
@@ -43,8 +42,7 @@ def execute(args: argparse.Namespace) -> Result:
     learned = learn(args.data, **keywords(args, learn))
     exact = OUTPUTS[to].exact and not sys.stdout.isatty()
     if isinstance(learned, Learned):
-        result = _of_model(learned, to, args.output)
-        return result._replace(exact=exact and result.status == DONE)
-    if to != "brasp":  # a program says so itself
+        return _of_model(learned, to, args.output, exact)
+    if not OUTPUTS[to].states_learning:
         print("learned: it fits all the words of the data, and may be wrong on others", file=sys.stderr)
     return Result(str(learned), {"to": to, "text": str(learned)}, exact=exact).saved(args.output)

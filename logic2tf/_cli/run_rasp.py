@@ -1,8 +1,7 @@
 """`logic2tf run`, for a RASP program."""
 
 import argparse
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from logic2tf._cli.common import Result
 from logic2tf._cli.entries import EMPTY, LONGEST_ECHOED, about, annotated, inputs
 from logic2tf._errors import InputError, shorten
 from logic2tf._parsing.rasp_tokens import TokenReader
-from logic2tf._rasp.atoms import Atom, sequence_text
+from logic2tf._rasp.atoms import plain_values, sequence_text, trace_table
 from logic2tf._rasp.graph import is_selector, is_sequence
 from logic2tf._words.words import Entry, Word, positions, symbols
 
@@ -22,27 +21,6 @@ def _words(reader: TokenReader, args: argparse.Namespace) -> Iterator[Entry | st
             yield from reader.file(given, args.case, args.activity)
         else:
             yield given if reader.words is None else Entry(reader.words.read(given))
-
-
-def _plain(values: Sequence[Any]) -> list[Any]:
-    """JSON has no fractions, so each becomes an object that keeps it exact."""
-    return [
-        {"numerator": value.numerator, "denominator": value.denominator}
-        if isinstance(value, Fraction)
-        else value
-        for value in values
-    ]
-
-
-def _table(tokens: Sequence[Atom], trace: Mapping[str, Sequence[Atom]]) -> str:
-    def cell(value: Atom) -> str:
-        return "FT"[value] if isinstance(value, bool) else str(value) if str(value).strip() else f'"{value}"'
-
-    named = [("indices", range(len(tokens))), ("tokens", tokens), *trace.items()]
-    rows = [(name, list(map(cell, values))) for name, values in named]
-    margin = max(len(name) for name, _ in rows)
-    widths = [max(len(cells[i]) for _, cells in rows) for i in range(len(tokens))]
-    return "\n".join(f"{name:<{margin}}  " + " ".join(map(str.rjust, cells, widths)) for name, cells in rows)
 
 
 def run_rasp(spec: Any, args: argparse.Namespace) -> Result:
@@ -71,7 +49,7 @@ def run_rasp(spec: Any, args: argparse.Namespace) -> Result:
             text = " ".join("".join("01"[bit] for bit in row) for row in values)
         else:
             text = sequence_text(values)
-            result |= {"sequence": _plain(values), "text": text}
+            result |= {"sequence": plain_values(values), "text": text}
         if args.at == "every":
             result["row"] = spec.truths(values, name)
             text = "".join("01"[bit] for bit in result["row"])
@@ -85,8 +63,8 @@ def run_rasp(spec: Any, args: argparse.Namespace) -> Result:
             text = annotated(text, given)
         if args.trace:
             trace = dict(zip(program.names, spec.run(tokens, program.names), strict=True))
-            result["trace"] = {key: _plain(row) for key, row in trace.items()}
-            text += "\n" + _table(symbols(word) if isinstance(word, Word) else tokens, trace)
+            result["trace"] = {key: plain_values(row) for key, row in trace.items()}
+            text += "\n" + trace_table(symbols(word) if isinstance(word, Word) else tokens, trace)
         if args.json:
             results.append(result)
         else:

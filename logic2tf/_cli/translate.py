@@ -17,11 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add_specs(parser)
     add("-o", "--output", type=Path, metavar="FILE", help="write to this file")
-    add(
-        "--to",
-        metavar="KIND",
-        help=f"{', '.join(OUTPUTS)} (default: brasp, or what the extension of -o says)",
-    )
+    kinds = f"{', '.join(OUTPUTS)} (default: brasp, or what the extension of -o says)"
+    add("--to", metavar="KIND", help=kinds)
     add("--mask", default="any", metavar="M", help="the attention allowed: any, both, future, past or none")
     add("--tie", metavar="T", help="with --mask future or past: only leftmost, or only rightmost")
     add("--non-strict", action="store_true", help="with --mask future or past: only j<=i, or only j>=i")
@@ -29,11 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_eos_flag(parser)
     add("--verify", type=int, metavar="N", help="check the result with z3 on all words up to length N")
     add_level_flag(parser, "gives", searches=True)
-    add(
-        "--construction",
-        metavar="NAMES",
-        help="with --to urasp: the survey's constructions to apply, in order",
-    )
+    constructions = "with --to urasp: the survey's constructions to apply, in order"
+    add("--construction", metavar="NAMES", help=constructions)
     add("--length", type=int, metavar="N", help="for a circuit: the length of the words")
 
 

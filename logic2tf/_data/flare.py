@@ -15,10 +15,14 @@ from logic2tf._words.words import Word
 WORDS, LABELS, NEXT = "main.tok", "labels.txt", "next-symbols.jsonl"
 
 
-def require_tokens(vocabulary: Vocabulary) -> None:
+def require_flare(vocabulary: Vocabulary, folder: object, labels: bool) -> None:
     for name in vocabulary.names:
         if name.split() != [name]:
             raise InputError(f"FLaRe's files put spaces between letters, so they cannot hold {name!r}")
+    if folder is None:
+        raise InputError("--to flare writes a folder; name it with -o, or in Python with path=")
+    if labels:
+        raise InputError("--labels does not apply to --to flare, whose files have no place for them")
 
 
 def write_flare(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from logic2tf._arithmetic.predicates import Predicate
 from logic2tf._brasp.assemble import assemble
@@ -18,11 +18,11 @@ from logic2tf._errors import LimitReached
 from logic2tf._logic.ended import Ended
 from logic2tf._spec import At, Spec
 from logic2tf._translate.targets import Target
-from logic2tf._verify.question import Inconsistent, Question
-from logic2tf._words import bits
+from logic2tf._verify.question import Inconsistent, Question, chosen_values
 from logic2tf._words.witness import NotExpressible
-from logic2tf._words.words import Word, chosen_rows
+from logic2tf._words.words import Word, chosen_truths, positions
 
+_SIDES = ("accepted", "rejected")
 _WORK_TO_SHORTEN = 2_000_000
 _SHARE_OF_TIME = 0.8
 """Of a timeout, for the search. The rest is for reporting what it found."""
@@ -36,24 +36,19 @@ class Lookalikes(NamedTuple):
     types: Sequence[Sequence[str]]
     """For each depth below the lower bound, the types in both words."""
 
-    @property
-    def chosen(self) -> dict[str, dict[str, list[bool]]]:
-        """For each word, the values that it gives to uninterpreted predicates."""
-        return {
-            side: {name: [*bits.unpack(row, len(word))] for name, row in chosen_rows(word).items()}
-            for side, word in zip(("accepted", "rejected"), self.words, strict=True)
-        }
+    def to_json(self) -> dict[str, Any]:
+        words = dict(zip(_SIDES, self.words, strict=True))
+        chosen = {side: {k: list(row) for k, row in chosen_truths(words[side]).items()} for side in words}
+        found = {"at": self.at} | {side: positions(word) for side, word in words.items()}
+        return found | ({"predicates": chosen} if chosen["accepted"] else {})
 
     @property
     def explanation(self) -> str:
         lines = [
             f"read at the {self.at} position, every program of depth {len(self.types) - 1} treats these alike:"
         ]
-        for word, (side, rows) in zip(self.words, self.chosen.items(), strict=True):
-            values = "".join(
-                f", with {name} = {''.join('01'[bit] for bit in row)}" for name, row in rows.items()
-            )
-            lines.append(f"  {side}: {word}{values}")
+        for side, word in zip(_SIDES, self.words, strict=True):
+            lines.append(", ".join([f"  {side}: {word}", *chosen_values(word)]))
         return "\n".join(lines)
 
 
@@ -69,6 +64,16 @@ class DepthBounds(NamedTuple):
     @property
     def headline(self) -> str:
         return f"least depth {self.lower}" + (f" to {self.program.depth}" if self.reason else "")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "lower": self.lower,
+            "upper": self.program.depth,
+            "program": self.program.text(),
+            "witnesses": [pair.to_json() for pair in self.pairs],
+            "conditions": self.conditions,
+            "reason": self.reason,
+        }
 
     def report(self) -> str:
         """All but the program."""

@@ -15,6 +15,7 @@ from logic2tf._explain.sentences import aside
 from logic2tf._explain.wording import Conjunct
 from logic2tf._spec import Spec
 from logic2tf._verify.question import Finding, Question
+from logic2tf._words.words import chosen_rows
 
 _LONGEST_TEXT = 200
 _SMALL = 8
@@ -69,7 +70,7 @@ def find_core(spec: Spec, max_length: int | None) -> Core:
     def breaks(finding: Finding, conjunct: Conjunct) -> bool:
         part = conjunction(spec, [conjunct.term])
         # The witness has no values for an uninterpreted predicate that it has not met.
-        if any(p.uninterpreted and p.name not in finding.predicates for p in part.predicates):
+        if any(p.uninterpreted and p.name not in chosen_rows(finding.word) for p in part.predicates):
             return True
         return not part.meaning(finding.word)[finding.position or 0]
 

@@ -1,8 +1,9 @@
-"""An explanation in words, which the terminal and HTML share."""
+"""An explanation in words, which the terminal and HTML share, and in JSON."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from logic2tf._errors import shorten
 from logic2tf._explain.explainer import Reasons
@@ -19,6 +20,11 @@ class Sentence(NamedTuple):
     """A piece of the specification, with which the sentence starts. It may be empty."""
     rest: str
     aside: str = ""
+
+    @property
+    def line(self) -> str:
+        pieces = filter(None, [self.code, self.rest, self.aside and f"({self.aside})"])
+        return "  " * (self.depth + 1) + "  ".join(pieces)
 
 
 def _listed(numbers: Sequence[int], indices: Sequence[Sequence[int]]) -> str:
@@ -99,3 +105,16 @@ def sentences(reasons: Reasons) -> Iterator[Sentence]:
             yield Sentence(1, "", f"and {len(group) - len(shown):,} more parts")
     if len(groups) > _MOST_CONJUNCTS:
         yield Sentence(0, "", f"and {len(groups) - _MOST_CONJUNCTS:,} more conjuncts")
+
+
+def _part_json(part: Part, rows: Sequence[int]) -> dict[str, Any]:
+    found = asdict(part) | {"lines": [rows[i] for i in part.positions] if rows else None}
+    known = {key: value for key, value in found.items() if value or key == "depth"}
+    return known | {"positions": list(part.positions)}
+
+
+def reasons_json(reasons: Reasons) -> dict[str, Any]:
+    listed = [_part_json(part, reasons.entry.lines) for part in reasons.parts]
+    parts, grounds = ([], listed) if reasons.accepted else (listed, [])
+    bound = {"doomed_by": reasons.doom.by} if reasons.doom.at == "unknown" else {}
+    return {"parts": parts, "grounds": grounds, "doomed_at": reasons.doom.at} | bound

@@ -1,10 +1,11 @@
 """From data or a model to a finished result, which the ordinary evaluator then runs on every word."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from logic2tf._audit.blackbox import Interface
-from logic2tf._audit.loading import load_model
+from logic2tf._audit.loading import load_model, own_vocabulary
 from logic2tf._brasp.assemble import assemble
 from logic2tf._brasp.program import Brasp
 from logic2tf._budget import OverBudget, TooLarge
@@ -12,7 +13,7 @@ from logic2tf._depth.examples import Example
 from logic2tf._driver.classifying import Memberships, memberships
 from logic2tf._driver.pipeline import compile_program
 from logic2tf._driver.running import Runner
-from logic2tf._errors import note
+from logic2tf._errors import InputError, note, shorten
 from logic2tf._learn.data import Data
 from logic2tf._learn.extraction import extract
 from logic2tf._learn.search import smallest_fit
@@ -24,7 +25,9 @@ from logic2tf._translate.sources import listed_automaton
 from logic2tf._translate.targets import Request, Target
 from logic2tf._verify.question import Inconsistent
 from logic2tf._words.codes import to_word
+from logic2tf._words.vocabulary import Vocabulary
 from logic2tf._words.witness import NotExpressible
+from logic2tf._words.words import Word, positions
 
 _USUAL_LENGTH = 32
 
@@ -34,7 +37,7 @@ def _mistakes(spec: Spec, examples: Sequence[Example]) -> list[Example]:
     return [example for example, answer in zip(examples, answers, strict=True) if answer[0] != example[1]]
 
 
-def written(source: Spec, to: str, target: Target, examples: Sequence[Example]) -> Spec | str:
+def _written(source: Spec, to: str, target: Target, examples: Sequence[Example]) -> Spec | str:
     """The source as `--to` asks, once that has been run on the examples."""
     built: Spec = source
     result: Spec | str = source
@@ -46,7 +49,7 @@ def written(source: Spec, to: str, target: Target, examples: Sequence[Example]) 
     return result
 
 
-def program_from_data(data: Data, target: Target) -> Brasp:
+def from_data(data: Data, to: str, target: Target) -> Spec | str:
     labels = {label for _, label in data.examples}
     if len(labels) == 1:
         note(
@@ -55,7 +58,7 @@ def program_from_data(data: Data, target: Target) -> Brasp:
     remark = (
         f"learned: it fits all {len(data.examples):,} different words of the data, and may be wrong on others"
     )
-    return assemble(smallest_fit(data, target), [remark])
+    return _written(assemble(smallest_fit(data, target), [remark]), to, target, data.examples)
 
 
 class Extraction(NamedTuple):
@@ -68,12 +71,62 @@ class Extraction(NamedTuple):
     """With the model's labels."""
     max_length: int
 
+    @property
+    def tested(self) -> int:
+        return len(self.agreeing) + len(self.differing)
+
+    @property
+    def word(self) -> Word | None:
+        """The shortest on which the automaton and the model differ."""
+        return min((word for word, _ in self.differing), key=len, default=None)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "automaton": self.automaton.text(),
+            "classification": self.classes.to_json(),
+            "program": self.program and self.program.text(),
+            "reason": self.why_none and str(self.why_none),
+            "tested": self.tested,
+            "agreed": len(self.agreeing),
+            "word": self.word and positions(self.word),
+            "max_length": self.max_length,
+        }
+
+    def report(self) -> list[str]:
+        """All but the program."""
+        share = f"{len(self.agreeing):,} of the" if self.word else "all"
+        return [
+            f"learned: it agrees with the model on {share} {self.tested:,} words tried, "
+            f"of length 1 to {self.max_length:,}, and may differ on others",
+            *([f"the shortest on which they differ: {shorten(str(self.word))}"] if self.word else []),
+            "automaton:",
+            *(f"  {line}" for line in self.automaton.text().splitlines()),
+            *str(self.classes).splitlines(),
+            *(f"no program: {self.why_none}".splitlines() if self.why_none else []),
+        ]
+
+    def text(self) -> str:
+        """The program with the report in its comments, or the report alone."""
+        if self.program is None:
+            return "\n".join(self.report())
+        return replace(self.program, remarks=tuple(self.report())).text()
+
+
+def vocabulary_to_ask(model: object, given: Vocabulary) -> Vocabulary:
+    own = given if given.declared else own_vocabulary(model)
+    if own is None:
+        raise InputError("the model does not name its letters; give --alphabet, or --props")
+    return own
+
 
 def from_model(
-    model: object, interface: Interface, target: Target, max_length: int | None, count: int, seed: int
-) -> Extraction:
+    model: object, interface: Interface, to: str, target: Target, limit: int | None, count: int, seed: int
+) -> tuple[Extraction, Spec | str | None]:
+    """What was found, and that as `--to` asks. The latter is None if it needs a program and there is none."""
+    # A model has position embeddings, so its program may have periodic predicates.
+    target = replace(target, periodic=not target.restricted)
     box = load_model(model, interface)
-    max_length = max_length or min(_USUAL_LENGTH, box.longest or _USUAL_LENGTH)
+    max_length = limit or min(_USUAL_LENGTH, box.longest or _USUAL_LENGTH)
     learned, answers = extract(box, max_length, count, seed)
     automaton = listed_automaton(learned)
     examples = [(to_word(box.vocabulary, list(codes)), said) for codes, said in answers.items()]
@@ -85,4 +138,6 @@ def from_model(
         why_none = error
     agreeing = [example for example in examples if example[0] not in differing]
     classes = memberships(automaton, False)
-    return Extraction(automaton, classes, program, why_none, agreeing, list(differing.items()), max_length)
+    found = Extraction(automaton, classes, program, why_none, agreeing, list(differing.items()), max_length)
+    origin = program if "mask" in OUTPUTS[to].options else automaton
+    return found, origin and _written(origin, to, target, agreeing)

@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, Literal
@@ -34,6 +34,27 @@ def sequence_text(values: Sequence[Atom]) -> str:
     if all(isinstance(value, str) and len(value) == 1 for value in values):
         return "".join(map(str, values))
     return "[" + ",".join(map(spell, values)) + "]"
+
+
+def plain_values(values: Sequence[Any]) -> list[Any]:
+    """JSON has no fractions, so each becomes an object that keeps it exact."""
+    return [
+        {"numerator": value.numerator, "denominator": value.denominator}
+        if isinstance(value, Fraction)
+        else value
+        for value in values
+    ]
+
+
+def trace_table(tokens: Sequence[Atom], trace: Mapping[str, Sequence[Atom]]) -> str:
+    def cell(value: Atom) -> str:
+        return "FT"[value] if isinstance(value, bool) else str(value) if str(value).strip() else f'"{value}"'
+
+    named = [("indices", range(len(tokens))), ("tokens", tokens), *trace.items()]
+    rows = [(name, list(map(cell, values))) for name, values in named]
+    margin = max(len(name) for name, _ in rows)
+    widths = [max(len(cells[i]) for _, cells in rows) for i in range(len(tokens))]
+    return "\n".join(f"{name:<{margin}}  " + " ".join(map(str.rjust, cells, widths)) for name, cells in rows)
 
 
 def weight(value: Atom) -> int:

@@ -16,8 +16,7 @@ from logic2tf._show.markup import clip
 from logic2tf._show.programs import trace_rows
 from logic2tf._show.views import run_of, views_of
 from logic2tf._spec import Spec
-from logic2tf._words import bits
-from logic2tf._words.words import Word, atom_rows, chosen_rows, symbols
+from logic2tf._words.words import Word, atom_rows, chosen_rows, chosen_truths, symbols
 
 _ALLOWANCE, _ALLOWANCE_FOR_A_SIDE = 400_000, 300_000
 
@@ -74,7 +73,7 @@ class ShownVerdict(NamedTuple):
         place = len(word) - 1 if self.position is None else self.position
         by_position = specs[0].at == "every"
         heading = "The value at each position" if by_position else "Is the word up to here accepted?"
-        rows = [Row(name, bits.unpack(row, len(word)), "input") for name, row in chosen_rows(word).items()]
+        rows = [Row(name, row, "input") for name, row in chosen_truths(word).items()]
         rows.append(Row(heading, kind="heading"))
         sides = "AB" if len(specs) == 2 else ["the input"]
         for side, spec in zip(sides, specs, strict=True):

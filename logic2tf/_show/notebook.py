@@ -1,8 +1,9 @@
 """What Jupyter shows for each public object, as a bundle of MIME types."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from logic2tf._logic.automaton import Automaton
 from logic2tf._show import fragments, why
@@ -15,8 +16,12 @@ from logic2tf._show.svg_layers import Stack, layers_figure
 from logic2tf._show.views import describe, equations
 from logic2tf._spec import Spec
 from logic2tf._words.vocabulary import Vocabulary
-from logic2tf._words.witness import Witness
 from logic2tf._words.words import Word, make_word, symbols
+
+if TYPE_CHECKING:
+    from logic2tf._circuits.network import BooleanCircuit
+    from logic2tf._driver.classifying import Memberships
+    from logic2tf._show.comparison import ShownVerdict
 
 Bundle = dict[str, str]
 _MOST_PLAIN_LINES, _LONGEST_PLAIN_LINE = 200, 1000
@@ -65,29 +70,30 @@ def _with_powers(text: str) -> str:
     return f'<div class="remark">{"".join(html)}</div>'
 
 
-def classification(
-    spec: Spec | None,
-    conditions: Sequence[str],
-    placement: str,
-    classes: Sequence[tuple[str, bool | None, str, Witness | None]],
-    remarks: Sequence[str],
-) -> Bundle:
+def classification(spec: Spec | None, found: "Memberships") -> Bundle:
     """Each class has its title, its answer, what that means, and a witness if it is no."""
-    rows = []
+    classes, rows = [*found._rows()], []
     for title, answer, meaning, witness in classes:
         told = fragments.banner(answer, {True: "yes", False: "no", None: "unknown"}[answer], "")
         evidence = _with_powers(clip(witness.explanation, 600)) if witness else ""
         rows.append([f"<b>{escape(title)}</b>", told, escape(meaning) + evidence])
     known = any(answer is not None for _, answer, _, _ in classes)
-    model = fragments.code(placement, NOTEBOOK.rows) if placement else ""
+    model = fragments.code(found._model_text, NOTEBOOK.rows) if found._model_text else ""
     heading = "" if spec is None else fragments.subject(spec)
-    heading += fragments.remark(*conditions)
-    return html_bundle(heading, model, fragments.facts(rows) if known else "", fragments.remark(*remarks))
+    heading += fragments.remark(*found._conditions())
+    remarks = fragments.remark(*found._size(), *found._why_unknown())
+    return html_bundle(heading, model, fragments.facts(rows) if known else "", remarks)
 
 
-def circuit(figures: Mapping[str, int], length: int) -> Bundle:
-    table = fragments.facts([[f"{figure:,}" for figure in figures.values()]], list(figures))
-    return html_bundle(table, fragments.remark(f"a circuit for words of length {length:,}"))
+def verdict(shown: "ShownVerdict", conflict: Sequence[str]) -> Bundle:
+    core = fragments.code("\n".join(conflict), NOTEBOOK.rows) if conflict else ""
+    return html_bundle(shown.html(NOTEBOOK), core)
+
+
+def circuit(network: "BooleanCircuit") -> Bundle:
+    figures = len(network.input_names), network.gate_count, network.wires, network.depth
+    table = fragments.facts([[f"{figure:,}" for figure in figures]], ["inputs", "gates", "wires", "depth"])
+    return html_bundle(table, fragments.remark(f"a circuit for words of length {network.length:,}"))
 
 
 def fixing(

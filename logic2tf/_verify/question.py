@@ -15,6 +15,11 @@ from logic2tf._words.words import Word, chosen_rows
 Mode = Literal["equivalent", "implies", "sat"]
 
 
+def chosen_values(word: Word) -> list[str]:
+    """What a word gives to each uninterpreted predicate, as it is said after the word."""
+    return [f"with {name} = {bits.digits(row, len(word))}" for name, row in chosen_rows(word).items()]
+
+
 class Finding(NamedTuple):
     """A word that is accepted (`sat`), or that tells the two sides apart."""
 
@@ -22,10 +27,6 @@ class Finding(NamedTuple):
     position: int | None
     """Where, if the sides are rows."""
     first_accepts: bool
-
-    @property
-    def predicates(self) -> dict[str, tuple[bool, ...]]:
-        return {name: bits.unpack(row, len(self.word)) for name, row in chosen_rows(self.word).items()}
 
 
 class Inconsistent(Error):
@@ -75,8 +76,7 @@ class Question:
         else:
             accepts, rejects = ("A", "B") if finding.first_accepts else ("B", "A")
             told = f"{accepts} accepts it{place} and {rejects} rejects it; it is a shortest such word"
-        rows = {name: "".join("01"[bit] for bit in row) for name, row in finding.predicates.items()}
-        return [f"{told} over {self.vocabulary}", *(f"with {name} = {row}" for name, row in rows.items())]
+        return [f"{told} over {self.vocabulary}", *chosen_values(finding.word)]
 
     def sought(self, gates: Gates, answers: Sequence[int]) -> int:
         """The literal that says that these answers are a finding."""

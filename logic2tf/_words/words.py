@@ -105,6 +105,10 @@ def chosen_rows(word: Word) -> Mapping[str, int]:
     return word._chosen
 
 
+def chosen_truths(word: Word) -> dict[str, tuple[bool, ...]]:
+    return {name: bits.unpack(row, len(word)) for name, row in chosen_rows(word).items()}
+
+
 def positions(word: Word) -> list[list[str]]:
     """The atoms at each position, in the vocabulary's order. This is also the JSON form."""
     atoms: list[list[str]] = [[] for _ in range(len(word))]
