@@ -118,7 +118,6 @@ _COUNTS_AS_LTL = {
     "crasp": Output(Lazy("logic2tf._driver.counting:to_formula"), options=("verify",)),
 }
 _COUNTS_AS_RASP = Output(_to_crasp, Lazy("logic2tf._driver.counting:to_rasp"), options=("verify",))
-_COUNTS_AS_DFA = Output(Lazy("logic2tf._driver.counting:to_automaton"), options=("verify",))
 _COUNTS_AS_LATEX = Output(_to_crasp, Lazy("logic2tf._show.latex:latex"), options=("verify",))
 
 OUTPUTS = Table("--to", {
@@ -133,11 +132,10 @@ OUTPUTS = Table("--to", {
     "ltl": Output(_to_ltl, extensions=(".ltl", ".ltlf", ".pltl"), by_language=_COUNTS_AS_LTL),
     "fo": Output(_to_fo, extensions=(".fo",)),
     "dfa": Output(
-        _to_automaton, extensions=(".att",), options=("verify",), by_language=dict.fromkeys(_COUNTING, _COUNTS_AS_DFA)
+        _to_automaton, extensions=(".att",), options=("verify",)
     ),
     "dot": Output(
-        _to_automaton, _to_dot, (".dot", ".gv"), ("verify",), picture_of="dfa",
-        by_language=dict.fromkeys(_COUNTING, _COUNTS_AS_DFA._replace(write=_to_dot)),
+        _to_automaton, _to_dot, (".dot", ".gv"), ("verify",), picture_of="dfa"
     ),
     "latex": Output(
         _to_program, Lazy("logic2tf._show.latex:latex"), (".tex",),

@@ -123,3 +123,11 @@ class Crasp(Spec):
         title = f"logic2tf C-RASP, format {FORMAT_VERSION}: {self.summary()}"
         lines = [(f"{line.name}(i) := {expression_text(line.value)}", line.comment) for line in self.lines]
         return listing(self, [title, *self.remarks], lines, f"output {self.output} at {self.at}")
+
+
+def is_plain(program: Crasp) -> bool:
+    """Whether the output needs no window and no predicate. `j<i` is a count less the position's own share."""
+    nodes = postorder([program.root])
+    spans = (node.data for node in nodes if isinstance(node, Count))
+    has_window = any(low > 1 if high is None else high > 0 for low, high in spans)
+    return not has_window and not predicates_in(nodes)

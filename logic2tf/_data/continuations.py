@@ -6,8 +6,9 @@ from typing import NamedTuple
 from logic2tf._automata.walking import Walker
 from logic2tf._errors import InputError
 from logic2tf._spec import Spec
-from logic2tf._translate.sources import exact_automaton
+from logic2tf._translate.sources import exact_automaton, why_no_automaton
 from logic2tf._words.codes import Codes, code_names
+from logic2tf._words.witness import NotExpressible
 
 
 class Next(NamedTuple):
@@ -25,12 +26,10 @@ class Continuations:
         self.names = code_names(language.vocabulary, purpose)
         try:
             automaton = exact_automaton(language)
-        except InputError as error:
+        except (InputError, NotExpressible) as error:
             raise InputError(f"{purpose} needs the language's automaton, but {error}") from None
         if automaton is None:
-            raise InputError(
-                f"{purpose} needs the language's automaton, but a numerical predicate is not known to be periodic"
-            )
+            raise InputError(f"{purpose} needs the language's automaton, but {why_no_automaton(language)}")
         self.automaton = automaton.with_empty_word(False)
         self.walker = Walker(self.automaton)
         self._next = cache(self._next_of)

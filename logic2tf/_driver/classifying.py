@@ -195,8 +195,8 @@ def _classify_language(spec: Spec, eos: bool, automaton: Dfa | None = None) -> M
 
 
 def _classify_counting(spec: Spec, eos: bool) -> Memberships:
+    from logic2tf._crasp.program import is_plain
     from logic2tf._driver.counting import to_crasp
-    from logic2tf._driver.counting_classes import finite_automaton, is_plain
 
     reason = "the counts are not known to stay bounded, so the language need not be regular"
     try:
@@ -205,7 +205,7 @@ def _classify_counting(spec: Spec, eos: bool) -> Memberships:
         return Memberships(
             reason="the formula has counts and no C-RASP program of its own, so nothing was proved"
         )
-    if automaton := finite_automaton(program):
+    if automaton := exact_automaton(program):
         return _classify_language(spec, eos, automaton)
     if is_plain(to_crasp(with_eos(program, Target()), Request()) if eos else program):
         return Memberships(c_rasp=True, reason=reason)

@@ -7,7 +7,6 @@ from logic2tf._brasp.vectors import Label
 from logic2tf._crasp.assemble import assemble_counts
 from logic2tf._crasp.cases import without_choices
 from logic2tf._crasp.program import Crasp
-from logic2tf._errors import LimitReached
 from logic2tf._logic.ltl import Ltl, formula_of
 from logic2tf._parsing.header import Options
 from logic2tf._parsing.languages import ByLanguage
@@ -53,14 +52,3 @@ def to_rasp(program: Crasp) -> Spec:
     from logic2tf._translate.crasp_to_rasp import crasp_to_rasp
 
     return parse_text(crasp_to_rasp(program), Options(), "rasp")
-
-
-def to_automaton(source: Spec, request: Request) -> Spec:
-    from logic2tf._automata import files
-    from logic2tf._driver.counting_classes import finite_automaton
-
-    source.require_language("an automaton")
-    automaton = finite_automaton(to_crasp(source, request))
-    if automaton is None:
-        raise LimitReached("the counts are not known to stay bounded, and an automaton cannot count further")
-    return files.to_automaton(automaton)

@@ -81,7 +81,7 @@ class _Monitor:
 
 
 def _monitor(spec: Spec) -> _Monitor | None:
-    automaton = exact_automaton(spec)
+    automaton = None if spec.has_counts else exact_automaton(spec)
     return None if automaton is None else _Monitor(to_automaton(automaton))
 
 

@@ -120,7 +120,7 @@ class Scene:
             try:
                 section = attempt(_ALLOWANCE_FOR_AN_AUTOMATON, lambda: self._section("automaton"))
                 reason = as_spelt("left out, since it takes long to build; --view automaton tries harder")
-            except (InputError, LimitReached) as error:
+            except (InputError, LimitReached, NotExpressible) as error:
                 if seconds_left() <= 0:
                     raise
                 section, reason = None, f"left out: {error}"

@@ -8,6 +8,7 @@ from logic2tf import _budget as budget
 from logic2tf._errors import LimitReached
 from logic2tf._solvers.gates import HIGH, Gates
 
+MOST_CONFLICTS = 2_000_000
 _UNLIMITED = 2**32 - 1
 _BYTES_TO_START = 128 * 2**20
 
@@ -78,7 +79,7 @@ class Solver:
             raise KeyboardInterrupt  # z3 catches the signal itself
         raise LimitReached(f"z3 gave up while {self._step}: {reason}")
 
-    def decide(self, assumptions: Sequence[int] = (), conflicts: int = 2_000_000) -> bool:
+    def decide(self, assumptions: Sequence[int] = (), conflicts: int = MOST_CONFLICTS) -> bool:
         """Like `solve`, but running out of the budget is an error."""
         answer = self.solve(assumptions, conflicts * budget.scale())
         if answer is None:

@@ -33,6 +33,7 @@ class Routes(NamedTuple):
 
 _describe_fo = Lazy("logic2tf._logic.fo:describe")
 _urasp_to_brasp = Lazy("logic2tf._translate.urasp_to_brasp:urasp_to_brasp")
+_finite_automaton = Lazy("logic2tf._translate.crasp_to_dfa:finite_automaton")
 _COUNTS = (
     "is not compiled to B-RASP, which cannot count; it translates to crasp, ltl and rasp, "
     "and to dfa if its counts stay bounded"
@@ -91,10 +92,21 @@ def automaton_of(spec: Spec, mirrored: bool = False) -> "Dfa":
 
 
 def exact_automaton(spec: Spec) -> "Dfa | None":
-    """The automaton that reads only the word; None unless every numerical predicate that matters is periodic."""
+    """The automaton that reads only the word; None for the reason that `why_no_automaton` gives."""
     from logic2tf._automata.languages import resolve_predicates
 
-    return resolve_predicates(automaton_of(spec))
+    automaton: Dfa | None = (
+        _finite_automaton(spec) if spec.has_counts else resolve_predicates(automaton_of(spec))
+    )
+    return automaton
+
+
+def why_no_automaton(spec: Spec) -> str:
+    if not spec.has_counts:
+        return "a numerical predicate is not known to be periodic"
+    if spec.predicates:
+        return "a numerical predicate is not followed beside counts"
+    return "the counts are not known to stay bounded"
 
 
 def required_automaton(spec: Spec) -> "Dfa":
@@ -102,9 +114,7 @@ def required_automaton(spec: Spec) -> "Dfa":
     spec.require_language("an automaton")
     automaton = exact_automaton(spec)
     if automaton is None:
-        raise LimitReached(
-            "a numerical predicate is not known to be periodic, so the language may have no automaton"
-        )
+        raise LimitReached(f"{why_no_automaton(spec)}, so the language may have no automaton")
     return automaton
 
 

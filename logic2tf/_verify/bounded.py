@@ -3,8 +3,9 @@
 from functools import partial
 
 from logic2tf._budget import attempt
+from logic2tf._errors import LimitReached
 from logic2tf._solvers.gates import LOW
-from logic2tf._solvers.sat import Solver
+from logic2tf._solvers.sat import MOST_CONFLICTS, Solver
 from logic2tf._spec import Spec
 from logic2tf._verify.encodings import ENCODINGS
 from logic2tf._verify.question import Finding, Question
@@ -15,11 +16,16 @@ _GROWTH = 4
 _EASY_WORK = 5_000_000
 _BDD_WORK = 12_000_000
 _PROOF_WORK = 12_000_000
+_STEEP_WORK = 1_000_000_000
 
 
 def encode(spec: Spec, word: SymbolicWord) -> Row:
     """The literals of a specification's answer."""
     return ENCODINGS[spec.kind].bounded(spec, word)
+
+
+def _is_steep(question: Question) -> bool:
+    return any(ENCODINGS[spec.kind].steep for spec in question.specs)
 
 
 def _search(question: Question, lengths: range, methods: set[str]) -> Finding | None:
@@ -32,7 +38,9 @@ def _search(question: Question, lengths: range, methods: set[str]) -> Finding | 
     solver = Solver(gates, f"checking words up to length {lengths[-1]} with z3")
     solver.require(goal)
     # A conflict costs more in a larger circuit.
-    is_hard, easy_conflicts = False, 1 + _EASY_WORK // (1 + sum(map(len, gates.fanins)))
+    size = 1 + sum(map(len, gates.fanins))
+    is_hard, easy_conflicts = False, 1 + _EASY_WORK // size
+    conflicts = 1 + _STEEP_WORK // size if _is_steep(question) else MOST_CONFLICTS
     for length in lengths:
         ends = [word.is_last[length - 1]]
         found = None if is_hard else solver.solve(ends, easy_conflicts)
@@ -47,7 +55,7 @@ def _search(question: Question, lengths: range, methods: set[str]) -> Finding | 
                 methods.add("a search over all lengths")
                 return None
             is_hard = True
-        if solver.decide(ends) if found is None else found:
+        if solver.decide(ends, conflicts) if found is None else found:
             return question.confirm(word.decode(length, solver.values))
         solver.require(word.alive[length])
     return None
@@ -60,9 +68,18 @@ def search_bounded(question: Question, max_length: int, methods: set[str] | None
     """
     done = 0
     while done < max_length:
-        bound = max(_FIRST_BOUND, done * _GROWTH)
-        bound = max_length if 2 * bound >= max_length else bound
-        if finding := _search(question, range(done + 1, bound + 1), set() if methods is None else methods):
+        if _is_steep(question):
+            bound = min(max(_FIRST_BOUND, 2 * done), max_length)
+        else:
+            bound = max(_FIRST_BOUND, done * _GROWTH)
+            bound = max_length if 2 * bound >= max_length else bound
+        try:
+            finding = _search(question, range(done + 1, bound + 1), set() if methods is None else methods)
+        except LimitReached as error:
+            if done:
+                error.args = (f"{error.args[0]} (there is no witness up to length {done})",)
+            raise
+        if finding:
             return finding
         done = bound
     return None

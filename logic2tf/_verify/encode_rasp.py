@@ -22,7 +22,7 @@ from logic2tf._verify.symbolic import Row, SymbolicWord
 
 _MAX_WORK = 60_000_000
 _BDD_WORK = 20_000_000
-_SOLVER_WORK = 2_000_000_000
+_SOLVER_WORK = 200_000_000
 _FAILED, _UNSELECTED = object(), object()
 
 

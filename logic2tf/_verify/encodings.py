@@ -21,6 +21,8 @@ class Encoding(NamedTuple):
     """All lengths are checked through its B-RASP program. This names the inputs that have none."""
     quadratic: bool = False
     """`bounded` grows with the square of the length, where that of a small automaton is linear."""
+    steep: bool = False
+    """Twice the length may be out of reach, so the bound only doubles, and z3 gives up sooner."""
 
 
 _encode_brasp = Lazy("logic2tf._verify.encode_brasp:encode_brasp")
@@ -36,7 +38,7 @@ ENCODINGS = ByLanguage("checked", {
     "urasp": Encoding(
         Lazy("logic2tf._verify.encode_urasp:encode_urasp"), by_program="a URASP program of infinite type"
     ),
-    "rasp": Encoding(Lazy("logic2tf._verify.encode_rasp:encode_rasp")),
+    "rasp": Encoding(Lazy("logic2tf._verify.encode_rasp:encode_rasp"), steep=True),
     "safetensors": Encoding(
         lambda model, word: _encode_brasp(model.program(word.bound), word),
         lambda net, model: net.program(model.program()),

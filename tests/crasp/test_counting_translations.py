@@ -1,6 +1,7 @@
 """Counting formulas to C-RASP and back, C-RASP to RASP, and the checks between them."""
 
 import re
+from itertools import accumulate, takewhile
 
 import pytest
 from hypothesis import given, settings
@@ -106,3 +107,25 @@ def test_all_lengths_finds_short_words_and_otherwise_says_unknown():
     assert str(lt.sat(EXAMPLES / "anbncn.crasp").word) == "abc"
     assert lt.sat("count(a) > 40 * count(b) > 0", alphabet="ab", max_length=32).status == "unsat"
     assert lt.sat("count(a) > 40 * count(b) > 0", alphabet="ab").status != "unsat"
+
+
+def test_bounded_counts_have_their_automaton_wherever_one_is_needed(tmp_path):
+    counts = lt.parse(
+        "H(count(a) >= count(b) & count(a) <= count(b) + 2) & count(a) = count(b)", alphabet="ab"
+    )
+    for source in (counts, lt.translate(counts)):
+        for row in lt.sample(source, length=6, count=8, next=True):
+            steps = (1 if "a" in atoms else -1 for atoms in row.word)
+            for height, following in zip(
+                takewhile(range(3).__contains__, accumulate(steps, initial=0)), row.next, strict=False
+            ):
+                assert following.letters == [("a",), ("a", "b"), ("b",)][height]
+        lt.draw(source, view="automaton").save(tmp_path / "automaton.svg")
+        assert "5 states" in (tmp_path / "automaton.svg").read_text()
+    with pytest.raises(lt.InputError, match="not known to stay bounded"):
+        lt.sample("count(a) = count(b)", alphabet="ab", length=4, next=True)
+
+
+def test_a_formula_with_counts_and_no_program_still_has_a_page(tmp_path):
+    lt.draw("count(a) > 1 U[>] b", "aab", alphabet="ab", at="first").save(tmp_path / "page.html")
+    assert "left out: no program" in (tmp_path / "page.html").read_text()

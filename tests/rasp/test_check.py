@@ -1,6 +1,7 @@
 """`check`, `sat` and `sample` on RASP programs, against the interpreter on every short word."""
 
 import random
+import re
 from itertools import product
 
 import pytest
@@ -87,3 +88,10 @@ def test_samples_are_balanced_and_varied(length, rasp):
 def test_a_length_without_accepted_words(rasp):
     with pytest.warns(lt.Note, match="no positives"):
         assert not any(e.label for e in lt.sample(rasp(DYCK_1, alphabet="()"), length=13, count=4))
+
+
+def test_a_check_that_runs_out_says_how_far_it_got(rasp):
+    program = rasp(DYCK_1, alphabet="()")
+    verdict = lt.check(program, 'H(count("(") >= count(")")) & count("(") = count(")")', budget=0.001)
+    assert verdict.status == "unknown"
+    assert re.search(r"no witness up to length (4|8|16)\)$", verdict.reason)

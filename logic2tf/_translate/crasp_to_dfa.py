@@ -1,25 +1,19 @@
-"""What can be proved about the classes of a language that is given with counts."""
+"""The automaton of a language whose counts stay bounded."""
 
 from logic2tf._arithmetic.counts import Count
-from logic2tf._arithmetic.predicates import predicates_in
 from logic2tf._automata.dfa import Dfa, Moves, explore
 from logic2tf._automata.letters import Letters
 from logic2tf._budget import attempt
+from logic2tf._crasp.assemble import assemble_counts
 from logic2tf._crasp.machine import CounterMachine
 from logic2tf._crasp.program import Crasp
+from logic2tf._logic.ltl import Ltl
 from logic2tf._terms.boolean import Atom, all_of, atom, not_
 from logic2tf._terms.terms import postorder
+from logic2tf._translate.ltl_to_crasp import ltl_to_crasp
 from logic2tf._words.codes import atoms_of
 
 _MOST_STEPS, _WORK = 256, 2_000_000
-
-
-def is_plain(program: Crasp) -> bool:
-    """Whether the output needs no window and no predicate. `j<i` is a count less the position's own share."""
-    nodes = postorder([program.root])
-    spans = (node.data for node in nodes if isinstance(node, Count))
-    has_window = any(low > 1 if high is None else high > 0 for low, high in spans)
-    return not has_window and not predicates_in(nodes)
 
 
 def _finite_automaton(program: Crasp) -> Dfa | None:
@@ -42,6 +36,10 @@ def _finite_automaton(program: Crasp) -> Dfa | None:
     return explore(letters, 0, moves, graph.accepting.tolist().__getitem__)
 
 
-def finite_automaton(program: Crasp) -> Dfa | None:
+def finite_automaton(source: Crasp | Ltl) -> Dfa | None:
     """The automaton, if the sums that the program compares take few values until its verdict is sealed."""
+    if isinstance(source, Crasp):
+        program = assemble_counts(source.vocabulary, source.at, source.root, source.labels)
+    else:
+        program = ltl_to_crasp(source)
     return attempt(_WORK, lambda: _finite_automaton(program))
