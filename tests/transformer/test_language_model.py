@@ -74,7 +74,7 @@ def test_the_distribution_is_uniform_over_what_may_follow(spec, pattern, options
     ("arguments", "status", "message"),
     [
         (["a & !a"], 2, "no word"),
-        (["F a", "--at", "every"], 2, "not a row"),
+        (["F a", "--at", "every"], 2, "this is a row"),
         (["count(a) > count(b)"], 2, "needs the language's automaton"),
         (["G(p -> a)", "--predicate", "p := prime(i)"], 2, "not known to be periodic"),
         (["re:(aa)+"], 1, "--periodic"),
