@@ -43,7 +43,13 @@ def _written(source: Spec, to: str, target: Target, examples: Sequence[Example])
     result: Spec | str = source
     if to != source.kind:
         request = Request(target if "mask" in OUTPUTS[to].options else Target())
-        _, _, built, result = translation(source, to, request)
+        try:
+            _, _, built, result = translation(source, to, request)
+        except NotExpressible as error:
+            error.args = (
+                f"{error.args[0]}\nThat is about the language learned; another may fit the same words.",
+            )
+            raise
     if wrong := _mistakes(as_printed(built) if isinstance(built, Brasp) else built, examples):
         raise Inconsistent(f"what was learned is wrong on {wrong[0][0]}")
     return result

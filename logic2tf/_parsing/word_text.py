@@ -53,9 +53,20 @@ class WordTextReader:
         if absent := [name for name in self.vocabulary.names if name not in names]:
             self.note_once("absent", f"'{absent[0]}' is neither a column nor an activity, so it never holds")
 
+    def _spaced(self, text: str) -> str | None:
+        """The text with spaces between its letters, if it is several letters run together."""
+        longest_first = sorted(self.vocabulary.names, key=len, reverse=True)
+        letters = re.findall("|".join(map(re.escape, longest_first)), text)
+        return " ".join(letters) if len(letters) > 1 and "".join(letters) == text else None
+
     def unknown(self, name: str) -> str | None:
         """Why a name outside the vocabulary is an error; None, and perhaps a note, if it is just ignored."""
         if self.vocabulary.letters:
+            if not self._by_characters and (spaced := self._spaced(name)):
+                return (
+                    f"'{shorten(name)}' is not in {self.vocabulary}; where a letter has several characters, "
+                    f"put spaces between all letters: '{shorten(spaced)}'"
+                )
             hint = "" if self.vocabulary.declared else " (--alphabet adds letters)"
             return self.vocabulary.complaint(name) + hint
         self.note_if_misspelt(name)

@@ -203,3 +203,9 @@ def test_bad_pairs_get_a_clear_error(data, message):
 def test_flare(name, pattern):
     program = lt.learn(Path(os.environ["LOGIC2TF_FLARE"]) / name)
     assert lt.check(program, lt.parse(f"re:{pattern}", alphabet="01"), all_lengths=True)
+
+
+def test_a_refused_output_is_about_the_language_learned_and_not_the_data():
+    data = lt.sample("G(a -> F b)", alphabet="abc", length=range(1, 7), count=40)
+    with pytest.raises(lt.NotExpressible, match="another may fit the same words"):
+        lt.learn(data, to="crasp")

@@ -127,3 +127,9 @@ def test_ambiguous_traces_name_the_row(text, message, tmp_path, cli):
     outcome = cli("run", "G(req -> F ack)", "--words", tmp_path / "trace.csv")
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_letters_that_are_run_together_are_shown_with_their_spaces():
+    ended = lt.translate("F b", alphabet="ab", eos=True)
+    with pytest.raises(lt.InputError, match="put spaces between all letters: 'a b <eos>'"):
+        ended.accepts("ab<eos>")
