@@ -31,7 +31,9 @@ def _truths(values: Any, ndim: int) -> Any:
 
     try:
         array = np.asarray(values)
-        if array.ndim == ndim and array.dtype.kind in "biufO" and np.all((array == 0) | (array == 1)):
+        if array.ndim != ndim or array.dtype.kind not in "biufO":
+            return None
+        if array.dtype.kind == "b" or np.all((array == 0) | (array == 1)):
             return array.astype(bool, order="C")
     except (TypeError, ValueError):  # pandas' missing value, or rows of unequal length
         pass
