@@ -65,7 +65,7 @@ def test_every_way_gives_the_same_automaton_in_the_same_order(rng):
 @given(generate.randoms)
 def test_the_automaton_from_the_right_gives_the_same_answers(rng):
     subject = lt.parse("re:" + generate.regex(rng, "ab", 5), alphabet="ab")
-    star_free, shortest = lt.classify(subject).star_free, lt.sat(subject, max_length=12).word
+    star_free, expression = lt.classify(subject).star_free, subject
     if rng.random() < 0.3:
         subject = lt.translate(subject, to="dfa")
     with pytest.MonkeyPatch.context() as patch:
@@ -73,6 +73,7 @@ def test_the_automaton_from_the_right_gives_the_same_answers(rng):
         patch.setattr(languages, "_FORWARD_WORK", 0)
         assert languages.cheaper_dfa(subject._spec)[1]
         found = lt.sat(subject).word
+        shortest = lt.sat(expression, max_length=len(found) if found else 12).word
         assert (found and len(found)) == (shortest and len(shortest))
         if not star_free:
             with pytest.raises(lt.NotExpressible):
