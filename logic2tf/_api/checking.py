@@ -10,8 +10,9 @@ from logic2tf._api.verdict import Verdict
 from logic2tf._budget import scale, seconds_left
 from logic2tf._driver.checking import settle
 from logic2tf._driver.inputs import resolve_pair
-from logic2tf._driver.pipeline import Target, program_of
+from logic2tf._driver.pipeline import program_of
 from logic2tf._errors import InputError, LimitReached
+from logic2tf._translate.targets import Target
 from logic2tf._verify.question import Mode, Question
 
 DEFAULT_MAX_LENGTH = 32

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, cast
 
 from logic2tf._api.objects import DisplayedRun, Formula, Specification
 from logic2tf._crasp.program import Crasp
-from logic2tf._driver.pipeline import Target, traceable
+from logic2tf._driver.pipeline import traceable
+from logic2tf._translate.targets import Target
 from logic2tf._words.words import Word
 
 if TYPE_CHECKING:

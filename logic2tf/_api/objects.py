@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 from logic2tf._api.displayed import Displayed as Displayed
 from logic2tf._brasp.program import Brasp, Evaluation, signal_name
 from logic2tf._budget import limited
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import compile_program
 from logic2tf._errors import InputError, did_you_mean
 from logic2tf._spec import At, Spec
+from logic2tf._translate.targets import Target
 from logic2tf._words.words import Word
 
 if TYPE_CHECKING:

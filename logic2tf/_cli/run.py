@@ -72,7 +72,8 @@ def _explainer(spec: Spec) -> Callable[[Entry], "Explanation"]:
 
 def _traced(spec: Spec, optimise: bool) -> Any:
     from logic2tf._api.reading import wrap
-    from logic2tf._driver.pipeline import Target, traceable
+    from logic2tf._driver.pipeline import traceable
+    from logic2tf._translate.targets import Target
 
     return wrap(spec if language_of(spec).is_program else traceable(spec, Target(), optimise))
 

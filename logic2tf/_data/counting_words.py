@@ -15,11 +15,12 @@ from logic2tf._budget import Meter, attempt
 from logic2tf._crasp.evaluate import Array
 from logic2tf._crasp.machine import CounterMachine, StateGraph
 from logic2tf._crasp.program import Crasp
-from logic2tf._driver.pipeline import Target, traceable
+from logic2tf._driver.pipeline import traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import note
 from logic2tf._solvers.sat import Solver
 from logic2tf._spec import Spec
+from logic2tf._translate.targets import Target
 from logic2tf._verify.bounded import encode
 from logic2tf._verify.symbolic import SymbolicWord
 from logic2tf._words.codes import Codes, atoms_of, code_count, to_codes, to_word

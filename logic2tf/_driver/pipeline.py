@@ -14,8 +14,6 @@ from logic2tf._translate.sources import ROUTES, labelled, needs_automaton
 from logic2tf._translate.targets import Request, Target
 from logic2tf._words.witness import NotExpressible
 
-__all__ = ["Target", "compile_graph", "compile_program", "lower"]
-
 _shorten = Lazy("logic2tf._optimise.shorten:shorten")
 _SIZE_OF_A_BARE_HEAD = 3
 _FIRST_TRY = 2_000_000

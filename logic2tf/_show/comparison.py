@@ -8,7 +8,7 @@ from typing import NamedTuple
 from logic2tf._brasp.program import Brasp
 from logic2tf._brasp.trace import evaluation_of
 from logic2tf._budget import attempt
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import compile_program
 from logic2tf._errors import InputError
 from logic2tf._show import fragments
 from logic2tf._show.grid import Grid, Mark, Row, Size, excerpt, make_grid
@@ -16,6 +16,7 @@ from logic2tf._show.markup import clip
 from logic2tf._show.programs import trace_rows
 from logic2tf._show.views import run_of, views_of
 from logic2tf._spec import Spec
+from logic2tf._translate.targets import Target
 from logic2tf._words.words import Word, atom_rows, chosen_rows, chosen_truths, symbols
 
 _ALLOWANCE, _ALLOWANCE_FOR_A_SIDE = 400_000, 300_000

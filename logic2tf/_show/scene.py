@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from logic2tf._budget import OverBudget, attempt, seconds_left
-from logic2tf._driver.pipeline import Target, program_of, traceable
+from logic2tf._driver.pipeline import program_of, traceable
 from logic2tf._driver.running import Runner
 from logic2tf._errors import Error, InputError, LimitReached, as_spelt
 from logic2tf._explain.explainer import Explainer, has_verdict
@@ -30,6 +30,7 @@ from logic2tf._show.svg_layers import Stack, layers_figure
 from logic2tf._show.views import caption, describe, one_line, run_of, stack_of, title, views_of
 from logic2tf._spec import Spec
 from logic2tf._translate.sources import listed_automaton
+from logic2tf._translate.targets import Target
 from logic2tf._words.witness import NotExpressible
 
 View = Literal["counterexample", "trace", "heads", "layers", "automaton"]

@@ -11,7 +11,7 @@ from logic2tf._budget import Meter
 from logic2tf._crasp.moving import read_at_last
 from logic2tf._driver.counting import to_crasp
 from logic2tf._driver.eos import with_eos
-from logic2tf._driver.pipeline import Target, compile_program
+from logic2tf._driver.pipeline import compile_program
 from logic2tf._errors import InputError, note
 from logic2tf._extras import require
 from logic2tf._spec import Spec
@@ -21,7 +21,7 @@ from logic2tf._transformer.circuit_map import Json
 from logic2tf._transformer.files.stock import BERT_LAYOUT, GPT2_LAYOUT
 from logic2tf._transformer.layers.precision import BERT, GPT2, HARD, Machine
 from logic2tf._transformer.stored import StoredModel
-from logic2tf._translate.targets import Request
+from logic2tf._translate.targets import Request, Target
 
 
 @dataclass(frozen=True)
